@@ -1,0 +1,108 @@
+//! A chunk's components.
+
+use bevy::prelude::*;
+
+use crate::{BlastState, Bounce, law::Body};
+
+/// A piece of a victim. It has [`Flight`] until it is [`Resting`].
+///
+/// Remove whichever of the two it has to hand it to a physics engine; its lifetime and the budget
+/// still apply. Remove `Chunk` too to keep it for good.
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[require(Transform)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+pub struct Chunk {
+    /// Its number among its victim's chunks, from 0.
+    pub index: u32,
+    /// Its victim's [`kind`](crate::Blastable::kind).
+    pub kind: u32,
+    /// Its radius in world units, for art and colliders. The simulation treats it as a point.
+    pub radius: f32,
+    /// Its place in the order of launch. It wraps, so compare ages.
+    pub(crate) serial: u32,
+    /// When it expires, on the plugin's clock.
+    pub(crate) deadline: f64,
+    pub(crate) shrink: f32,
+    pub(crate) fade: f32,
+    pub(crate) bounce: Bounce,
+}
+
+/// A time that the clock does not reach. Unlike infinity, every file format can hold it.
+pub(crate) const NEVER: f64 = f64::MAX;
+
+impl Default for Chunk {
+    fn default() -> Self {
+        Self {
+            index: 0,
+            kind: 0,
+            radius: 0.,
+            serial: 0,
+            deadline: NEVER,
+            shrink: 0.,
+            fade: 0.,
+            bounce: default(),
+        }
+    }
+}
+
+impl Chunk {
+    /// From 1 down to 0 as it [`fade`](crate::Blastable::fade)s, for games that dress chunks
+    /// themselves. The built-in looks apply it unasked.
+    pub fn opacity(&self, state: &BlastState) -> f32 {
+        self.share_left(self.fade, state.clock)
+    }
+
+    /// How much is left at `time` of an ending that takes `seconds`.
+    pub(crate) fn share_left(&self, seconds: f32, time: f64) -> f32 {
+        let left = self.deadline - time;
+        if left >= seconds.into() { 1. } else { (left as f32 / seconds).max(0.) }
+    }
+
+    /// When it starts to shrink or fade, or else expires.
+    pub(crate) fn ending_starts(&self) -> f64 {
+        self.deadline - f64::from(self.shrink.max(self.fade))
+    }
+}
+
+/// A chunk in the air, in the ground frame: x and y lie on the ground, and z is the height above
+/// it. The plugin writes the chunk's `Transform` from this, so change this to steer the chunk.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+pub struct Flight {
+    /// In world units.
+    pub position: Vec3,
+    /// In units/s. [`BlastSpace::to_world`](crate::BlastSpace::to_world) gives it in world space.
+    pub velocity: Vec3,
+    /// Angular velocity about the world's axes, in radians/s; z is the one for 2D.
+    pub spin: Vec3,
+    /// The world y of this chunk's ground.
+    pub(crate) floor: f32,
+    /// An array, since a `Vec4`'s alignment would pad every flight.
+    pub(crate) rounding: [f32; 4],
+}
+
+impl Flight {
+    #[inline(always)]
+    pub(crate) fn body(&self) -> Body {
+        Body { position: self.position, velocity: self.velocity, rounding: self.rounding.into() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_body(&mut self, body: Body) {
+        (self.position, self.velocity, self.rounding) =
+            (body.position, body.velocity, body.rounding.into());
+    }
+}
+
+/// A chunk that lies on the ground. The plugin leaves its `Transform` alone, except to shrink it.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+pub struct Resting {
+    /// The spin that it gets back if it is thrown again.
+    pub(crate) spin: Vec3,
+}

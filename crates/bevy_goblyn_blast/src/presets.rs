@@ -1,0 +1,37 @@
+//! Blasts and victims from preset files.
+
+use bevy::prelude::*;
+use bevy_rubble_core::internal::{Checked, Settings, assets_ready, follow_presets, load_presets};
+
+use crate::{Blast, Blastable};
+
+/// Loads [`Blastable`]s from `*.blastable.ron` assets, for use with [`Preset`](crate::Preset), and
+/// [`Blast`]s from `*.blast.ron`, to take from `Assets<Blast>`. Add it after `DefaultPlugins`.
+#[derive(Clone, Debug, Default)]
+pub struct BlastPresetPlugin;
+
+impl Plugin for BlastPresetPlugin {
+    fn build(&self, app: &mut App) {
+        if assets_ready(app, "BlastPresetPlugin") {
+            load_presets::<Blast>(app);
+            load_presets::<Blastable>(app);
+            follow_presets::<Blastable>(app);
+        }
+    }
+}
+
+impl Settings for Blast {
+    const EXTENSION: &'static str = "blast.ron";
+
+    fn check(&self) -> Checked {
+        self.validate()
+    }
+}
+
+impl Settings for Blastable {
+    const EXTENSION: &'static str = "blastable.ron";
+
+    fn check(&self) -> Checked {
+        self.validate()
+    }
+}

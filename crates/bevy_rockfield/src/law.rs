@@ -1,0 +1,13 @@
+//! The rock law: pure functions of numbers and a random generator.
+//!
+//! Picture all of space filled with rocks. A field keeps just those inside its regions, so each
+//! step it must make the ones that have come in.
+
+mod bounds;
+mod edge;
+mod flow;
+
+pub(crate) use {
+    bounds::{Bounds, Region, View},
+    flow::{Arrival, Flow, Gates, Velocities},
+};

@@ -1,0 +1,108 @@
+//! Views, and the regions around them.
+
+use bevy::prelude::*;
+
+/// A box along the axes. A flat one, for 2D, spans every z.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Clone, Default)]
+#[type_path = "bevy_rockfield"]
+pub(crate) struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    pub fn flat(min: Vec2, max: Vec2) -> Self {
+        Self { min: min.extend(f32::MIN), max: max.extend(f32::MAX) }
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.max.z == f32::MAX
+    }
+
+    /// How many axes have edges.
+    pub fn axes(&self) -> usize {
+        if self.is_flat() { 2 } else { 3 }
+    }
+
+    pub fn center(&self) -> Vec3 {
+        (self.min + self.max) / 2.
+    }
+
+    /// The size on each axis, with 0 for a flat z.
+    pub fn size(&self) -> Vec3 {
+        let size = self.max - self.min;
+        if self.is_flat() { size.with_z(0.) } else { size }
+    }
+
+    /// Area or volume.
+    pub fn measure(&self) -> f64 {
+        self.size().as_dvec3().to_array()[..self.axes()].iter().product()
+    }
+
+    #[inline]
+    pub fn contains(&self, point: Vec3) -> bool {
+        (point.cmpge(self.min) & point.cmple(self.max)).all()
+    }
+
+    #[inline]
+    pub fn grown(&self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    fn shift(&mut self, offset: Vec3) {
+        self.min += offset;
+        self.max += offset;
+    }
+}
+
+/// What is in sight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Clone, Default)]
+#[type_path = "bevy_rockfield"]
+pub(crate) struct View {
+    pub bounds: Bounds,
+    /// For a camera, which may be turned: from the middle to the right side and to the top.
+    pub half_sides: Option<[Vec2; 2]>,
+}
+
+impl View {
+    /// Area or volume.
+    pub fn measure(&self) -> f64 {
+        match self.half_sides {
+            Some([right, up]) => 4. * right.as_dvec2().perp_dot(up.as_dvec2()).abs(),
+            None => self.bounds.measure(),
+        }
+    }
+
+    pub fn contains(&self, point: Vec3) -> bool {
+        self.bounds.contains(point)
+            && self.half_sides.is_none_or(|[right, up]| {
+                let (offset, whole) =
+                    ((point - self.bounds.center()).xy(), right.perp_dot(up).abs());
+                offset.perp_dot(up).abs() <= whole && offset.perp_dot(right).abs() <= whole
+            })
+    }
+}
+
+/// A view, and the larger box around it in which rocks are kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Clone, Default)]
+#[type_path = "bevy_rockfield"]
+pub(crate) struct Region {
+    pub view: View,
+    pub bounds: Bounds,
+}
+
+impl Region {
+    /// Whether a rock here is in the region, or is large enough to be seen from outside it.
+    #[inline]
+    pub fn holds(&self, position: Vec3, radius: f32) -> bool {
+        self.bounds.contains(position) || self.view.bounds.grown(radius).contains(position)
+    }
+
+    pub fn shift(&mut self, offset: Vec3) {
+        self.view.bounds.shift(offset);
+        self.bounds.shift(offset);
+    }
+}

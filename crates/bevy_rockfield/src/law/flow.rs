@@ -1,0 +1,192 @@
+//! The rocks that enter a field's regions in one step.
+
+use bevy::prelude::*;
+use bevy_rubble_core::Span;
+use rand::{Rng, RngExt};
+
+use super::{Bounds, Region, edge::Crossing};
+
+/// The velocities to draw from: the box between two corners, or the line between them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Velocities {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub on_line: bool,
+}
+
+impl Velocities {
+    /// A velocity that lies `share` of the way along `axis`, and is uniform otherwise.
+    #[inline]
+    fn draw(&self, axis: usize, share: f32, rng: &mut impl Rng) -> Vec3 {
+        let mut shares = if self.on_line { Vec3::splat(share) } else { random_shares(rng) };
+        shares[axis] = share;
+        self.from + (self.to - self.from) * shares
+    }
+}
+
+/// One region's edges, low then high for each axis.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Clone, Default)]
+#[type_path = "bevy_rockfield"]
+pub(crate) struct Gates {
+    /// The part of its next rock that each edge has gathered, so that rocks enter at even intervals.
+    gathered: [f64; 6],
+    /// The rocks that each edge was due in the last step.
+    pub due: [f32; 6],
+}
+
+impl Gates {
+    pub fn new(rng: &mut impl Rng) -> Self {
+        Self { gathered: [(); 6].map(|()| rng.random()), due: [0.; 6] }
+    }
+}
+
+/// A new rock, where it is at the end of the step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arrival {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub radius: f32,
+}
+
+/// One step of one field.
+pub(crate) struct Flow<'a> {
+    /// Rocks in a unit of area or volume.
+    pub density: f64,
+    pub velocities: Velocities,
+    pub radii: Span,
+    pub dt: f32,
+    /// The regions a step ago: none, when prewarming.
+    pub old: &'a [Region],
+    pub new: &'a [Region],
+}
+
+impl Flow<'_> {
+    /// The rocks that the edges of all regions are due in this step.
+    pub fn edge_total(&self) -> f64 {
+        let per_region = (0..self.new.len()).filter_map(|index| {
+            let crossings = self.crossings(index)?;
+            Some((0..6).map(|edge| self.due(index, edge, crossings[edge])).sum::<f64>())
+        });
+        per_region.sum()
+    }
+
+    /// Adds the rocks that enter region `index`. `boost` multiplies the flow through its edges.
+    pub fn enter(
+        &self,
+        index: usize,
+        boost: f64,
+        gates: &mut Gates,
+        rng: &mut impl Rng,
+        arrivals: &mut Vec<Arrival>,
+    ) {
+        let Some(crossings) = self.crossings(index) else {
+            gates.due = [0.; 6];
+            return self.fill(index, rng, arrivals);
+        };
+        for (edge, crossing) in crossings.into_iter().enumerate() {
+            let due = boost * self.due(index, edge, crossing);
+            let gathered = gates.gathered[edge] + due;
+            (gates.gathered[edge], gates.due[edge]) = (gathered.fract(), due as f32);
+            arrivals.extend(
+                (0..gathered as u32).filter_map(|_| self.cross(index, edge, crossing, rng)),
+            );
+        }
+    }
+
+    /// How far rocks cross each edge, or `None` if the region is new or some could cross all of it.
+    fn crossings(&self, index: usize) -> Option<[Crossing; 6]> {
+        let (old, new) = (self.old.get(index)?.bounds, self.new[index].bounds);
+        let mut crossings = [Crossing { slowest: 0., fastest: 0. }; 6];
+        for (edge, crossing) in crossings.iter_mut().enumerate().take(2 * new.axes()) {
+            let (axis, inward) = axis_and_inward(edge);
+            let shift = inward * (side(&old, edge) - side(&new, edge));
+            let [a, b] = [self.velocities.from, self.velocities.to]
+                .map(|velocity| shift + inward * f64::from(velocity[axis]) * f64::from(self.dt));
+            *crossing = Crossing { slowest: a.min(b), fastest: a.max(b) };
+            if crossing.fastest >= new.size()[axis].into() {
+                return None;
+            }
+        }
+        Some(crossings)
+    }
+
+    fn due(&self, index: usize, edge: usize, crossing: Crossing) -> f64 {
+        let bounds = &self.new[index].bounds;
+        let length = f64::from(bounds.size()[edge / 2]).max(f64::MIN_POSITIVE);
+        let in_lengths =
+            Crossing { slowest: crossing.slowest / length, fastest: crossing.fastest / length };
+        in_lengths.inflow(self.density * bounds.measure())
+    }
+
+    fn cross(
+        &self,
+        index: usize,
+        edge: usize,
+        crossing: Crossing,
+        rng: &mut impl Rng,
+    ) -> Option<Arrival> {
+        let (old, new) = (&self.old[index].bounds, &self.new[index].bounds);
+        let (axis, inward) = axis_and_inward(edge);
+        let (distance, place) = crossing.entering(rng.random());
+        let to_is_fastest =
+            inward * f64::from(self.velocities.to[axis] - self.velocities.from[axis]) >= 0.;
+        let share = if to_is_fastest { place } else { 1. - place };
+
+        let mut arrival = self.draw(new, axis, share as f32, rng);
+        arrival.position[axis] = (side(new, edge) + inward * distance * rng.random::<f64>()) as f32;
+        // A rock that came in across a corner belongs to the edge on the first of its axes.
+        let before = arrival.position - arrival.velocity * self.dt;
+        let is_own =
+            (0..axis).all(|first| (old.min[first]..=old.max[first]).contains(&before[first]));
+        (is_own && self.is_new(&arrival, index, Some(index))).then_some(arrival)
+    }
+
+    /// Draws the whole region and keeps the new rocks, so that work follows the count, never distance.
+    fn fill(&self, index: usize, rng: &mut impl Rng, arrivals: &mut Vec<Arrival>) {
+        let bounds = &self.new[index].bounds;
+        let count = (self.density * bounds.measure() + rng.random::<f64>()) as usize;
+        arrivals.reserve(count);
+        let drawn = (0..count).map(|_| self.draw(bounds, 0, rng.random(), rng));
+        arrivals.extend(drawn.filter(|arrival| self.is_new(arrival, index, None)));
+    }
+
+    #[inline]
+    fn draw(&self, bounds: &Bounds, axis: usize, share: f32, rng: &mut impl Rng) -> Arrival {
+        Arrival {
+            position: bounds.center() + bounds.size() * (random_shares(rng) - 0.5),
+            velocity: self.velocities.draw(axis, share, rng),
+            radius: self.radii.at(rng.random()),
+        }
+    }
+
+    /// Whether the rock was outside every old region and out of sight, and is in no earlier region.
+    /// The region that it `crossed` into is exempt: asking again would only add rounding.
+    #[inline]
+    fn is_new(&self, arrival: &Arrival, index: usize, crossed: Option<usize>) -> bool {
+        let before = arrival.position - arrival.velocity * self.dt;
+        let was_held = self.old.iter().enumerate().any(|(other, old)| {
+            if crossed == Some(other) {
+                old.view.bounds.grown(arrival.radius).contains(before)
+            } else {
+                old.holds(before, arrival.radius)
+            }
+        });
+        !was_held
+            && !self.new[..index].iter().any(|earlier| earlier.bounds.contains(arrival.position))
+    }
+}
+
+/// An edge's axis, and the sign of the inward direction along it.
+fn axis_and_inward(edge: usize) -> (usize, f64) {
+    (edge / 2, [1., -1.][edge % 2])
+}
+
+fn side(bounds: &Bounds, edge: usize) -> f64 {
+    [bounds.min, bounds.max][edge % 2][edge / 2].into()
+}
+
+#[inline]
+fn random_shares(rng: &mut impl Rng) -> Vec3 {
+    Vec3::new(rng.random(), rng.random(), rng.random())
+}
