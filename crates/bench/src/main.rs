@@ -1,2 +1,116 @@
-//! x
-fn main() {}
+//! Measures the plugins side by side with plain Bevy and with particle libraries.
+//!
+//! `cargo run --release -p rubble_bench` prints the tables of `docs/performance.md`. An argument
+//! (`steps`, `bulk` or `frames`) picks one of them. `frames` needs Linux and a Vulkan driver.
+
+mod bulk;
+mod frames;
+mod scenes;
+mod steps;
+
+use std::{collections::HashMap, env, process::Command};
+
+const THINGS: u32 = 100_000;
+
+/// What is measured, what it is compared with, and the target for their ratio.
+type Row = (&'static str, &'static str, &'static str);
+
+const STEPS: &[Row] = &[
+    ("rocks", "plain loop", "at most 0.7"),
+    ("flying chunks", "plain loop with gravity", "at most 0.7"),
+    ("flying chunks", "bevy_firework", "at most 0.1"),
+    ("resting chunks", "plain loop with gravity", "under 0.03"),
+    ("1M rocks", "rocks", "at most 2"),
+    ("1M flying chunks", "flying chunks", "at most 2"),
+    ("1M rocks, two threads", "1M rocks", "under 1"),
+    ("1M flying chunks, two threads", "1M flying chunks", "under 1"),
+];
+
+const BULK: &[Row] = &[
+    ("prewarm", "spawn_batch of rocks", "at most 1.5"),
+    ("launch from one victim", "spawn_batch of chunks", "at most 1.5"),
+    ("launch from 25,000 victims", "despawn of victims and spawn_batch", "at most 1.5"),
+    ("clear rocks", "despawn of rocks", "at most 1.5"),
+    ("cull rocks", "despawn of rocks", "at most 1.5"),
+    ("clear chunks", "despawn of chunks", "at most 1.5"),
+    ("expire chunks", "despawn of chunks", "at most 1.5"),
+    ("evict chunks", "despawn of chunks", "at most 1.5"),
+    ("1,000 blasts", "one blast", "at most 5"),
+];
+
+const FRAMES: &[Row] = &[
+    ("batched rocks", "sprite rocks", "at most 0.167"),
+    ("batched chunks", "sprite chunks", "at most 0.167"),
+    ("batched chunks with shadows", "sprite chunks with shadows", "at most 0.167"),
+    ("batched rocks", "bevy_enoki", "none"),
+    ("batched chunks", "bevy_enoki", "none"),
+    ("batched rocks", "undrawn rocks", "none"),
+    ("remains", "resting sprites", "under 0.02"),
+    ("1M batched rocks", "batched rocks", "at most 2"),
+    ("1M remains", "resting sprites", "under 0.02"),
+];
+
+fn main() {
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        // Bevy's thread pools are set once a process, so each part gets its own.
+        ["--part", "steps"] => steps::one_thread(),
+        ["--part", "threads"] => steps::two_threads(),
+        ["--part", "bulk"] => bulk::measure(),
+        ["--part", scene] => frames::measure(scene),
+        [] => ["steps", "bulk", "frames"].into_iter().for_each(table),
+        [name @ ("steps" | "bulk" | "frames")] => table(name),
+        _ => {
+            eprintln!("usage: rubble_bench [steps | bulk | frames]");
+            std::process::exit(2);
+        }
+    }
+}
+
+fn table(name: &str) {
+    let (rows, mut parts) = match name {
+        "steps" => (STEPS, vec!["steps", "threads"]),
+        "bulk" => (BULK, vec!["bulk"]),
+        _ => (FRAMES, FRAMES.iter().flat_map(|row| [row.0, row.1]).collect()),
+    };
+    parts.sort();
+    parts.dedup();
+    let figures: HashMap<_, _> = parts.into_iter().flat_map(run_part).collect();
+    println!(
+        "\n| {name} | ns a thing | against | ns a thing | ratio | target |\n|---|--:|---|--:|--:|---|"
+    );
+    for (what, against, target) in rows {
+        let (ours, theirs) = (figures[*what], figures[*against]);
+        println!(
+            "| {what} | {ours:.2} | {against} | {theirs:.2} | {:.3} | {target} |",
+            ours / theirs
+        );
+    }
+}
+
+fn run_part(part: &str) -> Vec<(String, f64)> {
+    let output = Command::new(env::current_exe().unwrap()).args(["--part", part]).output().unwrap();
+    assert!(output.status.success(), "{part} failed: {}", String::from_utf8_lossy(&output.stderr));
+    let text = String::from_utf8_lossy(&output.stdout);
+    let figures = text.lines().filter_map(|line| line.split_once('\t'));
+    figures.map(|(name, figure)| (name.into(), figure.parse().unwrap())).collect()
+}
+
+/// Takes turns among `cases` so that they meet the same conditions, and prints each one's median.
+fn report(rounds: usize, cases: &mut [(&str, &mut dyn FnMut() -> f64)]) {
+    let mut samples = vec![Vec::new(); cases.len()];
+    for _ in 0..rounds {
+        cases.iter_mut().zip(&mut samples).for_each(|((_, case), samples)| samples.push(case()));
+    }
+    for ((name, _), mut samples) in cases.iter().zip(samples) {
+        samples.sort_by(f64::total_cmp);
+        println!("{name}\t{}", samples[rounds / 2]);
+    }
+}
+
+/// The nanoseconds that `work` takes for each of `things`.
+fn time(things: u32, work: impl FnOnce()) -> f64 {
+    let start = std::time::Instant::now();
+    work();
+    start.elapsed().as_nanos() as f64 / f64::from(things)
+}

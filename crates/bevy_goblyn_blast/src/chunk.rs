@@ -72,15 +72,17 @@ impl Chunk {
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
+// In this order, the numbers that change in flight are side by side, and load as one vector.
+#[repr(C)]
 pub struct Flight {
-    /// In world units.
-    pub position: Vec3,
-    /// In units/s. [`BlastSpace::to_world`](crate::BlastSpace::to_world) gives it in world space.
-    pub velocity: Vec3,
-    /// Angular velocity about the world's axes, in radians/s; z is the one for 2D.
-    pub spin: Vec3,
     /// The world y of this chunk's ground.
     pub(crate) floor: f32,
+    /// In units/s. [`BlastSpace::to_world`](crate::BlastSpace::to_world) gives it in world space.
+    pub velocity: Vec3,
+    /// In world units.
+    pub position: Vec3,
+    /// Angular velocity about the world's axes, in radians/s; z is the one for 2D.
+    pub spin: Vec3,
     /// An array, since a `Vec4`'s alignment would pad every flight.
     pub(crate) rounding: [f32; 4],
 }

@@ -1,9 +1,11 @@
 //! Flies chunks, and lands them.
 
-use bevy::prelude::*;
-use bevy_rubble_core::internal::{run_shares, share_len, spun};
+use core::array;
 
-use crate::{BlastSettings, BlastState, Chunk, ChunkLanded, Flight, Resting};
+use bevy::prelude::*;
+use bevy_rubble_core::internal::{apply_spins, run_shares, share_len};
+
+use crate::{BlastSettings, BlastState, Chunk, ChunkLanded, Flight, Resting, law::Body};
 
 /// Far past any setting, yet its square still fits in an `f32`.
 const FARTHEST: f32 = 1e18;
@@ -34,21 +36,23 @@ pub(crate) fn fly(
             shares,
             &mut incidents,
             |((entities, chunks), (flights, transforms)), incidents| {
-                let mut row = 0;
-                while row < flights.len() {
-                    row += step_in_air(settings, &mut flights[row..], &mut transforms[row..], dt);
-                    if let Some(chunk) = chunks.get(row) {
-                        let report = |incident| incidents.push((state.age(chunk), incident));
-                        step_one(
-                            settings,
-                            entities[row],
-                            chunk,
-                            &mut flights[row],
-                            &mut transforms[row],
-                            dt,
-                            report,
-                        );
-                        row += 1;
+                for start in (0..flights.len()).step_by(4) {
+                    if step_four(settings, &mut flights[start..], &mut transforms[start..], dt)
+                        .is_none()
+                    {
+                        for row in start..flights.len().min(start + 4) {
+                            let report =
+                                |incident| incidents.push((state.age(&chunks[row]), incident));
+                            step_one(
+                                settings,
+                                entities[row],
+                                &chunks[row],
+                                &mut flights[row],
+                                &mut transforms[row],
+                                dt,
+                                report,
+                            );
+                        }
                     }
                 }
             },
@@ -89,29 +93,32 @@ fn come_to_rest(mut chunk: EntityWorldMut) {
     }
 }
 
-/// Flies chunks up to the first that would reach the ground, and counts them.
-fn step_in_air(
+/// Flies the first four chunks, if all of them stay in the air.
+#[inline(always)]
+fn step_four(
     settings: &BlastSettings,
     flights: &mut [Flight],
     transforms: &mut [Transform],
     dt: f32,
-) -> usize {
-    let gravity = settings.pull();
-    let most = Vec4::splat(FARTHEST);
-    let least = if settings.space.is_weightless() { -most } else { (-most).with_z(0.) };
-    for (row, (flight, transform)) in flights.iter_mut().zip(transforms).enumerate() {
-        let body = flight.body().after(gravity, dt);
-        let numbers = body.position.extend(body.velocity.z);
-        if !(numbers.cmpge(least) & numbers.cmple(most)).all() {
-            return row;
-        }
-        flight.set_body(body);
-        show(settings, flight, transform, dt);
-    }
-    flights.len()
+) -> Option<()> {
+    let (flights, transforms) =
+        (flights.first_chunk_mut::<4>()?, transforms.first_chunk_mut::<4>()?);
+    let bodies: [_; 4] = array::from_fn(|i| flights[i].body().after(settings.pull(), dt));
+    bodies.iter().all(|body| is_aloft(body, settings)).then(|| {
+        flights.iter_mut().zip(bodies).for_each(|(flight, body)| flight.set_body(body));
+        show(settings, flights, transforms, dt);
+    })
 }
 
-/// Flies a chunk that lands in this step, or whose flight the game has spoilt.
+/// Whether a body is above any ground, and its numbers are usable.
+#[inline(always)]
+fn is_aloft(body: &Body, settings: &BlastSettings) -> bool {
+    let most = Vec4::splat(FARTHEST);
+    let least = if settings.space.is_weightless() { -most } else { (-most).with_w(0.) };
+    (body.changing().cmpge(least) & body.changing().cmple(most)).all()
+}
+
+/// Does for any chunk what `step_four` does for most.
 fn step_one(
     settings: &BlastSettings,
     entity: Entity,
@@ -121,6 +128,11 @@ fn step_one(
     dt: f32,
     mut report: impl FnMut(Incident),
 ) {
+    let free = flight.body().after(settings.pull(), dt);
+    if is_aloft(&free, settings) {
+        flight.set_body(free);
+        return show(settings, array::from_ref(flight), array::from_mut(transform), dt);
+    }
     let within = |vector: Vec3| vector.abs().cmple(Vec3::splat(FARTHEST)).all();
     if settings.space.is_weightless() || !within(flight.position) || !within(flight.velocity) {
         return report(Incident::BadFlight(entity, flight.position, flight.velocity));
@@ -136,12 +148,19 @@ fn step_one(
         }));
     });
     flight.set_body(body);
-    show(settings, flight, transform, airborne);
+    show(settings, array::from_ref(flight), array::from_mut(transform), airborne);
 }
 
 #[inline(always)]
-fn show(settings: &BlastSettings, flight: &Flight, transform: &mut Transform, dt: f32) {
-    transform.translation =
-        settings.translation(flight.position, flight.floor, transform.translation.z);
-    transform.rotation = spun(transform.rotation, flight.spin, dt);
+fn show<const N: usize>(
+    settings: &BlastSettings,
+    flights: &[Flight; N],
+    transforms: &mut [Transform; N],
+    dt: f32,
+) {
+    for (flight, transform) in flights.iter().zip(transforms.iter_mut()) {
+        transform.translation =
+            settings.translation(flight.position, flight.floor, transform.translation.z);
+    }
+    apply_spins(transforms, array::from_fn(|i| flights[i].spin), dt);
 }

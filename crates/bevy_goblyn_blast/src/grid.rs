@@ -1,6 +1,6 @@
 //! Cutting a victim's picture into chunks.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::internal::{Checked, SIGNED, UNSIGNED, check, check_count, check_number};
 
 use crate::Blastable;
@@ -73,7 +73,7 @@ impl ChunkGrid {
 }
 
 /// Names the entity, usually a child, whose sprite and pose this victim's [`ChunkGrid`] cuts.
-#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect, MapEntities)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 pub struct CutFrom(#[entities] pub Entity);

@@ -45,7 +45,7 @@ pub struct Bounce {
 pub(crate) struct Body {
     pub position: Vec3,
     pub velocity: Vec3,
-    /// What rounding has added to x, y, z and the z velocity. Taking it off again keeps many short
+    /// What rounding has added to [`Self::changing`]. Taking it off again keeps many short
     /// steps as exact as one long one.
     pub rounding: Vec4,
 }
@@ -61,15 +61,20 @@ impl Body {
     /// The body `dt` seconds later, if there were no ground.
     #[inline(always)]
     pub fn after(self, gravity: f32, dt: f32) -> Self {
-        let fall = Vec4::new(0., 0., gravity * dt * dt / 2., gravity * dt);
-        let change = self.velocity.extend(0.) * dt - fall - self.rounding;
-        let before = self.position.extend(self.velocity.z);
-        let now = before + change;
+        let fall = Vec4::new(gravity * dt, 0., 0., gravity * dt * dt / 2.);
+        let change = Vec4::from((0., self.velocity)) * dt - fall - self.rounding;
+        let now = self.changing() + change;
         Self {
-            position: now.xyz(),
-            velocity: self.velocity.with_z(now.w),
-            rounding: (now - before) - change,
+            position: now.yzw(),
+            velocity: self.velocity.with_z(now.x),
+            rounding: (now - self.changing()) - change,
         }
+    }
+
+    /// The four numbers that change in flight: the z velocity, then the position.
+    #[inline(always)]
+    pub fn changing(&self) -> Vec4 {
+        Vec4::from((self.velocity.z, self.position))
     }
 
     /// Flies for `dt` seconds over the ground, and returns how many of them it spent in the air.
@@ -94,7 +99,7 @@ impl Body {
             *self = Self {
                 position: landed.position.with_z(0.),
                 velocity: (landed.velocity.xy() * bounce.ground).extend(climb),
-                rounding: landed.rounding.with_z(0.).with_w(0.),
+                rounding: landed.rounding.with_x(0.).with_w(0.),
             };
             let rests = 2. * climb <= SHORTEST_HOP * gravity;
             on_impact(Impact { position: self.position, speed, rests });

@@ -82,6 +82,7 @@ impl BlastSettings {
     }
 
     /// The gravity that chunks feel.
+    #[inline]
     pub(crate) fn pull(&self) -> f32 {
         if self.space.is_weightless() { 0. } else { self.gravity }
     }

@@ -1,7 +1,9 @@
 //! Moves rocks, and despawns those that have left. One pass does both, since memory is the cost.
 
+use core::array;
+
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_rubble_core::internal::{check_vector, run_shares, share_len, spun};
+use bevy_rubble_core::internal::{apply_spins, check_vector, run_shares, share_len};
 
 use crate::{Drift, Rock, RockLeft, RockfieldState};
 
@@ -54,15 +56,26 @@ pub(crate) fn move_and_cull(
         let shares = (entities.chunks(len).zip(rocks.chunks(len)))
             .zip(drifts.chunks(len).zip(transforms.chunks_mut(len)));
         run_shares(shares, &mut fates, |((entities, rocks), (drifts, transforms)), fates| {
-            let mut row = 0;
-            while row < rocks.len() {
-                row +=
-                    step_inside(&lanes, &rocks[row..], &drifts[row..], &mut transforms[row..], dt);
-                if let Some(rock) = rocks.get(row) {
-                    let fate =
-                        step_one(&fields, rock, Some(&drifts[row]), &mut transforms[row], dt);
-                    fates.extend(fate.map(|fate| (fate, entities[row])));
-                    row += 1;
+            for start in (0..rocks.len()).step_by(4) {
+                if step_four(
+                    &lanes,
+                    &rocks[start..],
+                    &drifts[start..],
+                    &mut transforms[start..],
+                    dt,
+                )
+                .is_none()
+                {
+                    for row in start..rocks.len().min(start + 4) {
+                        let fate = step_one(
+                            &fields,
+                            &rocks[row],
+                            Some(&drifts[row]),
+                            &mut transforms[row],
+                            dt,
+                        );
+                        fates.extend(fate.map(|fate| (fate, entities[row])));
+                    }
                 }
             }
         });
@@ -89,34 +102,36 @@ pub(crate) fn move_and_cull(
     }
 }
 
-/// Moves rocks up to the first that would end outside its field's first region, and counts them.
-fn step_inside(
+/// Moves the first four rocks, if all of them end inside their fields' first regions.
+#[inline(always)]
+fn step_four(
     lanes: &[Lane],
     rocks: &[Rock],
     drifts: &[Drift],
     transforms: &mut [Transform],
     dt: f32,
-) -> usize {
-    let Some(mut lane) = lanes.first() else { return 0 };
-    for (row, ((rock, drift), transform)) in rocks.iter().zip(drifts).zip(transforms).enumerate() {
-        if rock.field != lane.field {
-            match lanes.iter().find(|lane| lane.field == rock.field) {
-                Some(own) => lane = own,
-                None => return row,
-            }
-        }
-        let position =
-            Vec3A::from(transform.translation) + (Vec3A::from(drift.velocity) * dt + lane.carry);
-        if !(position.cmpge(lane.min) & position.cmple(lane.max)).all() {
-            return row;
-        }
-        transform.translation = position.into();
-        transform.rotation = turned(drift, transform.rotation, dt);
+) -> Option<()> {
+    let (rocks, drifts, transforms) =
+        (rocks.first_chunk::<4>()?, drifts.first_chunk::<4>()?, transforms.first_chunk_mut::<4>()?);
+    let (mut positions, mut inside) = ([Vec3A::ZERO; 4], BVec3A::TRUE);
+    for (i, position) in positions.iter_mut().enumerate() {
+        let lane = lanes.iter().find(|lane| lane.field == rocks[i].field)?;
+        // Taking the next number along makes each of these one load.
+        let from = transforms[i].translation.extend(transforms[i].scale.x);
+        let velocity = drifts[i].velocity.extend(drifts[i].spin.x);
+        *position = Vec3A::from_vec4(from) + (Vec3A::from_vec4(velocity) * dt + lane.carry);
+        inside &= position.cmpge(lane.min) & position.cmple(lane.max);
     }
-    rocks.len()
+    inside.all().then(|| {
+        transforms
+            .iter_mut()
+            .zip(positions)
+            .for_each(|(transform, position)| transform.translation = position.into());
+        turn(drifts, transforms, dt);
+    })
 }
 
-/// Does for any rock what `step_inside` does for most.
+/// Does for any rock what `step_four` does for most.
 fn step_one(
     fields: &Fields,
     rock: &Rock,
@@ -144,17 +159,17 @@ fn advance(drift: &Drift, transform: &mut Transform, carry: Vec3, dt: f32) -> bo
     let usable = check_vector("velocity", drift.velocity).is_ok();
     if usable {
         transform.translation += drift.velocity * dt + carry;
-        transform.rotation = turned(drift, transform.rotation, dt);
+        turn(array::from_ref(drift), array::from_mut(transform), dt);
     }
     usable
 }
 
 #[inline(always)]
-fn turned(drift: &Drift, rotation: Quat, dt: f32) -> Quat {
-    if drift.face_velocity {
-        drift.facing().unwrap_or(rotation)
-    } else {
-        spun(rotation, drift.spin, dt)
+fn turn<const N: usize>(drifts: &[Drift; N], transforms: &mut [Transform; N], dt: f32) {
+    apply_spins(transforms, array::from_fn(|i| drifts[i].spin), dt);
+    for (drift, transform) in drifts.iter().zip(transforms).filter(|(drift, _)| drift.face_velocity)
+    {
+        transform.rotation = drift.facing().unwrap_or(transform.rotation);
     }
 }
 

@@ -1,12 +1,12 @@
 //! A rock's components, and the event that it leaves with.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::MapEntities, prelude::*};
 
 /// A rock of a [`Rockfield`](crate::Rockfield), which despawns it once it has left the view.
 ///
 /// Spawn one to add a rock of your own to a field; it gets the field's look. Remove this
 /// component to take a rock out of its field and keep it.
-#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[derive(Component, Clone, Debug, PartialEq, Reflect, MapEntities)]
 #[require(Transform)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_rockfield"]
@@ -49,12 +49,13 @@ impl Default for Rock {
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_rockfield"]
 #[non_exhaustive]
+#[repr(C)]
 pub struct Drift {
     /// World units/s. Default: zero.
     pub velocity: Vec3,
     /// Angular velocity about the world's axes, in radians/s; z is the one for 2D. Default: zero.
     pub spin: Vec3,
-    /// Whether the entity points its +x along its velocity and ignores `spin`. Default: `false`.
+    /// Whether the entity points its +x along its velocity while it moves. Default: `false`.
     pub face_velocity: bool,
 }
 

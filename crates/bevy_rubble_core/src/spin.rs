@@ -7,31 +7,49 @@ use rand::{Rng, RngExt};
 
 use crate::Span;
 
-/// `rotation`, turned by the angular velocity `spin` for `dt` seconds. A non-finite spin turns
-/// nothing.
+/// Below this square of half a turn, the series are as exact as an `f32` and far faster than `sin_cos`.
+const SMALL: f32 = 0.03;
+
+/// Turns up to four transforms at once, each by its angular velocity for `dt` seconds. A
+/// non-finite spin turns nothing. No result depends on its neighbours, so neither on query order.
 #[inline(always)]
-pub fn spun(rotation: Quat, spin: Vec3, dt: f32) -> Quat {
-    let half = spin * (0.5 * dt);
-    let square = half.length_squared();
-    // Below this angle the series are as exact as an f32, and several times faster than `sin_cos`.
-    let turn = if square < 0.03 {
-        let sinc = 1. + square * (square * (1. / 120.) - 1. / 6.);
-        let cos = 1. + square * (square * (1. / 24.) - 0.5);
-        Quat::from_vec4((half * sinc).extend(cos))
-    } else {
-        large_turn(half)
+pub fn apply_spins<const N: usize>(transforms: &mut [Transform; N], spins: [Vec3; N], dt: f32) {
+    // Each of these vectors holds one number from each transform.
+    let lanes = |of: &dyn Fn(usize) -> Vec4| {
+        Mat4::from_cols(of(0), of(1 % N), of(2 % N), of(3 % N)).transpose()
     };
-    let turned = Vec4::from(turn * rotation);
-    // One Newton step towards unit length keeps rounding from piling up.
-    Quat::from_vec4(turned * (1.5 - 0.5 * turned.length_squared()).max(0.5))
+    let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } =
+        lanes(&|i| transforms[i].rotation.into());
+    let half = lanes(&|i| spins[i].extend(0.));
+    let [a, b, c] = [half.x_axis, half.y_axis, half.z_axis].map(|spin| spin * (0.5 * dt));
+
+    let square = a * a + b * b + c * c;
+    let sinc = 1. + square * (square * (1. / 120.) - 1. / 6.);
+    // Adding this to the cosine pulls the length back to 1, so that rounding does not pile up.
+    let shortfall = 0.5 - 0.5 * ((x * x + y * y) + (z * z + w * w));
+    let cos = (1. + shortfall) + square * (square * (1. / 24.) - 0.5);
+    let turned = Mat4::from_cols(
+        cos * x + sinc * (a * w + b * z - c * y),
+        cos * y + sinc * (b * w + c * x - a * z),
+        cos * z + sinc * (c * w + a * y - b * x),
+        cos * w - sinc * (a * x + b * y + c * z),
+    )
+    .transpose();
+
+    let small = (square + shortfall * shortfall).cmplt(Vec4::splat(SMALL)).bitmask();
+    for (i, transform) in transforms.iter_mut().enumerate() {
+        if small >> i & 1 == 1 {
+            transform.rotation = Quat::from_vec4(turned.col(i));
+        } else {
+            turn_far(&mut transform.rotation, spins[i] * (0.5 * dt));
+        }
+    }
 }
 
 #[cold]
-fn large_turn(half: Vec3) -> Quat {
-    match half.try_normalize() {
-        Some(axis) => about(axis, half.length()),
-        None => Quat::IDENTITY,
-    }
+fn turn_far(rotation: &mut Quat, half: Vec3) {
+    let turn = half.try_normalize().map_or(Quat::IDENTITY, |axis| about(axis, half.length()));
+    *rotation = Quat::from_vec4(Vec4::from(turn * *rotation).normalize_or(Vec4::W));
 }
 
 #[inline]
@@ -67,7 +85,9 @@ mod tests {
         for spin in [Vec3::Z * 0.01, Vec3::Z * -1.3, Vec3::new(2., -1., 0.5)] {
             for hz in [0.1, 5., 7., 60., 240.] {
                 let (dt, steps) = (1. / hz, (3600. * hz) as u32);
-                let end = (0..steps).fold(Quat::IDENTITY, |rotation, _| spun(rotation, spin, dt));
+                let mut pose = [Transform::IDENTITY];
+                (0..steps).for_each(|_| apply_spins(&mut pose, [spin], dt));
+                let end = pose[0].rotation;
                 let exact =
                     DQuat::from_scaled_axis(spin.as_dvec3() * f64::from(dt) * f64::from(steps));
                 let off = 2. * (end.as_dquat() * exact.inverse()).xyz().length();

@@ -1,1 +1,7 @@
-//! x
+//! Proof that the plugins work with physics, rollback and interpolation.
+//!
+//! Each module is a recipe that `docs/integrations.md` points to, and `tests/` puts it to work.
+
+pub mod interpolation;
+pub mod physics;
+pub mod rollback;

@@ -1,0 +1,143 @@
+//! Making and removing things in bulk, each time in a new world, and finding victims.
+
+use bevy::prelude::*;
+use bevy_goblyn_blast::prelude::*;
+use bevy_rockfield::prelude::*;
+
+use crate::{THINGS, report, scenes::*, time};
+
+const ROUNDS: usize = 21;
+
+fn spawn_batch<A: Component + Default, B: Component + Default>(app: &mut App) {
+    app.world_mut()
+        .spawn_batch((0..THINGS).map(|_| (Transform::default(), A::default(), B::default())));
+}
+
+fn all<C: Component>(app: &mut App) -> Vec<Entity> {
+    app.world_mut().query_filtered::<Entity, With<C>>().iter(app.world()).collect()
+}
+
+fn despawn(app: &mut App, entities: Vec<Entity>) {
+    entities.into_iter().for_each(|entity| _ = app.world_mut().despawn(entity));
+}
+
+/// Times `work`, for each `C` that it makes or removes.
+fn change<C: Component>(mut app: App, work: impl FnOnce(&mut App)) -> f64 {
+    let before = count::<C>(&mut app);
+    let nanos = time(1, || work(&mut app));
+    let things = count::<C>(&mut app).abs_diff(before);
+    assert!(things >= THINGS);
+    nanos / f64::from(things)
+}
+
+fn bare_despawn<C: Component>(mut app: App) -> f64 {
+    let entities = all::<C>(&mut app);
+    change::<C>(app, |app| despawn(app, entities))
+}
+
+fn empty_field() -> App {
+    let mut app = rock_app();
+    app.world_mut().spawn(field(THINGS));
+    app
+}
+
+fn full_field() -> App {
+    let mut app = empty_field();
+    step(&mut app);
+    app
+}
+
+fn victims(victims: u32, victim: Blastable) -> App {
+    let mut app = blast_app();
+    app.world_mut().spawn_batch((0..victims).map(|index| (spread(index), victim.clone())));
+    app
+}
+
+fn launch(app: &mut App) {
+    app.world_mut().trigger(gentle_blast());
+    step(app);
+}
+
+fn in_flight(lifetime: f32) -> App {
+    let mut app = blast_app();
+    blast_crowd(app.world_mut(), THINGS, Some(lifetime));
+    step(&mut app);
+    app
+}
+
+/// Blasts of radius 10, among tough victims so that nothing is spawned.
+fn find_victims(blasts: u32) -> impl FnMut() -> f64 {
+    let mut app = victims(THINGS, Blastable::new(1).with_tough(true));
+    let mut fire = move || {
+        (0..blasts).for_each(|index| {
+            app.world_mut().trigger(Blast::new(spread(index * 97).translation, 10.))
+        });
+        step(&mut app);
+    };
+    move || {
+        fire();
+        time(THINGS, &mut fire)
+    }
+}
+
+fn clear_rocks(app: &mut App) {
+    let field = all::<Rockfield>(app)[0];
+    app.world_mut().trigger(ClearRocks::new(field));
+    app.world_mut().flush();
+}
+
+fn cull_rocks(app: &mut App) {
+    let field = all::<Rockfield>(app)[0];
+    app.world_mut()
+        .entity_mut(field)
+        .insert((Rockfield::new(0), RockfieldView::Rect(Rect::new(1e5, 0., 2e5, 1.))));
+    step(app);
+}
+
+fn clear_chunks(app: &mut App) {
+    app.world_mut().trigger(ClearChunks);
+    app.world_mut().flush();
+}
+
+fn replace_victims() -> f64 {
+    let mut app = victims(THINGS / 4, Blastable::new(4));
+    let entities = all::<Blastable>(&mut app);
+    change::<Chunk>(app, |app| {
+        despawn(app, entities);
+        spawn_batch::<Chunk, Flight>(app);
+    })
+}
+
+pub fn measure() {
+    use_threads(1);
+    report(
+        ROUNDS,
+        &mut [
+            ("spawn_batch of rocks", &mut || {
+                change::<Rock>(rock_app(), spawn_batch::<Rock, Drift>)
+            }),
+            ("prewarm", &mut || change::<Rock>(empty_field(), step)),
+            ("spawn_batch of chunks", &mut || {
+                change::<Chunk>(blast_app(), spawn_batch::<Chunk, Flight>)
+            }),
+            ("launch from one victim", &mut || {
+                change::<Chunk>(victims(1, Blastable::new(THINGS)), launch)
+            }),
+            ("despawn of victims and spawn_batch", &mut replace_victims),
+            ("launch from 25,000 victims", &mut || {
+                change::<Chunk>(victims(THINGS / 4, Blastable::new(4)), launch)
+            }),
+            ("despawn of rocks", &mut || bare_despawn::<Rock>(full_field())),
+            ("clear rocks", &mut || change::<Rock>(full_field(), clear_rocks)),
+            ("cull rocks", &mut || change::<Rock>(full_field(), cull_rocks)),
+            ("despawn of chunks", &mut || bare_despawn::<Chunk>(in_flight(9.))),
+            ("clear chunks", &mut || change::<Chunk>(in_flight(9.), clear_chunks)),
+            ("expire chunks", &mut || change::<Chunk>(in_flight(0.01), step)),
+            ("evict chunks", &mut || {
+                change::<Chunk>(in_flight(9.), |app| step(app.insert_resource(slow_fall(0))))
+            }),
+            ("one blast", &mut find_victims(1)),
+            ("1,000 blasts", &mut find_victims(1000)),
+        ],
+    );
+}

@@ -1,0 +1,119 @@
+//! Sprites, cut pictures and shadows.
+
+use bevy::sprite::Anchor;
+
+use super::*;
+
+fn app() -> App {
+    let mut app = app_with((TransformPlugin, GoblynBlastPlugin::default()));
+    app.init_resource::<Assets<Image>>().init_resource::<Assets<TextureAtlasLayout>>();
+    app
+}
+
+fn add<A: Asset>(app: &mut App, asset: A) -> Handle<A> {
+    app.world_mut().resource_mut::<Assets<A>>().add(asset)
+}
+
+/// Where a sprite shows the image's `pixel` in the world, if it does.
+fn shown_at(
+    sprite: &Sprite,
+    cell: Rect,
+    anchor: Anchor,
+    pose: GlobalTransform,
+    pixel: Vec2,
+) -> Option<Vec3> {
+    let sign = |flipped| if flipped { -1. } else { 1. };
+    let from_middle = (pixel - cell.center()) / cell.size()
+        * Vec2::new(sign(sprite.flip_x), -sign(sprite.flip_y));
+    let local = (from_middle - anchor.0) * sprite.custom_size.unwrap_or(cell.size());
+    cell.contains(pixel).then(|| pose.transform_point(local.extend(0.)))
+}
+
+#[test]
+fn cut_pieces_show_every_pixel_where_the_victim_did() {
+    let cases = [
+        (false, false, None, Anchor::CENTER, Vec2::ONE),
+        (true, false, Some(Vec2::new(90., 30.)), Anchor::BOTTOM_CENTER, Vec2::new(2., 3.)),
+        (false, true, None, Anchor::TOP_LEFT, Vec2::new(-2., 1.)),
+        (true, true, None, Anchor::CENTER, Vec2::new(1., -1.)),
+    ];
+    for ((flip_x, flip_y, custom_size, anchor, scale), on_child) in
+        cases.into_iter().flat_map(|case| [(case, false), (case, true)])
+    {
+        let mut app = app();
+        let layout =
+            add(&mut app, TextureAtlasLayout::from_grid(UVec2::new(30, 20), 2, 1, None, None));
+        let sheet = Sprite::from_atlas_image(
+            add(&mut app, Image::default()),
+            TextureAtlas { layout, index: 1 },
+        );
+        let sprite = Sprite { flip_x, flip_y, custom_size, color: LinearRgba::RED.into(), ..sheet };
+        let pose =
+            at(50., 10.).with_rotation(Quat::from_rotation_z(0.6)).with_scale(scale.extend(1.));
+        // The grid's size is wrong for one case, and its anchor for two: the picture must not care.
+        let victim =
+            app.spawn((pose, Blastable::from_grid(ChunkGrid::new(3, 2, Vec2::new(30., 20.)))));
+        let shown = if on_child { app.spawn((at(5., 7.), ChildOf(victim))) } else { victim };
+        app.insert(shown, (sprite.clone(), anchor)).insert(victim, CutFrom(shown));
+        let whole = GlobalTransform::from(pose) * if on_child { at(5., 7.) } else { default() };
+
+        let chunks = shatter(&mut app, (), blast());
+        assert_eq!(chunks.len(), 6);
+        for pixel in [[31., 1.], [58., 3.], [44., 12.], [33., 19.]].map(Vec2::from) {
+            let found: Vec<_> = (chunks.iter())
+                .filter_map(|&chunk| {
+                    let piece = app.get::<Sprite>(chunk);
+                    assert_eq!((&piece.image, piece.color), (&sprite.image, sprite.color));
+                    shown_at(&piece, piece.rect?, app.get(chunk), app.get(chunk), pixel)
+                })
+                .collect();
+            assert_eq!(found.len(), 1);
+            assert_near(
+                found[0],
+                shown_at(&sprite, Rect::new(30., 0., 60., 20.), anchor, whole, pixel).unwrap(),
+                1e-3,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_grid_places_chunks_with_no_sprite_or_image() {
+    let mut app = super::app();
+    let grid = ChunkGrid::new(2, 2, Vec2::new(20., 40.)).with_anchor(Vec2::new(0., -0.5));
+    let chunks = shatter(&mut app, Blastable::from_grid(grid), blast());
+    let starts: Vec<_> =
+        chunks.iter().map(|&chunk| app.get::<Flight>(chunk).position.to_array()).collect();
+    assert_eq!(starts, [[-5., 0., 30.], [5., 0., 30.], [-5., 0., 10.], [5., 0., 10.]]);
+}
+
+#[test]
+fn each_kind_has_its_look_and_fades() {
+    let mut app = app();
+    let image = add(&mut app, Image::default());
+    app.insert_resource(
+        ChunkLooks::default()
+            .with_kind(1, Look::images([image.clone()]))
+            .with_kind(2, Look::none()),
+    );
+    let [stone, own, bare] = [0, 1, 2].map(|kind| {
+        let victim =
+            Blastable::new(1).with_kind(kind).with_chunk_radius(4.).with_lifetime(1.).with_fade(1.);
+        shatter(&mut app, victim, blast())[0]
+    });
+    assert_eq!(app.get::<Sprite>(stone).custom_size, Some(Vec2::splat(8.)));
+    assert!(app.get::<Sprite>(own).image == image && app.world().get::<Sprite>(bare).is_none());
+    assert!((app.frames(29).get::<Sprite>(own).color.alpha() - 0.5).abs() < 1e-4);
+    app.insert_resource(ChunkLooks::new(Look::none()));
+    assert_eq!(app.frames(1).count::<With<Sprite>>(), 0);
+}
+
+#[test]
+fn a_flying_chunk_has_a_shadow_on_the_ground_behind_it() {
+    let mut app = app();
+    let chunk = shatter(&mut app, (at(90., 40.), Blastable::new(1)), blast())[0];
+    let shadows = app.frames(10).find::<(With<Sprite>, Without<Chunk>)>();
+    assert_eq!((shadows.len(), app.count::<With<Children>>()), (1, 0));
+    assert_near(position(&app, shadows[0]), app.get::<Flight>(chunk).position.with_z(-0.01), 1e-4);
+    assert_eq!(settle(&mut app).count::<With<Sprite>>(), 1);
+}

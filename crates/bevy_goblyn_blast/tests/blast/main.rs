@@ -1,0 +1,56 @@
+//! Blasts, through the public API.
+
+mod bad_input;
+mod chunks;
+mod fountain;
+#[cfg(feature = "sprites")]
+mod looks;
+mod spaces;
+mod victims;
+
+use bevy::prelude::*;
+use bevy_goblyn_blast::prelude::*;
+use rubble_testkit::*;
+
+fn app() -> App {
+    app_in(default())
+}
+
+fn app_in(settings: BlastSettings) -> App {
+    let mut app = app_with(GoblynBlastPlugin::default());
+    app.insert_resource(settings).update();
+    app
+}
+
+/// At the origin, with speed 600 and angle scale 3.
+fn blast() -> Blast {
+    Blast::new(Vec3::ZERO, 400.).with_speed(600.).with_angle_scale(3.).with_seed(7)
+}
+
+fn at(x: f32, y: f32) -> Transform {
+    Transform::from_xyz(x, y, 0.)
+}
+
+/// Shatters `victim` with `blast`, and returns the new chunks in order of index.
+fn shatter(app: &mut App, victim: impl Bundle, blast: Blast) -> Vec<Entity> {
+    let old = app.find::<With<Chunk>>();
+    app.spawn(victim);
+    let mut chunks = app.trigger(blast).frames(1).find::<With<Chunk>>();
+    chunks.retain(|chunk| !old.contains(chunk));
+    chunks.sort_by_key(|&chunk| app.get::<Chunk>(chunk).index);
+    chunks
+}
+
+fn settle(app: &mut App) -> &mut App {
+    for _ in 0..10_000 {
+        if app.count::<With<Flight>>() == 0 {
+            return app;
+        }
+        app.update();
+    }
+    panic!("chunks are still flying");
+}
+
+fn position(app: &App, entity: Entity) -> Vec3 {
+    app.get::<Transform>(entity).translation
+}

@@ -1,0 +1,100 @@
+//! Bad values are named once, and do no harm.
+
+use proptest::prelude::*;
+use rubble_testkit::wild::{config, frame, number, vector};
+
+use super::*;
+
+#[test]
+fn a_bad_setting_is_logged_once_and_the_field_resumes_when_it_is_mended() {
+    let cases = [
+        (scrolling(u32::MAX), "`count` is 4294967295, but must be at most 2000000"),
+        (Rockfield::from_density(-1.), "`density` is -1.0, but must be from 0.0 to"),
+        (scrolling(9).with_radius(5.0..=f32::NAN), "`radius` is 5.0..=NaN"),
+        (scrolling(9).with_velocity(Vec2::ONE, Vec2::ZERO), "`velocity` is [1, 1, 0] to [0, 0, 0]"),
+        (scrolling(9).with_heading(Vec3::ZERO, 1.0..=2.0), "`velocity.direction`"),
+        (scrolling(9).with_margin(f32::INFINITY), "`margin` is inf"),
+        (scrolling(9).with_clear_zone(Vec3::NAN, 1.), "`clear_zone.center`"),
+    ];
+    for (bad, text) in cases {
+        let error = bad.validate().unwrap_err().to_string();
+        assert!(error.starts_with(text), "{error}");
+        let (mut app, field) = app_and_field(bad);
+        assert_eq!(app.frames(50).count::<With<Rock>>(), 0);
+        assert_logged_once(error);
+        assert!(app.insert(field, scrolling(50)).frames(1).count::<With<Rock>>() > 40);
+    }
+}
+
+#[test]
+fn a_bad_view_is_logged_once_and_loses_no_rock() {
+    let solid = RockfieldView::Box { center: Vec3::ZERO, size: Vec3::ONE };
+    let cases = [
+        (RockfieldView::Rect(Rect { min: Vec2::NAN, max: Vec2::ONE }), "`view size`"),
+        (RockfieldView::Rect(Rect { min: Vec2::ONE, max: Vec2::ZERO }), "`view size`"),
+        (
+            RockfieldView::Union(vec![solid, RockfieldView::Rect(screen_at(Vec2::ZERO))]),
+            "all 2D or all 3D",
+        ),
+        (RockfieldView::Rect(Rect::new(0., 0., 1e9, 1e9)), "`density` is enough for"),
+    ];
+    for (view, text) in cases {
+        let (mut app, field) = app_and_field(Rockfield::from_density(1e-4));
+        let before = snapshot(&mut app);
+        assert_eq!(snapshot(app.insert(field, view).frames(50)), before);
+        assert_logged_once(text);
+    }
+}
+
+#[test]
+fn a_bad_drift_or_shift_never_reaches_a_transform() {
+    let (mut app, field) = app_and_field(scrolling(0));
+    let spinner = app.spawn((Rock::new(field, 1.), Drift::default().with_spin(Vec3::NAN)));
+    let pushed = app.spawn((Rock::new(field, 1.), Drift::new(Vec3::NAN)));
+    app.frames(5);
+    assert_logged_once("`velocity` is [NaN");
+    app.trigger(ShiftOrigin::new(Vec3::INFINITY)).update();
+    assert_logged_once("`offset`");
+    assert_eq!([spinner, pushed].map(|rock| app.get::<Transform>(rock)), [Transform::IDENTITY; 2]);
+}
+
+prop_compose! {
+    fn any_field()(
+        density in proptest::option::of(number(0., 1e-5)),
+        (min, max, heading) in (vector(-300., 0.), vector(0., 300.), any::<bool>()),
+        (radius, spin, depth) in (number(0., 50.), number(0., 9.), number(0., 9.)),
+        (parallax, margin, flags) in (number(0., 2.), number(0., 99.), any::<[bool; 3]>()),
+    ) -> Rockfield {
+        let field = density.map_or(Rockfield::new(30), Rockfield::from_density).with_seed(1);
+        let field = if heading { field.with_heading(min, 0.0..=max.x) } else { field.with_velocity_3d(min, max) };
+        field.with_radius(0.0..=radius).with_spin(0.0..=spin).with_depth(0.0..=depth).with_parallax(parallax)
+            .with_margin(margin).with_prewarm(flags[0]).with_refill(flags[1]).with_face_velocity(flags[2])
+    }
+}
+
+fn any_view() -> impl Strategy<Value = RockfieldView> {
+    let one =
+        (vector(-2e3, 2e3), vector(0., 400.), 0..4).prop_map(|(center, size, kind)| match kind {
+            0 => RockfieldView::Box { center, size },
+            _ => RockfieldView::Rect(Rect { min: center.xy(), max: center.xy() + size.xy() }),
+        });
+    proptest::collection::vec(one, 1..3).prop_map(RockfieldView::Union)
+}
+
+proptest! {
+    #![proptest_config(config(400))]
+
+    #[test]
+    fn nothing_panics_hangs_or_spoils_a_transform(
+        fields in [any_field(), any_field()],
+        path in proptest::collection::vec((any_view(), frame(), 0..2usize), 12),
+    ) {
+        let mut app = app();
+        let field = app.spawn(());
+        for (view, seconds, choice) in path {
+            app.insert(field, (fields[choice].clone(), view)).set_frame(seconds).frames(2);
+            let mut transforms = app.world_mut().query::<&Transform>();
+            prop_assert!(transforms.iter(app.world()).all(Transform::is_finite));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Rocks get their field's look.
+
+use bevy::camera::visibility::RenderLayers;
+
+use super::*;
+
+fn dressed(look: impl Bundle) -> (App, Entity) {
+    let mut app = app();
+    app.init_resource::<Assets<Image>>().init_resource::<Assets<TextureAtlasLayout>>();
+    let field = app.spawn((scrolling(30), RockfieldView::Rect(screen_at(Vec2::ZERO)), look));
+    app.update();
+    (app, field)
+}
+
+#[test]
+fn every_rock_has_a_sprite_of_its_size_in_its_first_frame() {
+    let (mut app, field) = dressed(RenderLayers::layer(2));
+    app.spawn(Rock::new(field, 50.));
+    let grown = app.find::<With<Rock>>()[0];
+    app.edit::<Rock>(grown).radius *= 4.;
+    for rock in app.frames(1).find::<With<Rock>>() {
+        let diameter = 2. * app.get::<Rock>(rock).radius;
+        assert!(
+            app.get::<Sprite>(rock).custom_size.unwrap().abs_diff_eq(Vec2::splat(diameter), 1e-4)
+        );
+        assert_eq!(app.get::<RenderLayers>(rock), RenderLayers::layer(2));
+    }
+}
+
+#[test]
+fn a_look_can_be_swapped_for_an_atlas_or_turned_off() {
+    let (mut app, field) = dressed(());
+    let cells = TextureAtlasLayout::from_grid(UVec2::new(20, 10), 3, 1, None, None);
+    let layout = app.world_mut().resource_mut::<Assets<_>>().add(cells);
+    app.insert(field, Look::atlas(default(), layout).with_tint(LinearRgba::RED)).update();
+    for entity in app.find::<With<Rock>>() {
+        let (rock, sprite) = (app.get::<Rock>(entity), app.get::<Sprite>(entity));
+        let left = (rock.variant % 3 * 20) as f32;
+        assert_eq!(
+            (sprite.rect, sprite.color),
+            (Some(Rect::new(left, 0., left + 20., 10.)), LinearRgba::RED.into())
+        );
+        assert!(sprite.custom_size.unwrap().abs_diff_eq(Vec2::new(2., 1.) * rock.radius, 1e-4));
+    }
+    assert_eq!(app.insert(field, Look::none()).frames(1).count::<With<Sprite>>(), 0);
+}
+
+#[test]
+fn rocks_wait_for_images_that_are_still_loading() {
+    let (mut app, field) = dressed(Look::none());
+    let image = app.world().resource::<Assets<Image>>().reserve_handle();
+    assert_eq!(
+        app.insert(field, Look::images([image.clone()])).frames(2).count::<With<Sprite>>(),
+        0
+    );
+    app.world_mut().resource_mut::<Assets<_>>().insert(&image, Image::default()).unwrap();
+    let sprites = app.frames(1).placed::<Sprite>();
+    assert!(sprites.len() > 20 && sprites.iter().all(|(_, sprite)| sprite.image == image));
+}
+
+#[test]
+fn the_games_own_sprite_is_left_alone_and_a_piece_can_be_tinted() {
+    let (mut app, field) = dressed(());
+    let tinted = app.find::<With<Rock>>()[0];
+    let own = app.spawn((Rock::new(field, 5.), Sprite::sized(Vec2::ONE)));
+    app.edit::<Piece>(tinted).tint = LinearRgba::GREEN;
+    assert_eq!(app.frames(1).get::<Sprite>(tinted).color, LinearRgba::GREEN.into());
+    assert_eq!(app.get::<Sprite>(own).custom_size, Some(Vec2::ONE));
+}

@@ -1,0 +1,67 @@
+//! avian2d.
+
+use avian2d::prelude::*;
+use rubble_integration::physics::{hand_over_chunk, hand_over_rock};
+
+use super::*;
+
+/// Each frame is one of avian's 64 steps a second.
+fn app() -> App {
+    let physics = PhysicsPlugins::default().with_length_unit(20.);
+    let mut app = app_with((
+        TransformPlugin,
+        physics,
+        RockfieldPlugin::default(),
+        GoblynBlastPlugin::default(),
+    ));
+    app.add_observer(hand_over_rock).add_observer(hand_over_chunk).set_frame(1. / 64.);
+    app
+}
+
+#[test]
+fn colliding_rocks_hold_their_count() {
+    let mut app = app();
+    let collisions = app
+        .register_required_components::<Rock, CollisionEventsEnabled>()
+        .record::<CollisionStart>();
+    let field = app.spawn(Rockfield::new(60).with_radius(8.0..=24.0).with_seed(1));
+    let counts = (0..64 * 60u16).map(|frame| {
+        let view = screen_at(300. * f32::from(frame) / 64.);
+        let rocks = app.insert(field, RockfieldView::Rect(view)).frames(1).placed::<Rock>();
+        rocks.iter().filter(|(at, _)| view.contains(at.xy())).count() as f64
+    });
+    assert_within(mean(counts), 60., 0.1, "rocks in view");
+    assert!(collisions().len() > 200);
+    assert_quiet();
+}
+
+#[test]
+fn a_handed_over_rock_moves_once() {
+    let mut app = app();
+    let field = app.spawn((Rockfield::new(0), RockfieldView::Rect(screen_at(0.))));
+    let rock = app.spawn((Rock::new(field, 10.), Drift::new(Vec3::X * 100.)));
+    assert_near(app.frames(64).get::<Transform>(rock).translation, [100., 0., 0.], 0.01);
+}
+
+#[test]
+fn a_handed_over_chunk_moves_once_bounces_off_a_wall_and_expires() {
+    let mut app = app();
+    app.insert_resource(Gravity::ZERO)
+        .insert_resource(BlastSettings::default().with_space(BlastSpace::SideView));
+    app.spawn((
+        RigidBody::Static,
+        Collider::rectangle(20., 5000.),
+        Restitution::new(0.5),
+        Transform::from_xyz(300., 0., 0.),
+    ));
+    app.spawn((Transform::from_xyz(90., 0., 0.), Blastable::new(1).with_lifetime(2.)));
+    let chunk =
+        app.trigger(Blast::default().with_angle_scale(3.)).frames(1).find::<With<Chunk>>()[0];
+    assert_near(app.frames(16).get::<Transform>(chunk).translation, [165., 129.904, 0.], 0.01);
+    assert!(
+        app.frames(48).get::<LinearVelocity>(chunk).x < -100.
+            && app.get::<Transform>(chunk).translation.x < 290.
+    );
+    assert!(!app.frames(65).exists(chunk));
+    assert_quiet();
+}

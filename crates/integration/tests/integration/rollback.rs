@@ -1,0 +1,98 @@
+//! `bevy_ggrs`.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use bevy_ggrs::{LocalInputs, LocalPlayers, RollbackFrameCount, prelude::*};
+
+use super::*;
+
+type Config = GgrsConfig<u8>;
+
+fn checksum<T: std::fmt::Debug>(value: &T) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    format!("{value:?}").hash(&mut hasher);
+    hasher.finish()
+}
+
+fn no_input(mut commands: Commands, players: Res<LocalPlayers>) {
+    commands.insert_resource(LocalInputs::<Config>(
+        players.0.iter().map(|&player| (player, 0)).collect(),
+    ));
+}
+
+fn play(
+    mut commands: Commands,
+    frame: Res<RollbackFrameCount>,
+    mut views: Query<&mut RockfieldView>,
+    rocks: Query<(Entity, &Rock), Without<Blastable>>,
+) {
+    let x = frame.0 as f32 * 6.;
+    views.iter_mut().for_each(|mut view| *view = RockfieldView::Rect(screen_at(x)));
+    for (entity, rock) in &rocks {
+        let victim = Blastable::new(3).with_bounce(0.4, 0.7).with_radius(rock.radius);
+        commands.entity(entity).insert(if rock.variant % 2 == 0 {
+            victim
+        } else {
+            victim.with_lifetime(0.9).with_shrink(0.3)
+        });
+    }
+    if frame.0 % 23 == 0 {
+        commands.trigger(Blast::new(Vec3::X * (x + 300.), 300.).with_rethrow(true));
+    }
+}
+
+/// Whether a sync test stays in sync, and how many victims it shatters.
+fn sync_test(frames: i32, sabotage: impl Fn(&mut App)) -> (bool, usize) {
+    let session =
+        SessionBuilder::<Config>::new().with_num_players(1).unwrap().with_check_distance(7);
+    let session =
+        session.add_player(PlayerType::Local, 0).unwrap().start_synctest_session().unwrap();
+    let mut app = new_app();
+    app.add_plugins((
+        MinimalPlugins,
+        GgrsPlugin::<Config>::default(),
+        rubble_integration::rollback::plugin,
+    ))
+    .insert_resource(Session::SyncTest(session))
+    .insert_resource(RubbleRng::new(1))
+    .insert_resource(BlastSettings::default().with_max_chunks(20))
+    .add_systems(ReadInputs, no_input)
+    .add_systems(GgrsSchedule, play.before(RockfieldSystems))
+    .checksum_component::<Transform>(checksum)
+    .checksum_component::<Drift>(checksum)
+    .checksum_component::<Chunk>(checksum)
+    .checksum_component::<Flight>(checksum)
+    .checksum_resource::<RubbleRng>(checksum)
+    // A chain reaction leaves a blast waiting from one frame to the next.
+    .add_observer(|event: On<Shattered>, mut commands: Commands| {
+        commands.trigger(Blast::new(event.position, 40.))
+    });
+    sabotage(&mut app);
+    let (mismatches, shattered) = (app.record::<SyncTestMismatch>(), app.record::<Shattered>());
+    app.spawn(Rockfield::new(15).with_refill(true));
+    app.spawn(Rockfield::new(5).with_parallax(0.5));
+    app.start();
+    while app.world().resource::<RollbackFrameCount>().0 < frames {
+        app.update();
+        if !mismatches().is_empty() {
+            return (false, shattered().len());
+        }
+    }
+    (true, shattered().len())
+}
+
+#[test]
+fn two_thousand_frames_of_rollback_stay_in_sync() {
+    let (in_sync, shattered) = sync_test(2000, |_| {});
+    assert!(in_sync && shattered > 500, "{in_sync}, {shattered}");
+    assert_quiet();
+}
+
+#[test]
+fn the_sync_test_notices_state_that_is_not_rolled_back() {
+    let nudge = |mut calls: Local<f32>, mut drifts: Query<&mut Drift>| {
+        *calls += 1.;
+        drifts.iter_mut().for_each(|mut drift| drift.velocity.y = *calls);
+    };
+    assert!(!sync_test(50, |app| _ = app.add_systems(GgrsSchedule, nudge.after(BlastSystems))).0);
+}
