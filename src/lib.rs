@@ -1,1 +1,46 @@
-//! x
+//! What the demos share: a window, the games' screens and rounds, and a little juice.
+//!
+//! None of it is needed to use the plugins.
+
+mod effects;
+mod options;
+mod recorder;
+mod round;
+mod screens;
+mod window;
+
+use bevy::prelude::*;
+use bevy_goblyn_blast::prelude::*;
+
+pub use {
+    effects::{Shake, shockwave},
+    round::{Gameplay, InRound, NewRound, Phase, Round, steering},
+    window::{caption, screen_camera, window_plugins},
+};
+
+/// Everything of a small arcade game but the game: title, score, lives, pause and restart.
+pub struct ArcadePlugin {
+    /// The window's title.
+    pub name: &'static str,
+    /// The path of the title screen's picture.
+    pub logo: &'static str,
+    /// The line that tells the player which keys to press.
+    pub controls: &'static str,
+}
+
+impl Plugin for ArcadePlugin {
+    fn build(&self, app: &mut App) {
+        let options = options::Options::from_command_line();
+        app.add_plugins((
+            window_plugins(self.name),
+            GoblynBlastPlugin::default(),
+            BlastPresetPlugin,
+            BatchPlugin,
+        ))
+        .add_plugins((round::plugin(options.seed), effects::plugin));
+        match options.record {
+            Some(folder) => app.add_plugins(recorder::plugin(folder)),
+            None => app.add_plugins(screens::plugin(self.logo, self.controls)),
+        };
+    }
+}

@@ -42,13 +42,33 @@ fn stepper(mut app: App, things: u32) -> impl FnMut() -> f64 {
     }
 }
 
-fn plain<M>(system: impl IntoSystem<(), (), M>) -> impl FnMut() -> f64 {
+fn plain<M>(things: u32, system: impl IntoSystem<(), (), M>) -> impl FnMut() -> f64 {
     let mut app = bare_app();
     let thing = |index| {
         let linear = spread(index + 7).translation / 100.;
         (spread(index), Velocity { linear, spin: linear.x / 45. })
     };
-    app.add_systems(Step, system).world_mut().spawn_batch((0..THINGS).map(thing));
+    app.add_systems(Step, system).world_mut().spawn_batch((0..things).map(thing));
+    stepper(app, things)
+}
+
+#[derive(Component)]
+struct Words<const N: usize>([f32; N]);
+
+/// The least that a step can cost: one addition to a `Transform`, from `N` words of state.
+fn touch<const N: usize>(writes_state: bool) -> impl FnMut() -> f64 {
+    let mut app = bare_app();
+    app.world_mut().spawn_batch((0..THINGS).map(|index| (spread(index), Words([1.; N]))));
+    app.add_systems(Step, move |mut things: Query<(&mut Transform, &mut Words<N>)>| {
+        for (mut transforms, mut states) in things.contiguous_iter_mut().unwrap() {
+            for (transform, state) in transforms.iter_mut().zip(states.bypass_change_detection()) {
+                transform.translation.x += state.0[0];
+                if writes_state {
+                    state.0[0] += 1.;
+                }
+            }
+        }
+    });
     stepper(app, THINGS)
 }
 
@@ -96,9 +116,15 @@ pub fn one_thread() {
     report(
         ROUNDS,
         &mut [
-            ("plain loop", &mut plain(plain_loop)),
+            ("plain loop", &mut plain(THINGS, plain_loop)),
             ("rocks", &mut rocks(THINGS)),
-            ("plain loop with gravity", &mut plain(plain_loop_with_gravity)),
+            ("plain loop with gravity", &mut plain(THINGS, plain_loop_with_gravity)),
+            ("5,000: plain loop", &mut plain(5000, plain_loop)),
+            ("5,000: rocks", &mut rocks(5000)),
+            ("5,000: plain loop with gravity", &mut plain(5000, plain_loop_with_gravity)),
+            ("5,000: flying chunks", &mut chunks(5000, false)),
+            ("touching a rock's memory", &mut touch::<{ size_of::<(Rock, Drift)>() / 4 }>(false)),
+            ("touching a chunk's memory", &mut touch::<{ size_of::<Flight>() / 4 }>(true)),
             ("flying chunks", &mut chunks(THINGS, false)),
             ("resting chunks", &mut chunks(THINGS, true)),
             ("bevy_firework", &mut firework()),

@@ -83,20 +83,28 @@ pub struct Flight {
     pub position: Vec3,
     /// Angular velocity about the world's axes, in radians/s; z is the one for 2D.
     pub spin: Vec3,
-    /// An array, since a `Vec4`'s alignment would pad every flight.
-    pub(crate) rounding: [f32; 4],
+    /// The top halves of [`Body::rounding`]'s numbers, which is all the precision that they need.
+    pub(crate) rounding: [u16; 4],
 }
 
 impl Flight {
     #[inline(always)]
     pub(crate) fn body(&self) -> Body {
-        Body { position: self.position, velocity: self.velocity, rounding: self.rounding.into() }
+        let [a, b, c, d] = self.rounding;
+        let widen = |half: u16| f32::from_bits(u32::from(half) << 16);
+        Body {
+            position: self.position,
+            velocity: self.velocity,
+            rounding: Vec4::new(widen(a), widen(b), widen(c), widen(d)),
+        }
     }
 
+    /// Takes what gravity changes from `body`.
     #[inline(always)]
     pub(crate) fn set_body(&mut self, body: Body) {
-        (self.position, self.velocity, self.rounding) =
-            (body.position, body.velocity, body.rounding.into());
+        let narrow = |lane: usize| (body.rounding[lane].to_bits() >> 16) as u16;
+        (self.position, self.velocity.z) = (body.position, body.velocity.z);
+        self.rounding = [narrow(0), narrow(1), narrow(2), narrow(3)];
     }
 }
 

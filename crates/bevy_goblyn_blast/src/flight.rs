@@ -3,9 +3,11 @@
 use core::array;
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{apply_spins, run_shares, share_len};
+use bevy_rubble_core::internal::{apply_spins, fast_or_slow, run_shares, share_len};
 
-use crate::{BlastSettings, BlastState, Chunk, ChunkLanded, Flight, Resting, law::Body};
+use crate::{
+    BlastSettings, BlastSpace, BlastState, Chunk, ChunkLanded, Flight, Resting, law::Body,
+};
 
 /// Far past any setting, yet its square still fits in an `f32`.
 const FARTHEST: f32 = 1e18;
@@ -36,25 +38,25 @@ pub(crate) fn fly(
             shares,
             &mut incidents,
             |((entities, chunks), (flights, transforms)), incidents| {
-                for start in (0..flights.len()).step_by(4) {
-                    if step_four(settings, &mut flights[start..], &mut transforms[start..], dt)
-                        .is_none()
-                    {
-                        for row in start..flights.len().min(start + 4) {
-                            let report =
-                                |incident| incidents.push((state.age(&chunks[row]), incident));
-                            step_one(
-                                settings,
-                                entities[row],
-                                &chunks[row],
-                                &mut flights[row],
-                                &mut transforms[row],
-                                dt,
-                                report,
-                            );
-                        }
-                    }
-                }
+                fast_or_slow(
+                    chunks.len(),
+                    (flights, transforms),
+                    |(flights, transforms), row| {
+                        step_aloft(settings, &mut flights[row..], &mut transforms[row..], dt)
+                    },
+                    |(flights, transforms), row| {
+                        let report = |incident| incidents.push((state.age(&chunks[row]), incident));
+                        step_one(
+                            settings,
+                            entities[row],
+                            &chunks[row],
+                            &mut flights[row],
+                            &mut transforms[row],
+                            dt,
+                            report,
+                        );
+                    },
+                );
             },
         );
     }
@@ -93,29 +95,55 @@ fn come_to_rest(mut chunk: EntityWorldMut) {
     }
 }
 
-/// Flies the first four chunks, if all of them stay in the air.
-#[inline(always)]
-fn step_four(
+/// Flies chunks, four at a time, for as long as all four stay in the air.
+#[inline(never)]
+fn step_aloft(
     settings: &BlastSettings,
     flights: &mut [Flight],
     transforms: &mut [Transform],
     dt: f32,
-) -> Option<()> {
-    let (flights, transforms) =
-        (flights.first_chunk_mut::<4>()?, transforms.first_chunk_mut::<4>()?);
-    let bodies: [_; 4] = array::from_fn(|i| flights[i].body().after(settings.pull(), dt));
-    bodies.iter().all(|body| is_aloft(body, settings)).then(|| {
-        flights.iter_mut().zip(bodies).for_each(|(flight, body)| flight.set_body(body));
-        show(settings, flights, transforms, dt);
-    })
+) -> usize {
+    let fours = flights.as_chunks_mut().0.iter_mut().zip(transforms.as_chunks_mut().0);
+    let top_down = BlastSettings { space: BlastSpace::TopDown, ..*settings };
+    4 * match settings.space {
+        // A copy of the loop for the default space, with no choice of space left in it.
+        BlastSpace::TopDown => fours
+            .map_while(|(flights, transforms)| step_four(&top_down, flights, transforms, dt))
+            .count(),
+        _ => fours
+            .map_while(|(flights, transforms)| step_four(settings, flights, transforms, dt))
+            .count(),
+    }
 }
 
-/// Whether a body is above any ground, and its numbers are usable.
 #[inline(always)]
-fn is_aloft(body: &Body, settings: &BlastSettings) -> bool {
+fn step_four(
+    settings: &BlastSettings,
+    flights: &mut [Flight; 4],
+    transforms: &mut [Transform; 4],
+    dt: f32,
+) -> Option<()> {
+    let (mut bodies, mut all_aloft) = ([flights[0].body(); 4], BVec4A::TRUE);
+    for (body, flight) in bodies.iter_mut().zip(flights.iter()) {
+        *body = flight.body().after(settings.pull(), dt);
+        all_aloft &= aloft(body, settings);
+    }
+    if !all_aloft.all() {
+        return None;
+    }
+    for (flight, body) in flights.iter_mut().zip(&bodies) {
+        flight.set_body(*body);
+    }
+    show(settings, flights, transforms, dt);
+    Some(())
+}
+
+/// All true if a body is above any ground, and its numbers are usable.
+#[inline(always)]
+fn aloft(body: &Body, settings: &BlastSettings) -> BVec4A {
     let most = Vec4::splat(FARTHEST);
     let least = if settings.space.is_weightless() { -most } else { (-most).with_w(0.) };
-    (body.changing().cmpge(least) & body.changing().cmple(most)).all()
+    body.changing().cmpge(least) & body.changing().cmple(most)
 }
 
 /// Does for any chunk what `step_four` does for most.
@@ -129,7 +157,7 @@ fn step_one(
     mut report: impl FnMut(Incident),
 ) {
     let free = flight.body().after(settings.pull(), dt);
-    if is_aloft(&free, settings) {
+    if aloft(&free, settings).all() {
         flight.set_body(free);
         return show(settings, array::from_ref(flight), array::from_mut(transform), dt);
     }
@@ -148,6 +176,7 @@ fn step_one(
         }));
     });
     flight.set_body(body);
+    flight.velocity = body.velocity;
     show(settings, array::from_ref(flight), array::from_mut(transform), airborne);
 }
 
@@ -162,5 +191,5 @@ fn show<const N: usize>(
         transform.translation =
             settings.translation(flight.position, flight.floor, transform.translation.z);
     }
-    apply_spins(transforms, array::from_fn(|i| flights[i].spin), dt);
+    apply_spins(transforms, array::from_fn(|i| &flights[i].spin), dt);
 }

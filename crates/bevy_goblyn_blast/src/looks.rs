@@ -144,7 +144,7 @@ fn fade(state: Res<BlastState>, mut chunks: Query<(&Chunk, &mut Piece)>) {
 }
 
 #[cfg(feature = "batch")]
-fn gather(
+pub(crate) fn gather(
     mut batches: ResMut<bevy_rubble_core::internal::Batches>,
     looks: Res<ChunkLooks>,
     state: Res<BlastState>,

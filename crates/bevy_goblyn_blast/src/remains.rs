@@ -93,7 +93,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_observer(stamp).add_observer(shift).add_systems(
         PostUpdate,
         (report.run_if(unbatched), draw.run_if(resource_exists::<Batching>))
-            .after(crate::shadows::place_shadows)
+            .after(crate::looks::gather)
             .in_set(LookStep::Chunks),
     );
 }
@@ -127,7 +127,8 @@ fn draw(
     mut painter: Painter,
     mut canvases: Local<BTreeMap<u64, Canvas>>,
 ) {
-    let remains = remains.map(ResMut::into_inner);
+    let mut remains = remains.map(ResMut::into_inner);
+    remains.iter_mut().for_each(|remains| remains.trim());
     canvases.retain(|name, canvas| {
         let is_open = |remains: &&mut Remains| {
             remains.pages.binary_search_by_key(name, |page| page.name).is_ok()
@@ -139,7 +140,6 @@ fn draw(
         keep
     });
     let Some(remains) = remains else { return };
-    remains.trim();
     let z = if remains.z.is_finite() { remains.z } else { 0. };
     for (index, page) in remains.pages.iter_mut().enumerate() {
         let canvas = canvases.entry(page.name).or_default();

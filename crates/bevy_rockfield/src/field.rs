@@ -36,7 +36,8 @@ pub struct Rockfield {
     pub spin: Span,
     /// Whether rocks point their +x along their velocity and do not spin. Default: `false`.
     pub face_velocity: bool,
-    /// The z that rocks are spread over in 2D, which sets their drawing order. Default: 0 to 0.
+    /// The z that rocks are spread over in 2D, which sets their drawing order. At one z, rocks
+    /// that overlap have no set order. Default: 0 to 0.
     pub depth: Span,
     /// The share of the view's motion that the rocks show: under 1 looks far away, and 0 follows
     /// the view. Default: 1.

@@ -6,7 +6,7 @@ use bevy_rubble_core::{
     RubbleRng,
     internal::{by_value, random_tumble, seed_or_next, seeded},
 };
-use rand::Rng;
+use rand::{Rng, RngExt};
 
 use crate::{
     Drift, Rock, Rockfield, RockfieldState,
@@ -120,8 +120,7 @@ fn rocks(
         serial += 1;
         let variant = rng.next_u32();
         if flat {
-            // Batches draw in order of variant, so this makes sprites overlap the same way.
-            position.z = field.depth.at(variant as f32 / u32::MAX as f32);
+            position.z = field.depth.at(rng.random());
         }
         let (mut rotation, spin) = random_tumble(flat, field.spin, &mut rng);
         let mut drift = Drift { velocity, spin, face_velocity: field.face_velocity };

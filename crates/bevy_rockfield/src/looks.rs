@@ -68,7 +68,9 @@ fn gather(
     rocks.iter().for_each(|(rock, piece, transform, visibility)| {
         if visibility != Some(&Visibility::Hidden) {
             let quad = bevy_rubble_core::internal::Quad::new(piece, transform);
-            batches.batch(Some(rock.field), &piece.detail.image).push(rock.variant, quad);
+            // Rocks at one z all get one key, which costs nothing to sort.
+            let key = bevy_rubble_core::internal::sort_key(transform.translation.z);
+            batches.batch(Some(rock.field), &piece.detail.image).push(key, quad);
         }
     });
     for (owner, batch) in batches.iter_mut() {

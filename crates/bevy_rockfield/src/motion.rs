@@ -3,7 +3,7 @@
 use core::array;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_rubble_core::internal::{apply_spins, check_vector, run_shares, share_len};
+use bevy_rubble_core::internal::{apply_spins, check_vector, fast_or_slow, run_shares, share_len};
 
 use crate::{Drift, Rock, RockLeft, RockfieldState};
 
@@ -11,6 +11,7 @@ type Fields<'w, 's> =
     Query<'w, 's, (Entity, &'static mut RockfieldState, Has<Disabled>), Allow<Disabled>>;
 
 /// What the hot loop needs to know of a running field.
+#[derive(Clone, Copy)]
 pub(crate) struct Lane {
     field: Entity,
     min: Vec3A,
@@ -56,28 +57,23 @@ pub(crate) fn move_and_cull(
         let shares = (entities.chunks(len).zip(rocks.chunks(len)))
             .zip(drifts.chunks(len).zip(transforms.chunks_mut(len)));
         run_shares(shares, &mut fates, |((entities, rocks), (drifts, transforms)), fates| {
-            for start in (0..rocks.len()).step_by(4) {
-                if step_four(
-                    &lanes,
-                    &rocks[start..],
-                    &drifts[start..],
-                    &mut transforms[start..],
-                    dt,
-                )
-                .is_none()
-                {
-                    for row in start..rocks.len().min(start + 4) {
-                        let fate = step_one(
-                            &fields,
-                            &rocks[row],
-                            Some(&drifts[row]),
-                            &mut transforms[row],
-                            dt,
-                        );
-                        fates.extend(fate.map(|fate| (fate, entities[row])));
-                    }
-                }
-            }
+            fast_or_slow(
+                rocks.len(),
+                transforms,
+                |transforms, row| {
+                    step_inside(&lanes, &rocks[row..], &drifts[row..], &mut transforms[row..], dt)
+                },
+                |transforms, row| {
+                    let fate = step_one(
+                        &fields,
+                        &rocks[row],
+                        Some(&drifts[row]),
+                        &mut transforms[row],
+                        dt,
+                    );
+                    fates.extend(fate.map(|fate| (fate, entities[row])));
+                },
+            );
         });
     }
     for (entity, rock, mut transform) in &mut handed_over {
@@ -102,17 +98,40 @@ pub(crate) fn move_and_cull(
     }
 }
 
-/// Moves the first four rocks, if all of them end inside their fields' first regions.
-#[inline(always)]
-fn step_four(
+/// Moves rocks, four at a time, for as long as all four end inside their fields' first regions.
+#[inline(never)]
+fn step_inside(
     lanes: &[Lane],
     rocks: &[Rock],
     drifts: &[Drift],
     transforms: &mut [Transform],
     dt: f32,
+) -> usize {
+    let fours =
+        rocks.as_chunks().0.iter().zip(drifts.as_chunks().0).zip(transforms.as_chunks_mut().0);
+    4 * match *lanes {
+        // A copy of the loop for the usual case, where the lane can stay in registers.
+        [only] => fours
+            .map_while(|((rocks, drifts), transforms)| {
+                step_four(&[only], rocks, drifts, transforms, dt)
+            })
+            .count(),
+        _ => fours
+            .map_while(|((rocks, drifts), transforms)| {
+                step_four(lanes, rocks, drifts, transforms, dt)
+            })
+            .count(),
+    }
+}
+
+#[inline(always)]
+fn step_four(
+    lanes: &[Lane],
+    rocks: &[Rock; 4],
+    drifts: &[Drift; 4],
+    transforms: &mut [Transform; 4],
+    dt: f32,
 ) -> Option<()> {
-    let (rocks, drifts, transforms) =
-        (rocks.first_chunk::<4>()?, drifts.first_chunk::<4>()?, transforms.first_chunk_mut::<4>()?);
     let (mut positions, mut inside) = ([Vec3A::ZERO; 4], BVec3A::TRUE);
     for (i, position) in positions.iter_mut().enumerate() {
         let lane = lanes.iter().find(|lane| lane.field == rocks[i].field)?;
@@ -122,13 +141,14 @@ fn step_four(
         *position = Vec3A::from_vec4(from) + (Vec3A::from_vec4(velocity) * dt + lane.carry);
         inside &= position.cmpge(lane.min) & position.cmple(lane.max);
     }
-    inside.all().then(|| {
-        transforms
-            .iter_mut()
-            .zip(positions)
-            .for_each(|(transform, position)| transform.translation = position.into());
-        turn(drifts, transforms, dt);
-    })
+    if !inside.all() {
+        return None;
+    }
+    for (transform, position) in transforms.iter_mut().zip(positions) {
+        transform.translation = position.into();
+    }
+    turn(drifts, transforms, dt);
+    Some(())
 }
 
 /// Does for any rock what `step_four` does for most.
@@ -166,7 +186,14 @@ fn advance(drift: &Drift, transform: &mut Transform, carry: Vec3, dt: f32) -> bo
 
 #[inline(always)]
 fn turn<const N: usize>(drifts: &[Drift; N], transforms: &mut [Transform; N], dt: f32) {
-    apply_spins(transforms, array::from_fn(|i| drifts[i].spin), dt);
+    apply_spins(transforms, array::from_fn(|i| &drifts[i].spin), dt);
+    if drifts.iter().fold(false, |any, drift| any | drift.face_velocity) {
+        face(drifts, transforms);
+    }
+}
+
+#[inline(never)]
+fn face(drifts: &[Drift], transforms: &mut [Transform]) {
     for (drift, transform) in drifts.iter().zip(transforms).filter(|(drift, _)| drift.face_velocity)
     {
         transform.rotation = drift.facing().unwrap_or(transform.rotation);

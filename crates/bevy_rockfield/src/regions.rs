@@ -151,6 +151,7 @@ fn travel(field: &Rockfield, last: Option<&Region>, view: &Bounds, dt: f32) -> f
         let old = last.view.bounds;
         (view.min - old.min).abs().max((view.max - old.max).abs()).max_element()
     });
-    // Twice the view's last move allows for uneven frames. The cap keeps a teleport cheap.
-    (rocks + 2. * edges).min(view.size().max_element() / 2.)
+    // An interpolated rock starts to move two steps after the view that it entered behind, and
+    // a third allows for uneven frames. The cap keeps a teleport cheap.
+    (rocks + 3. * edges).min(view.size().max_element() / 2.)
 }

@@ -1,0 +1,38 @@
+//! Goblyn Stomp: hold a street against an ever-growing horde. Takes `--seed NUMBER`.
+
+mod autopilot;
+mod blasts;
+mod hero;
+mod horde;
+mod mines;
+mod street;
+
+use bevy::prelude::*;
+use rubble::{ArcadePlugin, Gameplay, Phase};
+
+fn main() -> AppExit {
+    let decide = (
+        hero::read_keys.run_if(in_state(Phase::Playing)),
+        autopilot::decide.run_if(in_state(Phase::Title)),
+    );
+    let step = (
+        hero::walk,
+        hero::jump,
+        mines::obey,
+        mines::burn,
+        horde::arrive,
+        horde::close_in,
+        hero::get_caught,
+        street::stand,
+        blasts::settle,
+    );
+    App::new()
+        .add_plugins(ArcadePlugin {
+            name: "Goblyn Stomp",
+            logo: "art/goblyn_stomp.png",
+            controls: "Arrows/WASD run   Space stomp   Z/J lay a mine   X/K set off",
+        })
+        .add_plugins((street::plugin, hero::plugin, horde::plugin, mines::plugin, blasts::plugin))
+        .add_systems(Update, (decide, step.chain()).chain().in_set(Gameplay))
+        .run()
+}

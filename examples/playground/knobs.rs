@@ -1,0 +1,96 @@
+//! What can be tuned, and saving it.
+
+use std::{fs, io, ops::RangeInclusive, path::PathBuf};
+
+use bevy::{asset::io::file::FileAssetReader, prelude::*};
+use bevy_goblyn_blast::prelude::*;
+use bevy_rockfield::prelude::*;
+
+pub struct Knob {
+    pub name: &'static str,
+    pub range: RangeInclusive<f32>,
+    pub step: f32,
+    start: f32,
+}
+
+const fn knob(name: &'static str, range: RangeInclusive<f32>, step: f32, start: f32) -> Knob {
+    Knob { name, range, step, start }
+}
+
+/// In the order that `Tuning::settings` reads them.
+pub const KNOBS: [Knob; 17] = [
+    knob("rocks", 0.0..=400., 5., 60.),
+    knob("velocity x", -400.0..=400., 10., -80.),
+    knob("velocity y", -400.0..=400., 10., 0.),
+    knob("spread", 0.0..=300., 10., 60.),
+    knob("rock radius", 4.0..=60., 1., 22.),
+    knob("spin", 0.0..=8., 0.5, 1.),
+    knob("margin", 0.0..=150., 5., 10.),
+    knob("parallax", 0.0..=1.5, 0.05, 1.),
+    knob("blast radius", 20.0..=500., 10., 180.),
+    knob("blast speed", 50.0..=1500., 10., 700.),
+    knob("min angle", 0.0..=90., 1., 30.),
+    knob("chunks", 1.0..=40., 1., 6.),
+    knob("jitter", 0.0..=400., 10., 100.),
+    knob("bounce up", 0.0..=0.95, 0.05, 0.4),
+    knob("bounce along", 0.0..=1., 0.05, 0.6),
+    knob("lifetime", 0.5..=20., 0.5, 5.),
+    knob("gravity", 100.0..=5000., 100., 1800.),
+];
+
+/// Each knob's value.
+#[derive(Resource)]
+pub struct Tuning(pub [f32; KNOBS.len()]);
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self(KNOBS.map(|knob| knob.start))
+    }
+}
+
+pub struct Settings {
+    pub field: Rockfield,
+    pub blast: Blast,
+    pub victim: Blastable,
+    pub world: BlastSettings,
+}
+
+impl Tuning {
+    pub fn settings(&self) -> Settings {
+        let [rocks, x, y, spread, radius, spin, margin, parallax, blasts @ ..] = self.0;
+        let [reach, speed, min_angle, chunks, jitter, up, along, lifetime, gravity] = blasts;
+        Settings {
+            field: Rockfield::new(rocks as u32)
+                .with_velocity(Vec2::new(x, y) - spread, Vec2::new(x, y) + spread)
+                .with_radius(radius / 2.0..=radius)
+                .with_spin(-spin..=spin)
+                .with_margin(margin)
+                .with_parallax(parallax),
+            blast: Blast::new(Vec3::ZERO, reach)
+                .with_speed(speed)
+                .with_min_angle(min_angle)
+                .with_rethrow(true),
+            victim: Blastable::new(chunks as u32)
+                .with_jitter(jitter)
+                .with_bounce(up, along)
+                .with_lifetime(lifetime)
+                .with_fade(0.5),
+            world: BlastSettings::default().with_gravity(gravity),
+        }
+    }
+
+    /// Writes the three presets, and returns their folder.
+    pub fn save(&self) -> io::Result<PathBuf> {
+        let Settings { field, blast, victim, .. } = self.settings();
+        let folder = FileAssetReader::get_base_path().join("assets/presets");
+        fs::create_dir_all(&folder)?;
+        for (kind, text) in [
+            ("rockfield", field.to_ron()),
+            ("blast", blast.to_ron()),
+            ("blastable", victim.to_ron()),
+        ] {
+            fs::write(folder.join(format!("playground.{kind}.ron")), text)?;
+        }
+        Ok(folder)
+    }
+}

@@ -1,0 +1,119 @@
+//! The sliders and the help text.
+
+use bevy::{input::common_conditions::input_just_pressed, prelude::*, ui::RelativeCursorPosition};
+use rubble::caption;
+
+use crate::knobs::{KNOBS, Tuning};
+
+pub const WIDTH: f32 = 250.;
+pub const BACKDROP: Color = Color::srgb_u8(24, 20, 44);
+const HELP: &str = "Click blast   Arrows pan\nWheel zoom    Q/E rotate\nG gizmos      R restart\nEnter save presets";
+
+/// Each holds the index of its knob.
+#[derive(Component)]
+struct Slider(usize);
+#[derive(Component)]
+struct Fill(usize);
+#[derive(Component)]
+struct Reading(usize);
+
+#[derive(Component)]
+struct Status;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn).add_systems(
+        Update,
+        (
+            drag,
+            show.run_if(resource_changed::<Tuning>),
+            save.run_if(input_just_pressed(KeyCode::Enter)),
+        )
+            .chain(),
+    );
+}
+
+fn spawn(mut commands: Commands) {
+    let column = Node {
+        width: px(WIDTH),
+        height: percent(100),
+        flex_direction: FlexDirection::Column,
+        padding: UiRect::all(px(12)),
+        row_gap: px(6),
+        ..default()
+    };
+    commands.spawn((column, BackgroundColor(BACKDROP))).with_children(|panel| {
+        for (index, knob) in KNOBS.iter().enumerate() {
+            let fill = Node {
+                position_type: PositionType::Absolute,
+                left: px(0),
+                height: percent(100),
+                ..default()
+            };
+            let track = Node {
+                height: px(26),
+                padding: UiRect::horizontal(px(8)),
+                align_items: AlignItems::Center,
+                justify_content: JustifyContent::SpaceBetween,
+                ..default()
+            };
+            let color =
+                if index < 8 { Color::srgb_u8(42, 127, 184) } else { Color::srgb_u8(184, 84, 54) };
+            panel.spawn((
+                (
+                    Slider(index),
+                    track,
+                    RelativeCursorPosition::default(),
+                    BackgroundColor(Color::srgb_u8(52, 47, 82)),
+                ),
+                children![
+                    (Fill(index), fill, BackgroundColor(color)),
+                    caption(knob.name, 14.),
+                    (Reading(index), caption("", 14.))
+                ],
+            ));
+        }
+        panel.spawn(caption(HELP, 14.));
+        panel.spawn((Status, caption("", 12.), TextColor(Color::srgb_u8(255, 209, 102))));
+    });
+}
+
+fn drag(
+    mouse: Res<ButtonInput<MouseButton>>,
+    sliders: Query<(&Slider, &RelativeCursorPosition)>,
+    mut tuning: ResMut<Tuning>,
+    mut held: Local<Option<usize>>,
+) {
+    if mouse.just_pressed(MouseButton::Left) {
+        *held = sliders.iter().find(|(_, cursor)| cursor.cursor_over).map(|(slider, _)| slider.0);
+    }
+    for (&Slider(index), cursor) in sliders.iter().filter(|(slider, _)| *held == Some(slider.0)) {
+        let (knob, Some(at)) = (&KNOBS[index], cursor.normalized) else { continue };
+        let (low, high) = knob.range.clone().into_inner();
+        tuning.0[index] =
+            ((low.lerp(high, at.x + 0.5) / knob.step).round() * knob.step).clamp(low, high);
+    }
+    if !mouse.pressed(MouseButton::Left) {
+        *held = None;
+    }
+}
+
+fn show(
+    tuning: Res<Tuning>,
+    mut fills: Query<(&Fill, &mut Node)>,
+    mut readings: Query<(&Reading, &mut Text)>,
+) {
+    for (&Fill(index), mut node) in &mut fills {
+        let (low, high) = KNOBS[index].range.clone().into_inner();
+        node.width = percent(100. * f32::inverse_lerp(low, high, tuning.0[index]));
+    }
+    for (&Reading(index), mut text) in &mut readings {
+        text.0 = format!("{:.*}", if KNOBS[index].step < 1. { 2 } else { 0 }, tuning.0[index]);
+    }
+}
+
+fn save(tuning: Res<Tuning>, mut status: Single<&mut Text, With<Status>>) {
+    status.0 = match tuning.save() {
+        Ok(folder) => format!("Saved playground.*.ron in {}", folder.display()),
+        Err(error) => format!("Could not save: {error}"),
+    };
+}

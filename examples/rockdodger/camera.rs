@@ -1,0 +1,52 @@
+//! The camera, the sky behind it, and the floating origin.
+
+use bevy::prelude::*;
+use bevy_rockfield::prelude::*;
+use rubble::{NewRound, screen_camera};
+
+use crate::ship::Ship;
+
+/// The camera looks this far ahead of a ship at rest.
+const LEAD: Vec2 = Vec2::new(220., 0.);
+/// Past this distance the world is moved back, so that positions stay exact.
+const FARTHEST: f32 = 20_000.;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, spawn).add_observer(
+        |_: On<NewRound>, mut camera: Single<&mut Transform, With<Camera>>| {
+            camera.translation = LEAD.extend(0.);
+        },
+    );
+}
+
+fn spawn(mut commands: Commands, server: Res<AssetServer>) {
+    let sky =
+        Sprite { custom_size: Some(Vec2::new(1800., 760.)), ..server.load("art/sky.png").into() };
+    let planet = Sprite::from(server.load("art/planet.png"));
+    let backdrop = children![
+        (sky, Transform::from_xyz(0., 0., -9.)),
+        (planet, Transform::from_xyz(400., -170., -6.))
+    ];
+    commands.spawn((screen_camera(), Visibility::default(), backdrop));
+}
+
+pub fn follow(
+    time: Res<Time>,
+    ship: Single<(&Ship, &Transform), Without<Camera>>,
+    mut camera: Single<&mut Transform, With<Camera>>,
+) {
+    let target = ship.1.translation.xy() + LEAD + 0.3 * ship.0.velocity;
+    camera.translation.smooth_nudge(&target.extend(0.), 3., time.delta_secs());
+}
+
+pub fn recentre(
+    mut commands: Commands,
+    mut roots: Query<(&mut Transform, Has<Camera>), Without<ChildOf>>,
+) {
+    let camera =
+        roots.iter().find_map(|(transform, is_camera)| is_camera.then_some(transform.translation));
+    if let Some(camera) = camera.filter(|camera| camera.length() > FARTHEST) {
+        roots.iter_mut().for_each(|(mut root, _)| root.translation -= camera);
+        commands.trigger(ShiftOrigin::new(-camera));
+    }
+}

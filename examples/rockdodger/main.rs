@@ -1,0 +1,39 @@
+//! Rockdodger: fly as far as you can through a thickening field. Takes `--seed NUMBER`.
+
+mod autopilot;
+mod camera;
+mod crash;
+mod field;
+mod ship;
+
+use bevy::prelude::*;
+use bevy_goblyn_blast::prelude::*;
+use bevy_rockfield::prelude::*;
+use rubble::{ArcadePlugin, Gameplay, Phase};
+
+fn main() -> AppExit {
+    let steer = (
+        ship::read_keys.run_if(in_state(Phase::Playing)),
+        autopilot::steer.run_if(in_state(Phase::Title)),
+    );
+    let step = (
+        ship::fly,
+        ship::exhaust,
+        field::thicken,
+        field::describe_victims,
+        crash::collide,
+        camera::follow,
+        camera::recentre,
+    );
+    App::new()
+        .add_plugins(ArcadePlugin {
+            name: "Rockdodger",
+            logo: "art/rockdodger.png",
+            controls: "Arrows/WASD thrust   Fly right to score   Exhaust pushes rocks",
+        })
+        .add_plugins((RockfieldPlugin::default(), RockfieldPresetPlugin))
+        .insert_resource(BlastSettings::default().with_space(BlastSpace::Weightless2d))
+        .add_plugins((camera::plugin, field::plugin, ship::plugin))
+        .add_systems(Update, (steer, step.chain()).chain().in_set(Gameplay))
+        .run()
+}

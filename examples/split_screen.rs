@@ -1,0 +1,43 @@
+//! One field for two cameras, which drift apart and meet again. Where they overlap, they see the same rocks.
+
+use bevy::{camera::Viewport, prelude::*};
+use bevy_rockfield::prelude::*;
+
+fn main() -> AppExit {
+    App::new()
+        .add_plugins((rubble::window_plugins("Split screen"), RockfieldPlugin::default()))
+        .insert_resource(ClearColor(Color::srgb(0.04, 0.04, 0.1)))
+        .add_systems(Startup, setup)
+        .add_systems(Update, (split_window, fly))
+        .run()
+}
+
+fn setup(mut commands: Commands, server: Res<AssetServer>) {
+    let views = [0, 1].map(|order| {
+        let ship =
+            Sprite { custom_size: Some(Vec2::splat(64.)), ..server.load("art/ship.png").into() };
+        let ship = children![(ship, Transform::from_xyz(0., 0., 1.))];
+        let camera =
+            commands.spawn((Camera2d, Camera { order, ..default() }, Visibility::default(), ship));
+        RockfieldView::Camera(camera.id())
+    });
+    commands.spawn((Rockfield::new(30), RockfieldView::Union(views.into())));
+}
+
+fn split_window(window: Single<&Window>, mut cameras: Query<&mut Camera>) {
+    // The gap of 8 pixels is the dividing line.
+    let half = UVec2::new(window.physical_width().saturating_sub(8) / 2, window.physical_height());
+    for mut camera in cameras.iter_mut().filter(|_| half.min_element() > 0) {
+        let physical_position = UVec2::X * (half.x + 8) * camera.order as u32;
+        camera.viewport = Some(Viewport { physical_position, physical_size: half, ..default() });
+    }
+}
+
+fn fly(time: Res<Time>, mut cameras: Query<(&Camera, &mut Transform)>) {
+    let seconds = time.elapsed_secs();
+    for (camera, mut transform) in &mut cameras {
+        let side = if camera.order == 0 { 1. } else { -1. };
+        transform.translation =
+            Vec3::new(150. * seconds, side * (300. - 250. * (seconds / 2.).cos()), 0.);
+    }
+}

@@ -1,0 +1,101 @@
+//! Many rocks and chunks, with live counts and frame times. Run it with `--release`.
+
+use bevy::{
+    diagnostic::{DiagnosticPath, DiagnosticsStore, FrameTimeDiagnosticsPlugin},
+    prelude::*,
+    window::PresentMode,
+};
+use bevy_goblyn_blast::prelude::*;
+use bevy_rockfield::prelude::*;
+
+#[derive(Resource)]
+struct Load {
+    /// Rocks in view, and about as many chunks.
+    things: u32,
+    batching: bool,
+}
+
+fn main() -> AppExit {
+    App::new()
+        .add_plugins((
+            rubble::window_plugins("Stress"),
+            RockfieldPlugin::default(),
+            GoblynBlastPlugin::default(),
+            BatchPlugin,
+        ))
+        .add_plugins((
+            FrameTimeDiagnosticsPlugin::default(),
+            RockfieldDiagnosticsPlugin,
+            BlastDiagnosticsPlugin,
+        ))
+        .insert_resource(Load { things: 6250, batching: true })
+        .insert_resource(Remains::new(1_000_000, -2.))
+        .insert_resource(ClearColor(Color::srgb(0.04, 0.04, 0.1)))
+        .add_systems(Startup, setup)
+        .add_systems(
+            Update,
+            (read_keys, apply.run_if(resource_changed::<Load>), fountain, show_figures).chain(),
+        )
+        .run()
+}
+
+fn setup(mut commands: Commands, mut window: Single<&mut Window>) {
+    window.present_mode = PresentMode::AutoNoVsync;
+    commands.spawn(rubble::screen_camera());
+    commands.spawn(Rockfield::new(0).with_radius(1.0..=3.0).with_depth(-1.0..=-1.0));
+    commands.spawn((rubble::caption("", 18.), BackgroundColor(Color::BLACK)));
+}
+
+fn read_keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    mut load: ResMut<Load>,
+    mut remains: ResMut<Remains>,
+) {
+    for key in keys.get_just_pressed() {
+        match key {
+            KeyCode::ArrowUp if load.things < 800_000 => load.things *= 2,
+            KeyCode::ArrowDown if load.things > 4000 => load.things /= 2,
+            KeyCode::KeyB => load.batching ^= true,
+            KeyCode::KeyC => remains.clear(),
+            _ => {}
+        }
+    }
+}
+
+fn apply(mut commands: Commands, load: Res<Load>, mut field: Single<(Entity, &mut Rockfield)>) {
+    let look = Look::default().with_batching(load.batching);
+    field.1.set_count(load.things);
+    commands.entity(field.0).insert(look.clone()).trigger(RestartRockfield::new);
+    commands.insert_resource(ChunkLooks::new(look.with_tint(Color::srgb(1.6, 0.9, 0.3))));
+    commands
+        .insert_resource(BlastSettings::default().with_gravity(500.).with_max_chunks(load.things));
+}
+
+fn fountain(mut commands: Commands, time: Res<Time>, load: Res<Load>) {
+    let source = (Vec2::from_angle(time.elapsed_secs() / 2.) * Vec2::new(400., 120.)
+        - Vec2::Y * 120.)
+        .extend(0.);
+    let chunks = Blastable::new((load.things as f32 * time.delta_secs() / 3.) as u32)
+        .with_chunk_radius(2.5)
+        .with_bounce(0.3, 0.5);
+    commands.trigger(ThrowChunks::new(source, chunks, Blast::new(source, 0.).with_speed(450.)));
+}
+
+fn show_figures(
+    store: Res<DiagnosticsStore>,
+    load: Res<Load>,
+    remains: Res<Remains>,
+    mut text: Single<&mut Text>,
+) {
+    let figure =
+        |path: DiagnosticPath| store.get(&path).and_then(|figure| figure.smoothed()).unwrap_or(0.);
+    text.0 = format!(
+        " {:.1} ms a frame, {}\n {:.0} rocks, {:.0} flying, {:.0} resting, {} remains \n Up/Down double or halve   B batching   C clear remains ",
+        figure(FrameTimeDiagnosticsPlugin::FRAME_TIME),
+        if load.batching { "batched" } else { "sprites" },
+        figure(RockfieldDiagnosticsPlugin::IN_VIEW),
+        figure(BlastDiagnosticsPlugin::FLYING),
+        figure(BlastDiagnosticsPlugin::RESTING),
+        remains.count(),
+    );
+}

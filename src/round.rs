@@ -1,0 +1,150 @@
+//! From the title screen to game over, and round again.
+
+use bevy::{asset::LoadedFolder, prelude::*};
+use bevy_goblyn_blast::prelude::*;
+use bevy_rand::prelude::WyRand;
+use rand::{Rng, SeedableRng};
+
+pub(crate) const LIVES: u32 = 3;
+/// Seconds for which the player is safe after losing a life.
+const MERCY: f32 = 2.;
+
+/// Which screen is up.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Phase {
+    /// A seed replays a round only if the presets are there from its first step.
+    #[default]
+    Loading,
+    /// The game plays itself.
+    Title,
+    /// The player plays.
+    Playing,
+    /// Time stands still.
+    Paused,
+    /// The world carries on without the player.
+    Over,
+}
+
+/// The game's own systems, in `Update`. They stop while it loads or is paused.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Gameplay;
+
+/// Time for the game to spawn its world. The last round's is gone.
+#[derive(Event)]
+pub struct NewRound;
+
+/// Despawns its entity when the next round starts.
+#[derive(Component, Default)]
+pub struct InRound;
+
+/// The round in play.
+#[derive(Resource, Default)]
+pub struct Round {
+    /// The points so far.
+    pub score: f32,
+    /// How long it has run.
+    pub seconds: f32,
+    /// For the game's own dice.
+    pub rng: WyRand,
+    pub(crate) lives: u32,
+    safe_until: f32,
+}
+
+impl Round {
+    /// Takes a life, unless the player has only just lost one. Returns whether it did.
+    pub fn hurt(&mut self) -> bool {
+        let hurt = self.seconds >= self.safe_until && self.lives > 0;
+        if hurt {
+            (self.lives, self.safe_until) = (self.lives - 1, self.seconds + MERCY);
+        }
+        hurt
+    }
+
+    /// Whether the last life is gone.
+    pub fn is_lost(&self) -> bool {
+        self.lives == 0
+    }
+
+    /// The player's opacity, which blinks while they are safe.
+    pub fn blink(&self) -> f32 {
+        if self.seconds < self.safe_until && (self.seconds * 6.).fract() < 0.5 { 0.35 } else { 1. }
+    }
+}
+
+/// The way that the arrow keys or WASD point, or zero.
+pub fn steering(keys: &ButtonInput<KeyCode>) -> Vec2 {
+    use KeyCode::*;
+    let held = |pair| f32::from(keys.any_pressed(pair));
+    let x = held([ArrowRight, KeyD]) - held([ArrowLeft, KeyA]);
+    Vec2::new(x, held([ArrowUp, KeyW]) - held([ArrowDown, KeyS])).normalize_or_zero()
+}
+
+#[derive(Resource)]
+struct Setup {
+    seed: Option<u64>,
+    folders: [Handle<LoadedFolder>; 2],
+}
+
+pub(crate) fn plugin(seed: Option<u64>) -> impl Plugin {
+    move |app: &mut App| {
+        let load = move |mut commands: Commands, server: Res<AssetServer>| {
+            commands.insert_resource(Setup {
+                seed,
+                folders: ["art", "presets"].map(|name| server.load_folder(name)),
+            });
+        };
+        let running = not(in_state(Phase::Loading)).and_then(not(in_state(Phase::Paused)));
+        app.init_state::<Phase>()
+            .init_resource::<Round>()
+            .configure_sets(Update, Gameplay.run_if(running))
+            .add_systems(Startup, load)
+            .add_systems(Update, advance.before(Gameplay))
+            .add_systems(OnEnter(Phase::Paused), |mut time: ResMut<Time<Virtual>>| time.pause())
+            .add_systems(OnExit(Phase::Paused), |mut time: ResMut<Time<Virtual>>| time.unpause());
+    }
+}
+
+fn advance(
+    mut commands: Commands,
+    (keys, time, server, setup): (
+        Res<ButtonInput<KeyCode>>,
+        Res<Time>,
+        Res<AssetServer>,
+        Res<Setup>,
+    ),
+    phase: Res<State<Phase>>,
+    mut next: ResMut<NextState<Phase>>,
+    mut round: ResMut<Round>,
+) {
+    round.seconds += time.delta_secs();
+    let settled = |folder: &Handle<LoadedFolder>| {
+        let state = server.recursive_dependency_load_state(folder);
+        state.is_loaded() || state.is_failed()
+    };
+    let start = keys.any_just_pressed([KeyCode::Enter, KeyCode::NumpadEnter]);
+    let pause = keys.any_just_pressed([KeyCode::Escape, KeyCode::KeyP]);
+    let (to, restart) = match phase.get() {
+        Phase::Loading if setup.folders.iter().all(settled) => (Phase::Title, true),
+        Phase::Title | Phase::Paused | Phase::Over if start => (Phase::Playing, true),
+        Phase::Title if round.is_lost() && round.seconds > round.safe_until => (Phase::Title, true),
+        Phase::Playing if round.is_lost() => (Phase::Over, false),
+        Phase::Playing if pause => (Phase::Paused, false),
+        Phase::Paused if pause => (Phase::Playing, false),
+        Phase::Over if pause => (Phase::Title, true),
+        _ => return,
+    };
+    info!("{to:?}, with {:.0} points", if restart { 0. } else { round.score.floor() });
+    next.set(to);
+    if restart {
+        commands.run_system_cached(start_round);
+    }
+}
+
+fn start_round(mut commands: Commands, setup: Res<Setup>, old: Query<Entity, With<InRound>>) {
+    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    let mut rng = setup.seed.map_or_else(WyRand::default, WyRand::seed_from_u64);
+    commands.insert_resource(RubbleRng::new(rng.next_u64()));
+    commands.insert_resource(Round { rng, lives: LIVES, ..default() });
+    commands.trigger(ClearChunks);
+    commands.trigger(NewRound);
+}

@@ -1,0 +1,189 @@
+//! Preset files.
+
+use std::{fmt::Debug, fs, path::PathBuf, time::Duration};
+
+use bevy::asset::AssetLoadFailedEvent;
+
+use super::*;
+
+#[track_caller]
+fn assert_reads<T: PresetFile + Debug + Default + PartialEq>(text: &str, settings: T) {
+    let noisy = format!("\u{feff}// notes\n/* more */{}", text.replace(",\n", ", // why\n"));
+    for text in [text, &noisy.replace('\n', "\r\n"), &text.replace(",\n)", ")"), &settings.to_ron()]
+    {
+        assert_eq!(T::from_ron(text).unwrap(), settings, "{text}");
+    }
+    assert_eq!(T::from_ron("()").unwrap(), T::default());
+    assert_eq!(T::from_ron(&T::default().to_ron()).unwrap(), T::default());
+}
+
+/// Every later release must pass this with the fixtures as they are.
+#[test]
+fn the_first_releases_presets_open_whole_however_they_are_saved() {
+    let field = Rockfield::from_density(0.0002)
+        .with_heading(Vec3::new(1., -2., 0.), 30.0..=90.0)
+        .with_radius(4.0..=9.0)
+        .with_spin(-2.0..=3.0)
+        .with_face_velocity(true)
+        .with_depth(-5.0..=-4.0)
+        .with_parallax(0.5)
+        .with_margin(20.)
+        .with_prewarm(false)
+        .with_clear_zone(Vec3::new(10., 20., 30.), 100.)
+        .with_refill(true)
+        .with_seed(7);
+    assert_reads(include_str!("../fixtures/every.rockfield.ron"), field);
+    let field = Rockfield::new(25).with_velocity(Vec2::new(-200., -50.), Vec2::new(-100., 50.));
+    assert_reads(include_str!("../fixtures/between.rockfield.ron"), field);
+
+    let blast =
+        Blast::new(Vec3::ZERO, 350.).with_speed(500.).with_angle_scale(3.).with_min_angle(15.);
+    assert_reads(
+        include_str!("../fixtures/every.blast.ron"),
+        blast.with_mask(6).with_rethrow(true).with_seed(7),
+    );
+
+    let mut victim = Blastable::from_grid(
+        ChunkGrid::new(3, 4, Vec2::new(30., 40.)).with_anchor(Vec2::new(0., -0.5)),
+    )
+    .with_radius(12.)
+    .with_groups(2)
+    .with_tough(true)
+    .with_keep(true)
+    .with_kind(3)
+    .with_jitter(80.)
+    .with_bounce(0.4, 0.7)
+    .with_height(5.)
+    .with_spin(-1.0..=2.0)
+    .with_lifetime(6.)
+    .with_shrink(1.)
+    .with_fade(2.)
+    .with_chunk_radius(4.);
+    victim.chunks = 9;
+    assert_reads(include_str!("../fixtures/every.blastable.ron"), victim);
+}
+
+#[test]
+fn errors_name_the_setting_and_the_line() {
+    let cases = [
+        ("(\nmargin: 1,\nradios: 3,\n)", &["line 3", "`radios`", "`radius`"][..]),
+        ("(\n\n\namount: Count(-5))", &["line 4", "`amount.Count`"]),
+        ("(\r\nradius: (min: 1, mux: 2))", &["line 2", "`radius", "`mux`"]),
+        ("(radius: (min: 1))", &["line 1", "`radius`", "`max`"]),
+        ("(margin: 1,\nmargin: 2)", &["line 2", "`margin`"]),
+        ("(velocity: Between(min: (1), max: (2, 2)))", &["line 1", "`velocity", "(x, y)"]),
+        ("(\nmargin: 1,5)", &["line 2"]),
+        ("() ()", &["line 1"]),
+        ("", &["line 1"]),
+        ("(margin: -1)", &["`margin` is -1.0, but must be from 0.0"]),
+        ("(margin: NaN)", &["`margin` is NaN"]),
+        (&format!("({})", " ".repeat(65_535)), &["limit of 65536 bytes"]),
+    ];
+    for (text, parts) in cases {
+        let error = Rockfield::from_ron(text).unwrap_err().to_string();
+        assert!(parts.iter().all(|part| error.contains(part)), "{error}");
+    }
+}
+
+#[test]
+fn the_demos_presets_are_valid() {
+    let mut read = 0;
+    for file in fs::read_dir("assets/presets").unwrap().map(|entry| entry.unwrap().path()) {
+        let text = fs::read_to_string(&file).unwrap();
+        let error = match file.file_name().unwrap().to_str().unwrap().split_once('.').unwrap().1 {
+            "rockfield.ron" => Rockfield::from_ron(&text).err(),
+            "blast.ron" => Blast::from_ron(&text).err(),
+            _ => Blastable::from_ron(&text).err(),
+        };
+        assert!(error.is_none(), "{file:?}: {error:?}");
+        read += 1;
+    }
+    assert!(read > 0);
+}
+
+/// An app that watches a new folder of assets.
+fn watching(name: &str) -> (App, PathBuf, AssetServer) {
+    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    let assets = AssetPlugin {
+        file_path: folder.display().to_string(),
+        watch_for_changes_override: Some(true),
+        ..default()
+    };
+    let mut app = app_with((assets, both(), RockfieldPresetPlugin, BlastPresetPlugin));
+    let server = app.set_frame(0.).world().resource::<AssetServer>().clone();
+    (app, folder, server)
+}
+
+#[track_caller]
+fn wait_until(app: &mut App, mut done: impl FnMut(&mut App) -> bool) {
+    for _ in 0..6000 {
+        if done(app.frames(1)) {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    panic!("the file was not read");
+}
+
+#[test]
+fn a_field_hot_reloads_its_settings_keeps_its_rocks_and_survives_a_bad_file() {
+    let (mut app, folder, server) = watching("field");
+    let file = folder.join("belt.rockfield.ron");
+    fs::write(&file, "(amount: Count(30))").unwrap();
+    let field = app.spawn((
+        Preset::<Rockfield>::new(server.load("belt.rockfield.ron")),
+        RockfieldView::Rect(SCREEN),
+    ));
+    wait_until(&mut app, |app| app.count::<With<Rock>>() > 0);
+    let rocks = scene::describe(&mut app);
+
+    fs::write(&file, "(amount: Count(90), seed: 1)").unwrap();
+    wait_until(&mut app, |app| app.get::<Rockfield>(field).count() == Some(90));
+    assert_eq!(scene::describe(&mut app), rocks);
+
+    let bad_files: [(&[u8], &str); 3] = [
+        (b"(\namuont: Count(5))", "line 2"),
+        (b"\xff\xfe(\0)\0", "not UTF-8"),
+        (&[b' '; 70_000], "limit"),
+    ];
+    for (bytes, cause) in bad_files {
+        fs::write(&file, bytes).unwrap();
+        wait_until(&mut app, |app| {
+            let mut failures =
+                app.world_mut().resource_mut::<Messages<AssetLoadFailedEvent<Rockfield>>>();
+            let mut errors = failures.drain().map(|failure| failure.error.to_string());
+            errors.any(|error| error.contains("belt.rockfield.ron") && error.contains(cause))
+        });
+        assert_eq!(app.frames(3).get::<Rockfield>(field).count(), Some(90));
+    }
+    fs::write(&file, "(amount: Count(5))").unwrap();
+    wait_until(&mut app, |app| app.get::<Rockfield>(field).count() == Some(5));
+}
+
+#[test]
+fn blasts_and_victims_hot_reload_but_a_shattered_victim_stays_shattered() {
+    let (mut app, folder, server) = watching("blast");
+    let write = |radius: u32, chunks: u32| {
+        fs::write(folder.join("mine.blast.ron"), format!("(radius: {radius})")).unwrap();
+        fs::write(folder.join("imp.blastable.ron"), format!("(chunks: {chunks}, keep: true)"))
+            .unwrap();
+    };
+    write(10, 2);
+    let mine: Handle<Blast> = server.load("mine.blast.ron");
+    let imp = Preset::<Blastable>::new(server.load("imp.blastable.ron"));
+    let [near, far] = [0., 50.].map(|x| app.spawn((Transform::from_xyz(x, 0., 0.), imp.clone())));
+    let blast = |app: &App| app.world().resource::<Assets<Blast>>().get(&mine).cloned();
+    wait_until(&mut app, |app| blast(app).is_some() && app.count::<With<Blastable>>() == 2);
+    let first = blast(&app).unwrap();
+    assert_eq!(app.trigger(first).frames(1).count::<With<Chunk>>(), 2);
+
+    write(99, 7);
+    wait_until(&mut app, |app| {
+        blast(app).unwrap().radius == 99. && app.get::<Blastable>(far).chunks == 7
+    });
+    assert!(app.world().get::<Blastable>(near).is_none());
+    let second = blast(&app).unwrap();
+    assert_eq!(app.trigger(second).frames(1).count::<With<Chunk>>(), 9);
+}

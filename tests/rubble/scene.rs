@@ -1,0 +1,83 @@
+//! A scripted game that uses every feature of both simulations.
+
+use super::*;
+
+#[derive(Component, Reflect)]
+#[reflect(Component)]
+pub struct Ship;
+
+pub fn plugin(app: &mut App) {
+    app.register_type::<Ship>().add_plugins(both());
+    app.add_observer(|hit: On<BlastHit>, mut commands: Commands| {
+        commands.trigger(Shatter::new(hit.entity, hit.blast.clone()));
+    });
+    app.add_observer(|event: On<Shattered>, mut commands: Commands| {
+        if event.blast.owner.is_some() {
+            commands.trigger(Blast::new(event.position, 60.).with_rethrow(true));
+        }
+    });
+}
+
+pub fn populate(app: &mut App, space: BlastSpace, rocks: u32) {
+    let settings =
+        BlastSettings::default().with_space(space).with_depth(1.0..=2.0).with_floor(-400.);
+    app.insert_resource(RubbleRng::new(9)).insert_resource(settings.with_max_chunks(4 * rocks));
+    let ship = app.spawn((Ship, Transform::default()));
+    let second = RockfieldView::Rect(Rect::new(300., 0., 1300., 600.));
+    app.spawn((
+        Rockfield::new(rocks)
+            .with_refill(true)
+            .with_depth(-1.0..=0.0)
+            .with_clear_zone(Vec3::ZERO, 50.),
+        RockfieldView::Union(vec![RockfieldView::Rect(SCREEN), second]),
+    ));
+    let rain = Rockfield::from_density(1e-7).with_heading(Vec3::new(1., -3., 1.), 200.0..=400.0);
+    app.spawn((
+        rain.with_face_velocity(true).with_parallax(0.5),
+        RockfieldView::BoxAround { entity: ship, size: Vec3::splat(400.) },
+    ));
+}
+
+/// Does what the game does in `frame`, and leaves any blast waiting.
+pub fn act(app: &mut App, frame: u32) {
+    let ship = app.find::<With<Ship>>()[0];
+    app.edit::<Transform>(ship).translation.x += 4.;
+    if frame % 10 != 1 {
+        return;
+    }
+    for entity in app.find::<(With<Rock>, With<Drift>, Without<VictimVelocity>)>() {
+        let (rock, drift) = (app.get::<Rock>(entity), app.get::<Drift>(entity));
+        let victim = match rock.variant % 3 {
+            0 => Blastable::new(3).with_bounce(0.5, 0.8).with_height(9.).with_radius(rock.radius),
+            1 => Blastable::from_grid(default()).with_lifetime(1.).with_shrink(0.5).with_fade(0.3),
+            _ => Blastable::new(5).with_tough(true).with_kind(2).with_keep(true),
+        };
+        app.insert(entity, (victim, VictimVelocity(drift.velocity), VictimFloor(-380.)));
+    }
+    let source = Vec2::from_angle(frame as f32).extend(0.) * 300.;
+    app.trigger(Blast::new(source, 330.).with_owner(ship).with_rethrow(true));
+    app.trigger(ThrowChunks::new(source, Blastable::new(2), default()));
+    if frame % 30 == 21 {
+        app.move_roots(Vec3::X * 8.).trigger(ShiftOrigin::new(Vec3::X * 8.));
+    }
+}
+
+pub fn play(app: &mut App, frames: std::ops::Range<u32>) {
+    for frame in frames {
+        app.update();
+        act(app, frame);
+    }
+}
+
+/// Every bit of every rock and chunk, in an order that owes nothing to entities or queries.
+pub fn describe(app: &mut App) -> Vec<String> {
+    let world = app.world_mut();
+    let mut rocks = world.query::<(&Rock, &Drift, &Transform)>();
+    let mut chunks = world.query::<(&Chunk, Option<&Flight>, Option<&Resting>, &Transform)>();
+    let mut lines: Vec<_> = (rocks.iter(world))
+        .map(|(rock, drift, pose)| format!("{:?}", (rock.radius, rock.variant, drift, pose)))
+        .chain(chunks.iter(world).map(|chunk| format!("{chunk:?}")))
+        .collect();
+    lines.sort();
+    lines
+}

@@ -1,0 +1,53 @@
+//! Fixed steps, pauses and slow motion.
+
+use bevy::{ecs::schedule::ScheduleLabel, time::TimeUpdateStrategy};
+
+use super::*;
+
+#[test]
+fn a_blast_fires_once_whatever_the_fixed_steps_in_its_frame() {
+    for steps in [0, 1, 8] {
+        let mut app = app_with(GoblynBlastPlugin::new(FixedUpdate));
+        let hits = app.record::<BlastHit>();
+        app.spawn(Blastable::new(1).with_tough(true));
+        app.insert_resource(TimeUpdateStrategy::FixedTimesteps(steps))
+            .trigger(Blast::default())
+            .frames(5);
+        assert_eq!(hits().len(), usize::from(steps > 0));
+        app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1)).frames(5);
+        assert_eq!(hits().len(), usize::from(steps == 0));
+    }
+}
+
+#[test]
+fn a_blast_during_a_pause_fires_once_and_nothing_moves() {
+    for schedule in [PostUpdate.intern(), FixedUpdate.intern()] {
+        let mut app = app_with(GoblynBlastPlugin::new(schedule));
+        let hits = app.record::<BlastHit>();
+        app.spawn(Blastable::new(1).with_tough(true));
+        app.spawn(Blastable::new(3).with_lifetime(1.));
+        app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        app.trigger(Blast::default()).frames(100);
+        assert!(app.placed::<Chunk>().iter().all(|(at, _)| *at == Vec3::ZERO));
+        app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+        assert_eq!((app.frames(10).count::<With<Flight>>(), hits().len()), (3, 1));
+    }
+}
+
+#[test]
+fn slow_motion_plays_the_same_game_more_slowly() {
+    let [usual, slow] = [1, 10].map(|slowdown: u16| {
+        let mut app = app_with(both());
+        app.world_mut()
+            .resource_mut::<Time<Virtual>>()
+            .set_relative_speed(1. / f32::from(slowdown));
+        let field = app.spawn(field(0));
+        let rock = app.spawn((Rock::new(field, 1.), Drift::new(Vec3::X * 60.)));
+        app.trigger(ThrowChunks::new(Vec3::X * 90., Blastable::new(1), default()));
+        let start = app.frames(1).get::<Transform>(rock).translation;
+        app.frames(20 * u32::from(slowdown));
+        [app.get::<Transform>(rock).translation - start, app.placed::<Flight>()[0].0]
+    });
+    assert_near(slow[0], [20., 0., 0.], 1e-3);
+    assert_near(slow[1], usual[1], 1e-2);
+}
