@@ -1,4 +1,4 @@
-//! Turns a crowd into a fountain: every four seconds, and wherever you click.
+//! Turns a crowd into a fountain: every three seconds, and wherever you click.
 
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ fn main() -> AppExit {
                 not(any_with_component::<Blastable>).and_then(not(any_with_component::<Flight>)),
             ),
         )
-        .add_systems(Update, go_off.run_if(on_timer(Duration::from_secs(4))))
+        .add_systems(Update, go_off.run_if(on_timer(Duration::from_secs(3))))
         .add_systems(Update, click.run_if(input_just_pressed(MouseButton::Left)))
         .run()
 }

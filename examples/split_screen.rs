@@ -22,13 +22,14 @@ fn setup(mut commands: Commands, server: Res<AssetServer>) {
         RockfieldView::Camera(camera.id())
     });
     commands.spawn((Rockfield::new(30), RockfieldView::Union(views.into())));
+    // UI goes to the camera of highest order, so this is the dividing line.
+    commands.spawn((Node { width: px(3), height: percent(100), ..default() }, BackgroundColor(Color::WHITE)));
 }
 
 fn split_window(window: Single<&Window>, mut cameras: Query<&mut Camera>) {
-    // The gap of 8 pixels is the dividing line.
-    let half = UVec2::new(window.physical_width().saturating_sub(8) / 2, window.physical_height());
+    let half = UVec2::new(window.physical_width() / 2, window.physical_height());
     for mut camera in cameras.iter_mut().filter(|_| half.min_element() > 0) {
-        let physical_position = UVec2::X * (half.x + 8) * camera.order as u32;
+        let physical_position = UVec2::X * half.x * camera.order as u32;
         camera.viewport = Some(Viewport { physical_position, physical_size: half, ..default() });
     }
 }

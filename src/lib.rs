@@ -22,8 +22,8 @@ pub use {
 pub struct ArcadePlugin {
     /// The window's title.
     pub name: &'static str,
-    /// The path of the title screen's picture.
-    pub logo: &'static str,
+    /// The name of its title in `assets/art` and of its folder in `assets/presets`.
+    pub assets: &'static str,
     /// The line that tells the player which keys to press.
     pub controls: &'static str,
 }
@@ -37,10 +37,20 @@ impl Plugin for ArcadePlugin {
             BlastPresetPlugin,
             BatchPlugin,
         ))
-        .add_plugins((round::plugin(options.seed), effects::plugin));
+        .add_plugins((round::plugin(options.seed, self.assets), effects::plugin));
         match options.record {
             Some(folder) => app.add_plugins(recorder::plugin(folder)),
-            None => app.add_plugins(screens::plugin(self.logo, self.controls)),
+            None => app.add_plugins(screens::plugin(self.assets, self.controls)),
         };
     }
 }
+
+/// Compiles the code in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/rockfield.md")]
+#[doc = include_str!("../docs/blasts.md")]
+#[doc = include_str!("../docs/looks.md")]
+#[doc = include_str!("../docs/presets.md")]
+#[doc = include_str!("../docs/integrations.md")]
+struct Manual;

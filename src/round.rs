@@ -85,12 +85,13 @@ struct Setup {
     folders: [Handle<LoadedFolder>; 2],
 }
 
-pub(crate) fn plugin(seed: Option<u64>) -> impl Plugin {
+pub(crate) fn plugin(seed: Option<u64>, game: &'static str) -> impl Plugin {
     move |app: &mut App| {
         let load = move |mut commands: Commands, server: Res<AssetServer>| {
             commands.insert_resource(Setup {
                 seed,
-                folders: ["art", "presets"].map(|name| server.load_folder(name)),
+                folders: ["art".into(), format!("presets/{game}")]
+                    .map(|name| server.load_folder(name)),
             });
         };
         let running = not(in_state(Phase::Loading)).and_then(not(in_state(Phase::Paused)));

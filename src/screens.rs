@@ -17,11 +17,11 @@ struct Heart(u32);
 #[derive(Component)]
 struct Hud;
 
-pub(crate) fn plugin(logo: &'static str, controls: &'static str) -> impl Plugin {
+pub(crate) fn plugin(game: &'static str, controls: &'static str) -> impl Plugin {
     move |app: &mut App| {
         let title = move |mut commands: Commands, server: Res<AssetServer>| {
             let logo = (
-                ImageNode::new(server.load(logo)),
+                ImageNode::new(server.load(format!("art/{game}.png"))),
                 Node { margin: UiRect::bottom(vh(40)), ..default() },
             );
             commands.spawn((

@@ -54,7 +54,7 @@ def sheet(size, columns, cells):
 def glow(name, color, x, y, rx, ry, opacity=1):
     stops = "".join(
         f'<stop offset="{at}" stop-color="{color}" stop-opacity="{share * opacity}"/>'
-        for at, share in [(0, 1), (0.35, 0.55), (0.7, 0.14), (1, 0)]
+        for at, share in [(0, 1), (0.35, 0.55), (0.7, 0.14), (0.85, 0.03), (1, 0)]
     )
     gradient = f'<radialGradient id="{name}">{stops}</radialGradient>'
     return gradient + oval(x, y, rx, ry, f"url(#{name})", 0)

@@ -59,7 +59,7 @@ def planet():
                     for y, color, width in [(-58, "#5a67ad", 12), (-26, "#3b4488", 16), (14, "#5a67ad", 9), (44, "#3b4488", 14)])
     shade = path("M-100,60 Q60,70 70,-100 L120,120Z", "#14113a", 0, 0.55)
     ball = f'<clipPath id="ball"><circle r="88"/></clipPath><g clip-path="url(#ball)">{oval(0, 0, 88, 88, "#49559c", 0)}{bands}{shade}</g>'
-    return group("rotate(-18)", glow("air", "#5f7fe0", 0, 0, 150, 150, 0.5), stroke(ring.format(1), "#5d5896", 10), ball, stroke(ring.format(0), "#7770b3", 10))
+    return group("rotate(-18)", glow("air", "#5f7fe0", 0, 0, 135, 135, 0.3), stroke(ring.format(1), "#5d5896", 10), ball, stroke(ring.format(0), "#7770b3", 10))
 
 
 def puff():

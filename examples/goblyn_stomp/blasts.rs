@@ -9,7 +9,7 @@ use crate::street::{REMAINS_Z, ROAD};
 /// The `kind` that the dust's preset has.
 const DUST: u32 = 1;
 /// Pieces on the ground take the street's shade, so that the living stand out.
-const GRIME: LinearRgba = LinearRgba::rgb(0.2, 0.2, 0.3);
+const GRIME: LinearRgba = LinearRgba::new(0.45, 0.4, 0.6, 0.5);
 
 #[derive(Event)]
 pub struct Boom {
@@ -20,11 +20,19 @@ pub struct Boom {
 
 impl Boom {
     pub fn stomp(at: Vec3) -> Self {
-        Self { at, preset: "presets/stomp.blast.ron", color: Color::srgb(0.7, 0.85, 1.) }
+        Self {
+            at,
+            preset: "presets/goblyn_stomp/stomp.blast.ron",
+            color: Color::srgb(0.7, 0.85, 1.),
+        }
     }
 
     pub fn mine(at: Vec3) -> Self {
-        Self { at, preset: "presets/mine.blast.ron", color: Color::srgb(1., 0.75, 0.35) }
+        Self {
+            at,
+            preset: "presets/goblyn_stomp/mine.blast.ron",
+            color: Color::srgb(1., 0.75, 0.35),
+        }
     }
 }
 
@@ -47,7 +55,10 @@ fn boom(
 ) {
     let blast =
         blasts.get(&server.load(boom.preset)).cloned().unwrap_or_default().with_source(boom.at);
-    let dust = victims.get(&server.load("presets/dust.blastable.ron")).cloned().unwrap_or_default();
+    let dust = victims
+        .get(&server.load("presets/goblyn_stomp/dust.blastable.ron"))
+        .cloned()
+        .unwrap_or_default();
     commands.spawn(shockwave(&server, boom.at.with_z(0.5), blast.radius, boom.color));
     commands.trigger(ThrowChunks::new(
         boom.at,

@@ -74,7 +74,7 @@ pub fn arrive(
             Sprite { color, custom_size: Some(Vec2::splat(SIZE)), ..sprite },
             Anchor::BOTTOM_CENTER,
             Transform::from_xyz(x, rng.random_range(ROAD.min.y..ROAD.max.y), 0.),
-            Preset::<Blastable>::new(server.load("presets/goblyn.blastable.ron")),
+            Preset::<Blastable>::new(server.load("presets/goblyn_stomp/goblyn.blastable.ron")),
             children![shadow(&server, 26.)],
         ));
     }

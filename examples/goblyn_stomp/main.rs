@@ -29,7 +29,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins(ArcadePlugin {
             name: "Goblyn Stomp",
-            logo: "art/goblyn_stomp.png",
+            assets: "goblyn_stomp",
             controls: "Arrows/WASD run   Space stomp   Z/J lay a mine   X/K set off",
         })
         .add_plugins((street::plugin, hero::plugin, horde::plugin, mines::plugin, blasts::plugin))

@@ -34,7 +34,7 @@ fn spawn(mut commands: Commands, tuning: Res<Tuning>) {
     let eye = commands.spawn((Eye, rubble::screen_camera())).id();
     let scaling_mode = ScalingMode::Fixed { width: 800., height: 450. };
     let watched = commands.spawn((
-        (Camera { is_active: false, order: 1, ..default() }, Camera2d, ChildOf(eye)),
+        (Camera { is_active: false, order: -1, ..default() }, Camera2d, ChildOf(eye)),
         Projection::Orthographic(OrthographicProjection {
             scaling_mode,
             ..OrthographicProjection::default_2d()

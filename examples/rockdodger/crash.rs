@@ -23,12 +23,14 @@ pub fn collide(
         return;
     }
     let blast = blasts
-        .get(&server.load("presets/crash.blast.ron"))
+        .get(&server.load("presets/rockdodger/crash.blast.ron"))
         .cloned()
         .unwrap_or_default()
         .with_source(pose.translation);
-    let sparks =
-        victims.get(&server.load("presets/sparks.blastable.ron")).cloned().unwrap_or_default();
+    let sparks = victims
+        .get(&server.load("presets/rockdodger/sparks.blastable.ron"))
+        .cloned()
+        .unwrap_or_default();
     commands.spawn(shockwave(
         &server,
         pose.translation.with_z(3.),

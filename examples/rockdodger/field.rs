@@ -5,11 +5,11 @@ use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 use rubble::{InRound, NewRound, Round};
 
-const PRESET: &str = "presets/rocks.rockfield.ron";
+const PRESET: &str = "presets/rockdodger/rocks.rockfield.ron";
 /// Over this many seconds, the preset's count grows by this share.
 const THICKENING: (f32, f32) = (120., 0.75);
 /// The `kind` that the presets give to flames and to sparks.
-const FLAME: u32 = 1;
+pub const FLAME: u32 = 1;
 const SPARK: u32 = 2;
 
 /// The field whose rocks can be hit.
@@ -27,18 +27,18 @@ fn spawn_layers(_: On<NewRound>, mut commands: Commands, server: Res<AssetServer
     let layer = |path| (InRound, Preset::<Rockfield>::new(server.load(path)));
 
     commands.spawn((
-        layer("presets/far_stars.rockfield.ron"),
+        layer("presets/rockdodger/far_stars.rockfield.ron"),
         picture("art/star.png").with_tint(Color::srgb(0.6, 0.65, 1.)),
     ));
-    commands.spawn((layer("presets/near_stars.rockfield.ron"), picture("art/star.png")));
+    commands.spawn((layer("presets/rockdodger/near_stars.rockfield.ron"), picture("art/star.png")));
     commands.spawn((
-        layer("presets/far_rocks.rockfield.ron"),
+        layer("presets/rockdodger/far_rocks.rockfield.ron"),
         rocks.clone().with_tint(Color::srgb(0.3, 0.3, 0.52)),
     ));
     commands.spawn((layer(PRESET), rocks.clone(), Solid));
     commands.insert_resource(
         ChunkLooks::new(rocks)
-            .with_kind(FLAME, picture("art/puff.png").with_tint(Color::srgb(1., 0.68, 0.22)))
+            .with_kind(FLAME, picture("art/puff.png"))
             .with_kind(SPARK, picture("art/star.png").with_tint(Color::srgb(1., 0.9, 0.5))),
     );
 }
@@ -52,7 +52,7 @@ fn make_solid(
     solid: Query<(), With<Solid>>,
 ) {
     if rocks.get(add.entity).is_ok_and(|rock| solid.contains(rock.field)) {
-        let preset = Preset::<Blastable>::new(server.load("presets/rock.blastable.ron"));
+        let preset = Preset::<Blastable>::new(server.load("presets/rockdodger/rock.blastable.ron"));
         commands.entity(add.entity).insert((preset, VictimVelocity::default()));
     }
 }

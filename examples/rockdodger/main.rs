@@ -19,6 +19,7 @@ fn main() -> AppExit {
     let step = (
         ship::fly,
         ship::exhaust,
+        ship::cool_flames,
         field::thicken,
         field::describe_victims,
         crash::collide,
@@ -28,7 +29,7 @@ fn main() -> AppExit {
     App::new()
         .add_plugins(ArcadePlugin {
             name: "Rockdodger",
-            logo: "art/rockdodger.png",
+            assets: "rockdodger",
             controls: "Arrows/WASD thrust   Fly right to score   Exhaust pushes rocks",
         })
         .add_plugins((RockfieldPlugin::default(), RockfieldPresetPlugin))

@@ -5,6 +5,8 @@ use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 use rubble::{InRound, NewRound, Round, steering};
 
+use crate::field::FLAME;
+
 pub const RADIUS: f32 = 15.;
 /// Units/s².
 const THRUST: f32 = 900.;
@@ -79,7 +81,9 @@ pub fn exhaust(
         }
     }
 
-    let Some(flame) = presets.get(&server.load("presets/flame.blastable.ron")) else { return };
+    let Some(flame) = presets.get(&server.load("presets/rockdodger/flame.blastable.ron")) else {
+        return;
+    };
     let source = pose.translation.with_z(1.);
     let jet = Blast::new(source, 0.).with_speed(420.);
     ship.puffs += PUFFS_A_SECOND * burn;
@@ -91,5 +95,13 @@ pub fn exhaust(
             ThrowChunks::new(start, flame.clone(), jet.clone())
                 .with_velocity(ship.velocity.extend(0.)),
         );
+    }
+}
+
+/// A puff shrinks as it ages, so its scale says how hot it still is.
+pub fn cool_flames(mut chunks: Query<(&Chunk, &Transform, &mut Piece)>) {
+    for (_, pose, mut piece) in chunks.iter_mut().filter(|(chunk, ..)| chunk.kind == FLAME) {
+        piece.tint = LinearRgba::rgb(0.9, 0.06, 0.03)
+            .mix(&LinearRgba::rgb(1., 0.8, 0.25), pose.scale.x.powi(3));
     }
 }

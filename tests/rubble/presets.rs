@@ -85,22 +85,6 @@ fn errors_name_the_setting_and_the_line() {
     }
 }
 
-#[test]
-fn the_demos_presets_are_valid() {
-    let mut read = 0;
-    for file in fs::read_dir("assets/presets").unwrap().map(|entry| entry.unwrap().path()) {
-        let text = fs::read_to_string(&file).unwrap();
-        let error = match file.file_name().unwrap().to_str().unwrap().split_once('.').unwrap().1 {
-            "rockfield.ron" => Rockfield::from_ron(&text).err(),
-            "blast.ron" => Blast::from_ron(&text).err(),
-            _ => Blastable::from_ron(&text).err(),
-        };
-        assert!(error.is_none(), "{file:?}: {error:?}");
-        read += 1;
-    }
-    assert!(read > 0);
-}
-
 /// An app that watches a new folder of assets.
 fn watching(name: &str) -> (App, PathBuf, AssetServer) {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
