@@ -23,7 +23,10 @@ fn setup(mut commands: Commands, server: Res<AssetServer>) {
     });
     commands.spawn((Rockfield::new(30), RockfieldView::Union(views.into())));
     // UI goes to the camera of highest order, so this is the dividing line.
-    commands.spawn((Node { width: px(3), height: percent(100), ..default() }, BackgroundColor(Color::WHITE)));
+    commands.spawn((
+        Node { width: px(3), height: percent(100), ..default() },
+        BackgroundColor(Color::WHITE),
+    ));
 }
 
 fn split_window(window: Single<&Window>, mut cameras: Query<&mut Camera>) {

@@ -78,10 +78,10 @@ def mine():
     spikes = "".join(group(f"rotate({angle} 0 10)", path("M-5,-8 L0,-21 L5,-8Z", "#c9cde0")) for angle in (-62, -31, 31, 62))
     return "".join([
         spikes,
-        oval(0, -12, 7, 8, "#ff5545"),
+        oval(0, -12, 7, 8, "#fff6b0"),
         oval(-2, -15, 2, 2.5, "#ffffff", 0),
-        path("M-24,16 Q-24,-11 0,-11 Q24,-11 24,16Z", "#4a4f78", 3.5),
-        stroke("M-15,3 Q-12,-4 -5,-5", "#8b90b3", 3),
+        path("M-24,16 Q-24,-11 0,-11 Q24,-11 24,16Z", "#f2594b", 3.5),
+        stroke("M-15,3 Q-12,-4 -5,-5", "#ffc2b8", 3),
         box(-27, 13, 54, 11, "#ffd166", 3.5, 5),
         stroke("M-16,22 l5,-7 M-3,22 l5,-7 M10,22 l5,-7", INK, 3.5),
     ])

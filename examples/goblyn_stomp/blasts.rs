@@ -9,7 +9,7 @@ use crate::street::{REMAINS_Z, ROAD};
 /// The `kind` that the dust's preset has.
 const DUST: u32 = 1;
 /// Pieces on the ground take the street's shade, so that the living stand out.
-const GRIME: LinearRgba = LinearRgba::new(0.45, 0.4, 0.6, 0.5);
+const GRIME: LinearRgba = LinearRgba::new(0.42, 0.38, 0.55, 0.75);
 
 #[derive(Event)]
 pub struct Boom {

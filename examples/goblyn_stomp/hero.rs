@@ -37,8 +37,17 @@ pub struct Hero {
 }
 
 impl Hero {
-    pub fn is_airborne(&self) -> bool {
+    fn is_airborne(&self) -> bool {
         self.since_jump < JUMP_SECONDS
+    }
+
+    /// From 1 on landing down to 0 when the hero can jump again.
+    fn crouch(&self) -> f32 {
+        if self.is_airborne() {
+            0.
+        } else {
+            (1. - (self.since_jump - JUMP_SECONDS) / RECOVERY).max(0.)
+        }
     }
 }
 
@@ -76,7 +85,8 @@ pub fn walk(
     mut body: Single<&mut Sprite, With<Body>>,
 ) {
     let (hero, orders, mut transform) = hero.into_inner();
-    let next = transform.translation.xy() + orders.run * SPEED * time.delta_secs();
+    let next = transform.translation.xy()
+        + orders.run * SPEED * (1. - hero.crouch()).powi(2) * time.delta_secs();
     transform.translation = next.clamp(ROAD.min, ROAD.max).extend(transform.translation.z);
 
     if orders.run.x != 0. {
@@ -106,11 +116,7 @@ pub fn jump(
     }
     let progress = (hero.since_jump / JUMP_SECONDS).min(1.);
     body.translation.y = 4. * JUMP_HEIGHT * progress * (1. - progress);
-    let squash = if hero.is_airborne() {
-        0.
-    } else {
-        0.3 * (1. - (hero.since_jump - JUMP_SECONDS) / RECOVERY).max(0.)
-    };
+    let squash = 0.3 * hero.crouch();
     body.scale = Vec3::new(1. + squash, 1. - squash, 1.);
 }
 
@@ -124,7 +130,8 @@ pub fn get_caught(
     let (entity, hero, pose) = *hero;
     let is_near =
         |goblyn: &Transform| goblyn.translation.xy().distance(pose.translation.xy()) < REACH;
-    if hero.is_airborne() || !goblyns.iter().any(is_near) || !round.hurt() {
+    // The first part of a crouch is safe too, since the stomp has yet to clear the ground.
+    if hero.is_airborne() || hero.crouch() > 0.5 || !goblyns.iter().any(is_near) || !round.hurt() {
         return;
     }
     commands.trigger(Boom::mine(pose.translation));

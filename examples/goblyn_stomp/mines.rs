@@ -43,7 +43,7 @@ pub fn obey(
     if orders.lay_mine && mines.count() < MOST {
         commands.spawn((
             (Mine { armed_at: round.seconds + ARMING, goes_off_at: None }, InRound),
-            Sprite { custom_size: Some(Vec2::splat(40.)), ..server.load("art/mine.png").into() },
+            Sprite { custom_size: Some(Vec2::splat(46.)), ..server.load("art/mine.png").into() },
             // In front of the horde, so that the player can always see it.
             Transform::from_translation(pose.translation.with_z(2.5)),
             // The stomp's preset masks this group out.
@@ -67,7 +67,7 @@ pub fn burn(
         let pulse = 1.2 + 0.3 * (round.seconds * 9.).sin();
         sprite.color = match mine.goes_off_at {
             Some(_) => Color::srgb(4., 3., 2.),
-            None if round.seconds < mine.armed_at => Color::WHITE.with_alpha(0.45),
+            None if round.seconds < mine.armed_at => Color::WHITE.with_alpha(0.6),
             None => Color::srgb(pulse, 1., 1.),
         };
         if mine.goes_off_at.is_some_and(|time| time <= round.seconds) {

@@ -1,15 +1,20 @@
-//! Flies the ship on the title screen: well, but not so well that nothing ever blows up.
+//! Flies the ship on the title screen. Now and then it rams a rock, for show.
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
+use rubble::Round;
 
 use crate::ship::Ship;
 
 /// How far ahead it looks, in seconds.
 const FORESIGHT: f32 = 0.6;
 
+/// The part of each quarter of a minute in which it rams, in seconds.
+const RECKLESS: std::ops::Range<f32> = 11.0..13.5;
+
 pub fn steer(
+    round: Res<Round>,
     ship: Single<(&mut Ship, &Transform)>,
     rocks: Query<(&Rock, &Drift, &Transform), With<Blastable>>,
 ) {
@@ -22,5 +27,14 @@ pub fn steer(
         let miss = offset + closing * soonest;
         -miss.normalize_or(Vec2::Y) * (1. - miss.length() / (rock.radius + 60.)).max(0.)
     });
-    ship.thrust = (0.8 * Vec2::X + 1.5 * dodges.sum::<Vec2>()).clamp_length_max(1.);
+    let careful = 0.8 * Vec2::X + 1.5 * dodges.sum::<Vec2>();
+
+    let lead = |(_, drift, at): (_, &Drift, &Transform)| {
+        (at.translation - pose.translation).xy() + 0.5 * (drift.velocity.xy() - ship.velocity)
+    };
+    let prey = rocks.iter().map(lead).min_by(|a, b| a.length().total_cmp(&b.length()));
+    ship.thrust = prey
+        .filter(|_| RECKLESS.contains(&(round.seconds % 15.)))
+        .unwrap_or(careful)
+        .clamp_length_max(1.);
 }

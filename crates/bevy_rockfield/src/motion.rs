@@ -223,12 +223,16 @@ fn settle(world: &mut World, mut fates: Vec<(Fate, Entity)>) {
     fates.sort_by_key(|&(fate, _)| fate);
     for (fate, entity) in fates {
         match fate {
-            // An earlier observer may have despawned this rock, or kept it.
+            // Observers may despawn or keep this rock, or a later one.
             Fate::Left { .. } if world.get::<Rock>(entity).is_none() => {}
             Fate::Left { .. } => {
                 world.trigger(RockLeft { entity });
                 world.flush();
-                world.try_despawn(entity).ok();
+                if let Ok(rock) = world.get_entity_mut(entity)
+                    && rock.contains::<Rock>()
+                {
+                    rock.despawn();
+                }
             }
             Fate::Orphaned => drop(world.try_despawn(entity)),
             Fate::BadDrift => {

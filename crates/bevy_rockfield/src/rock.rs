@@ -83,7 +83,8 @@ impl Drift {
     }
 }
 
-/// A rock has drifted out of its field, and is despawned once observers have read it.
+/// A rock has drifted out of its field, and is despawned once observers have read it, unless
+/// one keeps it by removing [`Rock`].
 ///
 /// A rock that is destroyed, cleared or despawned with its field gets no such event.
 #[derive(EntityEvent, Clone, Debug)]

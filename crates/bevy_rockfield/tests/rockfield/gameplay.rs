@@ -58,6 +58,15 @@ fn a_rock_taken_out_of_its_field_drifts_on_and_outlives_it() {
 }
 
 #[test]
+fn an_observer_can_keep_a_rock_as_it_leaves() {
+    let (mut app, rock) = one_rock(Drift::new(Vec3::X * 6000.));
+    app.add_observer(|left: On<RockLeft>, mut commands: Commands| {
+        _ = commands.entity(left.entity).remove::<Rock>()
+    });
+    assert_eq!(app.frames(30).find::<(With<Drift>, Without<Rock>)>(), [rock]);
+}
+
+#[test]
 fn without_drift_a_rock_is_not_touched_but_is_still_culled() {
     let (mut app, rock) = one_rock(Drift::new(Vec3::X * 600.));
     app.world_mut().entity_mut(rock).remove::<Drift>();
