@@ -35,6 +35,25 @@ fn looks_change_nothing() {
     assert!(bare == sprites && bare == batched);
 }
 
+#[test]
+fn a_hosts_own_disabling_component_changes_nothing() {
+    #[derive(Component)]
+    #[component(storage = "SparseSet")]
+    struct Asleep;
+
+    let [plain, sparse] = [false, true].map(|sparse| {
+        let mut app = new_app();
+        if sparse {
+            app.register_disabling_component::<Asleep>();
+        }
+        app.add_plugins((MinimalPlugins, scene::plugin)).start();
+        scene::populate(&mut app, BlastSpace::TopDown, 60);
+        scene::play(&mut app, 0..120);
+        scene::describe(&mut app)
+    });
+    assert!(plain == sparse);
+}
+
 const THREADS: &str = "RUBBLE_TEST_THREADS";
 
 /// Bevy's thread pool is set once a process, so this test runs itself again for each size.

@@ -125,7 +125,7 @@ fn a_field_hot_reloads_its_settings_keeps_its_rocks_and_survives_a_bad_file() {
 
     fs::write(&file, "(amount: Count(90), seed: 1)").unwrap();
     wait_until(&mut app, |app| app.get::<Rockfield>(field).count() == Some(90));
-    assert_eq!(scene::describe(&mut app), rocks);
+    assert!(scene::describe(&mut app) == rocks);
 
     let bad_files: [(&[u8], &str); 3] = [
         (b"(\namuont: Count(5))", "line 2"),

@@ -106,8 +106,3 @@ fn the_first_releases_saved_world_opens_whole() {
     assert_quiet();
 }
 
-#[test]
-fn write_fixture() {
-    std::fs::write("tests/fixtures/world.scn.ron", save(&mut played(BlastSpace::TopDown, 8)))
-        .unwrap();
-}

@@ -35,6 +35,18 @@ fn a_blast_during_a_pause_fires_once_and_nothing_moves() {
 }
 
 #[test]
+fn a_pause_changes_no_bit_of_any_rock_or_chunk() {
+    let mut app = app_with(scene::plugin);
+    scene::populate(&mut app, BlastSpace::TopDown, 60);
+    scene::play(&mut app, 0..70);
+    // One more step, in which the field catches up with the ship.
+    let before = scene::describe(app.frames(1));
+    app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    assert!(app.frames(20).count::<With<Flight>>() > 0);
+    assert!(scene::describe(&mut app) == before);
+}
+
+#[test]
 fn slow_motion_plays_the_same_game_more_slowly() {
     let [usual, slow] = [1, 10].map(|slowdown: u16| {
         let mut app = app_with(both());

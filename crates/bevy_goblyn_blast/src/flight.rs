@@ -3,7 +3,7 @@
 use core::array;
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{apply_spins, fast_or_slow, run_shares, share_len};
+use bevy_rubble_core::internal::{apply_spins, run_shares, share_len};
 
 use crate::{
     BlastSettings, BlastSpace, BlastState, Chunk, ChunkLanded, Flight, Resting, law::Body,
@@ -11,6 +11,9 @@ use crate::{
 
 /// Far past any setting, yet its square still fits in an `f32`.
 const FARTHEST: f32 = 1e18;
+
+/// Rows of one table, for one thread.
+type Share<'a> = ((&'a [Entity], &'a [Chunk]), (&'a mut [Flight], &'a mut [Transform]));
 
 /// What happened to a chunk, beyond moving.
 pub(crate) enum Incident {
@@ -27,38 +30,22 @@ pub(crate) fn fly(
     mut landings: MessageWriter<ChunkLanded>,
     mut incidents: Local<Vec<(u32, Incident)>>,
 ) {
-    let (settings, dt) = (&state.settings, time.delta_secs());
-    for (entities, chunks, mut flights, mut transforms) in
-        flying.contiguous_iter_mut().into_iter().flatten()
-    {
-        let len = share_len(entities.len());
-        let shares = (entities.chunks(len).zip(chunks.chunks(len)))
-            .zip(flights.chunks_mut(len).zip(transforms.chunks_mut(len)));
-        run_shares(
-            shares,
-            &mut incidents,
-            |((entities, chunks), (flights, transforms)), incidents| {
-                fast_or_slow(
-                    chunks.len(),
-                    (flights, transforms),
-                    |(flights, transforms), row| {
-                        step_aloft(settings, &mut flights[row..], &mut transforms[row..], dt)
-                    },
-                    |(flights, transforms), row| {
-                        let report = |incident| incidents.push((state.age(&chunks[row]), incident));
-                        step_one(
-                            settings,
-                            entities[row],
-                            &chunks[row],
-                            &mut flights[row],
-                            &mut transforms[row],
-                            dt,
-                            report,
-                        );
-                    },
-                );
-            },
-        );
+    let dt = time.delta_secs();
+    if let Ok(tables) = flying.contiguous_iter_mut() {
+        for (entities, chunks, mut flights, mut transforms) in tables {
+            let len = share_len(entities.len());
+            let shares = (entities.chunks(len).zip(chunks.chunks(len)))
+                .zip(flights.chunks_mut(len).zip(transforms.chunks_mut(len)));
+            run_shares(shares, &mut incidents, |share, incidents| {
+                step_share(&state, share, dt, incidents)
+            });
+        }
+    } else {
+        // A host's sparse-set disabling component takes the slices away.
+        for (entity, chunk, mut flight, mut transform) in &mut flying {
+            let report = |incident| incidents.push((state.age(chunk), incident));
+            step_one(&state.settings, entity, chunk, &mut flight, &mut transform, dt, report);
+        }
     }
 
     // Readers must not see query order. A chunk's bounces get slower, which keeps them in order.
@@ -92,6 +79,25 @@ fn come_to_rest(mut chunk: EntityWorldMut) {
         && !chunk.is_despawned()
     {
         chunk.insert(Resting { spin: flight.spin });
+    }
+}
+
+fn step_share(
+    state: &BlastState,
+    ((entities, chunks), (flights, transforms)): Share,
+    dt: f32,
+    incidents: &mut Vec<(u32, Incident)>,
+) {
+    let mut row = 0;
+    while row < chunks.len() {
+        row += step_aloft(&state.settings, &mut flights[row..], &mut transforms[row..], dt);
+        for row in row..chunks.len().min(row + 4) {
+            let (chunk, flight, transform) =
+                (&chunks[row], &mut flights[row], &mut transforms[row]);
+            let report = |incident| incidents.push((state.age(chunk), incident));
+            step_one(&state.settings, entities[row], chunk, flight, transform, dt, report);
+        }
+        row += 4;
     }
 }
 

@@ -4,6 +4,7 @@
 mod camera;
 mod control;
 mod diagnostics;
+mod fate;
 mod field;
 #[cfg(feature = "gizmos")]
 mod gizmos;

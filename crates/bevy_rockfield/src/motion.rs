@@ -1,14 +1,19 @@
-//! Moves rocks, and despawns those that have left. One pass does both, since memory is the cost.
+//! Moves rocks, and finds those that have left. One pass does both, since memory is the cost.
 
 use core::array;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_rubble_core::internal::{apply_spins, check_vector, fast_or_slow, run_shares, share_len};
+use bevy_rubble_core::internal::{apply_spins, check_vector, run_shares, share_len};
 
-use crate::{Drift, Rock, RockLeft, RockfieldState};
+use crate::{
+    Drift, Rock, RockfieldState,
+    fate::{Fate, settle},
+};
 
+/// Rows of one table, for one thread.
+type Share<'a> = ((&'a [Entity], &'a [Rock]), (&'a [Drift], &'a mut [Transform]));
 type Fields<'w, 's> =
-    Query<'w, 's, (Entity, &'static mut RockfieldState, Has<Disabled>), Allow<Disabled>>;
+    Query<'w, 's, (Entity, &'static RockfieldState, Has<Disabled>), Allow<Disabled>>;
 
 /// What the hot loop needs to know of a running field.
 #[derive(Clone, Copy)]
@@ -19,19 +24,11 @@ pub(crate) struct Lane {
     carry: Vec3A,
 }
 
-/// Why a rock needs more than moving.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Fate {
-    Left { serial: u64, variant: u32 },
-    Orphaned,
-    BadDrift,
-}
-
-/// The `Local`s are scratch space, and carry nothing from step to step.
+/// `lanes` is scratch space, and carries nothing from step to step.
 pub(crate) fn move_and_cull(
     mut commands: Commands,
     time: Res<Time>,
-    mut fields: Fields,
+    fields: Fields,
     mut drifting: Query<(Entity, &Rock, &Drift, &mut Transform)>,
     mut handed_over: Query<(Entity, &Rock, &mut Transform), Without<Drift>>,
     mut kept: Query<(Entity, &Drift, &mut Transform), Without<Rock>>,
@@ -50,31 +47,21 @@ pub(crate) fn move_and_cull(
     }));
 
     let mut fates = Vec::new();
-    for (entities, rocks, drifts, mut transforms) in
-        drifting.contiguous_iter_mut().into_iter().flatten()
-    {
-        let len = share_len(entities.len());
-        let shares = (entities.chunks(len).zip(rocks.chunks(len)))
-            .zip(drifts.chunks(len).zip(transforms.chunks_mut(len)));
-        run_shares(shares, &mut fates, |((entities, rocks), (drifts, transforms)), fates| {
-            fast_or_slow(
-                rocks.len(),
-                transforms,
-                |transforms, row| {
-                    step_inside(&lanes, &rocks[row..], &drifts[row..], &mut transforms[row..], dt)
-                },
-                |transforms, row| {
-                    let fate = step_one(
-                        &fields,
-                        &rocks[row],
-                        Some(&drifts[row]),
-                        &mut transforms[row],
-                        dt,
-                    );
-                    fates.extend(fate.map(|fate| (fate, entities[row])));
-                },
-            );
-        });
+    if let Ok(tables) = drifting.contiguous_iter_mut() {
+        for (entities, rocks, drifts, mut transforms) in tables {
+            let len = share_len(entities.len());
+            let shares = (entities.chunks(len).zip(rocks.chunks(len)))
+                .zip(drifts.chunks(len).zip(transforms.chunks_mut(len)));
+            run_shares(shares, &mut fates, |share, fates| {
+                step_share(&fields, &lanes, share, dt, fates)
+            });
+        }
+    } else {
+        // A host's sparse-set disabling component takes the slices away.
+        for (entity, rock, drift, mut transform) in &mut drifting {
+            let fate = step_one(&fields, rock, Some(drift), &mut transform, dt);
+            fates.extend(fate.map(|fate| (fate, entity)));
+        }
     }
     for (entity, rock, mut transform) in &mut handed_over {
         // A physics engine takes any write for a teleport, and only parallax moves these.
@@ -89,12 +76,25 @@ pub(crate) fn move_and_cull(
     }
 
     if !fates.is_empty() {
-        forget_leavers(&mut fields, &fates, |entity| {
-            let rock =
-                drifting.get(entity).map(|row| row.1).or(handed_over.get(entity).map(|row| row.1));
-            rock.ok().map(|rock| rock.field)
-        });
         commands.queue(move |world: &mut World| settle(world, fates));
+    }
+}
+
+fn step_share(
+    fields: &Fields,
+    lanes: &[Lane],
+    ((entities, rocks), (drifts, transforms)): Share,
+    dt: f32,
+    fates: &mut Vec<(Fate, Entity)>,
+) {
+    let mut row = 0;
+    while row < rocks.len() {
+        row += step_inside(lanes, &rocks[row..], &drifts[row..], &mut transforms[row..], dt);
+        for row in row..rocks.len().min(row + 4) {
+            let fate = step_one(fields, &rocks[row], Some(&drifts[row]), &mut transforms[row], dt);
+            fates.extend(fate.map(|fate| (fate, entities[row])));
+        }
+        row += 4;
     }
 }
 
@@ -197,53 +197,5 @@ fn face(drifts: &[Drift], transforms: &mut [Transform]) {
     for (drift, transform) in drifts.iter().zip(transforms).filter(|(drift, _)| drift.face_velocity)
     {
         transform.rotation = drift.facing().unwrap_or(transform.rotation);
-    }
-}
-
-/// Keeps refill from taking rocks that left for rocks that were destroyed.
-fn forget_leavers(
-    fields: &mut Fields,
-    fates: &[(Fate, Entity)],
-    field_of: impl Fn(Entity) -> Option<Entity>,
-) {
-    if fields.iter().all(|(_, state, _)| state.expected.is_none()) {
-        return;
-    }
-    for &(fate, entity) in fates {
-        if let Fate::Left { serial: 1.., .. } = fate
-            && let Some(Ok((_, mut state, _))) = field_of(entity).map(|field| fields.get_mut(field))
-        {
-            state.expected = state.expected.map(|rocks| rocks.saturating_sub(1));
-        }
-    }
-}
-
-fn settle(world: &mut World, mut fates: Vec<(Fate, Entity)>) {
-    // Observers must not see query order.
-    fates.sort_by_key(|&(fate, _)| fate);
-    for (fate, entity) in fates {
-        match fate {
-            // Observers may despawn or keep this rock, or a later one.
-            Fate::Left { .. } if world.get::<Rock>(entity).is_none() => {}
-            Fate::Left { .. } => {
-                world.trigger(RockLeft { entity });
-                world.flush();
-                if let Ok(rock) = world.get_entity_mut(entity)
-                    && rock.contains::<Rock>()
-                {
-                    rock.despawn();
-                }
-            }
-            Fate::Orphaned => drop(world.try_despawn(entity)),
-            Fate::BadDrift => {
-                let drift =
-                    world.get_entity_mut(entity).ok().and_then(|mut rock| rock.take::<Drift>());
-                if let Some(Err(error)) =
-                    drift.map(|drift| check_vector("velocity", drift.velocity))
-                {
-                    error!("Drift removed from {entity}: {error}");
-                }
-            }
-        }
     }
 }

@@ -13,23 +13,6 @@ pub fn share_len(rows: usize) -> usize {
     rows.div_ceil(threads.min(rows / MIN_SHARE).max(1)).max(1)
 }
 
-/// Steps `rows` rows. `fast` takes the rest of them from a given row, and returns how many it did;
-/// `slow` then gets the next four one by one.
-#[inline(always)]
-pub fn fast_or_slow<S>(
-    rows: usize,
-    mut state: S,
-    fast: impl Fn(&mut S, usize) -> usize,
-    mut slow: impl FnMut(&mut S, usize),
-) {
-    let mut row = 0;
-    while row < rows {
-        row += fast(&mut state, row);
-        (row..rows.min(row + 4)).for_each(|row| slow(&mut state, row));
-        row += 4;
-    }
-}
-
 /// Runs `work` on every share, and gathers what it finds in `found`. One share allocates nothing.
 pub fn run_shares<S: Send, T: Send + 'static>(
     shares: impl ExactSizeIterator<Item = S>,

@@ -17,6 +17,10 @@ const SMALL: f32 = 0.03;
 /// non-finite spin turns nothing. No result depends on its neighbours, so neither on query order.
 #[inline(always)]
 pub fn apply_spins<const N: usize>(transforms: &mut [Transform; N], spins: [&Vec3; N], dt: f32) {
+    if dt == 0. {
+        // Even mending a rotation's length would change a paused world.
+        return;
+    }
     // 2D turns are `tumble` without the terms that are zero, and give the same bits.
     let bits = |pair: Vec2| u64::from(pair.x.to_bits()) | u64::from(pair.y.to_bits()) << 32;
     let off_axis = (0..N)
