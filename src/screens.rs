@@ -97,13 +97,14 @@ fn spawn_hud(mut commands: Commands, server: &AssetServer, controls: &str) {
     commands.spawn((Hud, top)).with_children(|hud| {
         hud.spawn(card((ScoreText, caption("", 34.), TextColor(GOLD))));
         hud.spawn(Node { flex_grow: 1., ..default() });
-        for life in (0..LIVES).rev() {
-            hud.spawn((
-                Heart(life),
-                ImageNode::new(server.load("art/heart.png")),
-                Node { width: px(48), ..default() },
-            ));
-        }
+        hud.spawn(panel()).with_children(|panel| {
+            panel.spawn(Node::default()).with_children(|row| {
+                for life in 0..LIVES {
+                    let heart = ImageNode::new(server.load("art/heart.png"));
+                    row.spawn((Heart(life), heart, Node { width: px(42), ..default() }));
+                }
+            });
+        });
     });
     let bottom = Node { bottom: px(10), justify_content: JustifyContent::Center, ..strip };
     commands.spawn((bottom, children![card(caption(format!("{controls}   Esc pause"), 16.))]));
@@ -124,6 +125,6 @@ fn update_hud(
     score.set_if_neq(Text::new(round.score.floor().to_string()));
     for (heart, mut image) in &mut hearts {
         image.color =
-            if round.lives > heart.0 { Color::WHITE } else { Color::BLACK.with_alpha(0.55) };
+            if round.lives > heart.0 { Color::WHITE } else { Color::WHITE.with_alpha(0.04) };
     }
 }

@@ -63,6 +63,8 @@ pub fn plugin(app: &mut App) {
             Body,
             Sprite { custom_size: Some(Vec2::splat(SIZE)), ..sprite },
             Anchor::BOTTOM_CENTER,
+            // In front of mines and the horde, so that the player never loses sight of it.
+            Transform::from_xyz(0., 0., 2.),
         );
         let start = Transform::from_translation(ROAD.center().extend(0.));
         commands.spawn((Hero { since_jump: 9. }, start, children![body, shadow(&server, 46.)]));

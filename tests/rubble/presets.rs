@@ -74,7 +74,7 @@ fn errors_name_the_setting_and_the_line() {
         ("(velocity: Between(min: (1), max: (2, 2)))", &["line 1", "`velocity", "(x, y)"]),
         ("(\nmargin: 1,5)", &["line 2"]),
         ("() ()", &["line 1"]),
-        ("", &["line 1"]),
+        ("\u{feff}\r\n", &["empty"]),
         ("(margin: -1)", &["`margin` is -1.0, but must be from 0.0"]),
         ("(margin: NaN)", &["`margin` is NaN"]),
         (&format!("({})", " ".repeat(65_535)), &["limit of 65536 bytes"]),

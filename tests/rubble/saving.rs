@@ -105,4 +105,3 @@ fn the_first_releases_saved_world_opens_whole() {
     scene::play(&mut app, SAVED_AFTER..120);
     assert_quiet();
 }
-

@@ -55,6 +55,10 @@ pub trait PresetFile: Settings {
             return Err(PresetError::TooLarge);
         }
         let text = text.trim_start_matches('\u{feff}');
+        if text.trim().is_empty() {
+            let message = "the file is empty; write `()` for the defaults".into();
+            return Err(PresetError::Syntax { line: 1, message });
+        }
         let mut track = serde_path_to_error::Track::new();
         let read =
             ron::Deserializer::from_str_with_options(text, &options()).and_then(|mut ron| {
