@@ -1,7 +1,11 @@
 //! What the game asks of the plugin. Requests are taken at once, even while the simulation is gated.
 
 use bevy::{
-    ecs::{entity::EntityHashSet, entity_disabling::Disabled, world::DeferredWorld},
+    ecs::{
+        entity::EntityHashSet,
+        entity_disabling::{DefaultQueryFilters, Disabled},
+        world::DeferredWorld,
+    },
     prelude::*,
 };
 
@@ -134,12 +138,16 @@ pub(crate) fn despawn_shattered(world: &mut World, bursts: &[Burst]) {
     for victim in
         bursts.iter().filter(|burst| !burst.blastable.keep).filter_map(|burst| burst.victim)
     {
-        if let Ok(victim) = world.get_entity_mut(victim)
-            && !(victim.contains::<Blastable>() || victim.contains::<Disabled>())
-        {
-            victim.despawn();
+        if world.get_entity(victim).is_ok_and(|victim| !is_taken_back(world, victim)) {
+            world.despawn(victim);
         }
     }
+}
+
+fn is_taken_back(world: &World, victim: EntityRef) -> bool {
+    // A pool may have a disabling component of its own.
+    let mut disabling = world.resource::<DefaultQueryFilters>().disabling_ids();
+    victim.contains::<Blastable>() || disabling.any(|id| victim.contains_id(id))
 }
 
 fn clear(_: On<ClearChunks>, mut commands: Commands, mut state: ResMut<BlastState>) {

@@ -89,14 +89,19 @@ fn a_tough_victim_is_only_told_and_the_game_shatters_it_in_the_same_step() {
 
 #[test]
 fn after_shatter_the_game_may_despawn_disable_or_reuse_the_victim_on_the_next_line() {
-    let next_lines: [(fn(EntityCommands), bool); 4] = [
+    #[derive(Component)]
+    struct Pooled;
+
+    let next_lines: [(fn(EntityCommands), bool); 5] = [
         (|_| {}, false),
         (|mut victim| victim.despawn(), false),
         (|mut victim| _ = victim.insert(Disabled), true),
+        (|mut victim| _ = victim.insert(Pooled), true),
         (|mut victim| _ = victim.insert((at(-500., 0.), Blastable::new(9))), true),
     ];
     for (next_line, survives) in next_lines {
         let mut app = app();
+        app.register_disabling_component::<Pooled>();
         let victim = app.spawn((at(900., 0.), Blastable::new(2)));
         let mut commands = app.world_mut().commands();
         commands.trigger(Shatter::new(victim, blast()));
