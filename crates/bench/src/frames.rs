@@ -21,9 +21,9 @@ use bevy_enoki::prelude as enoki;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
-use crate::{THINGS, scenes::*};
+use crate::{THINGS, median, scenes::*};
 
-const FRAMES: usize = 41;
+const FRAMES: usize = 21;
 
 pub fn measure(scene: &str) {
     let things = if scene.starts_with("1M") { 10 * THINGS } else { THINGS };
@@ -55,6 +55,9 @@ fn renderer(scene: &str) -> App {
     .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
     if !scene.contains("sprite") {
         app.add_plugins(BatchPlugin);
+    }
+    if scene.contains("untracked") {
+        app.insert_resource(StaticTransformOptimizations::Disabled);
     }
     while app.plugins_state() == PluginsState::Adding {
         bevy::tasks::tick_global_task_pools_on_main_thread();
@@ -127,9 +130,7 @@ fn frame_nanos(app: &mut App) -> f64 {
         app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).unwrap();
         engine_nanos() - start
     };
-    let mut samples: Vec<_> = (0..FRAMES + 10).map(|_| frame()).skip(10).collect();
-    samples.sort();
-    samples[FRAMES / 2] as f64
+    median((0..FRAMES + 10).map(|_| frame() as f64).skip(10).collect())
 }
 
 /// The CPU time so far of the main thread and Bevy's task pools.

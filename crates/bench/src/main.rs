@@ -48,7 +48,8 @@ const FRAMES: &[Row] = &[
     ("batched chunks with shadows", "sprite chunks with shadows", "at most 0.167"),
     ("batched rocks", "bevy_enoki", "none"),
     ("batched chunks", "bevy_enoki", "none"),
-    ("batched rocks", "undrawn rocks", "none"),
+    ("undrawn rocks", "sprite rocks", "none"),
+    ("batched rocks, untracked", "batched rocks", "none"),
     ("remains", "resting sprites", "under 0.02"),
     ("1M batched rocks", "batched rocks", "at most 2"),
     ("1M remains", "resting sprites", "under 0.02"),
@@ -72,19 +73,23 @@ fn main() {
 }
 
 fn table(name: &str) {
-    let (rows, mut parts) = match name {
-        "steps" => (STEPS, vec!["steps", "threads"]),
-        "bulk" => (BULK, vec!["bulk"]),
-        _ => (FRAMES, FRAMES.iter().flat_map(|row| [row.0, row.1]).collect()),
+    let (rows, mut parts, rounds) = match name {
+        "steps" => (STEPS, vec!["steps", "threads"], 1),
+        "bulk" => (BULK, vec!["bulk"], 1),
+        // Scenes cannot share a process, so their processes take turns.
+        _ => (FRAMES, FRAMES.iter().flat_map(|row| [row.0, row.1]).collect(), 5),
     };
     parts.sort();
     parts.dedup();
-    let figures: HashMap<_, _> = parts.into_iter().flat_map(run_part).collect();
+    let mut samples = HashMap::<_, Vec<_>>::new();
+    for (case, figure) in parts.repeat(rounds).into_iter().flat_map(run_part) {
+        samples.entry(case).or_default().push(figure);
+    }
     println!(
         "\n| {name} | ns a thing | against | ns a thing | ratio | target |\n|---|--:|---|--:|--:|---|"
     );
     for (what, against, target) in rows {
-        let (ours, theirs) = (figures[*what], figures[*against]);
+        let [ours, theirs] = [what, against].map(|case| median(samples[*case].clone()));
         println!(
             "| {what} | {ours:.2} | {against} | {theirs:.2} | {:.3} | {target} |",
             ours / theirs
@@ -106,10 +111,14 @@ fn report(rounds: usize, cases: &mut [(&str, &mut dyn FnMut() -> f64)]) {
     for _ in 0..rounds {
         cases.iter_mut().zip(&mut samples).for_each(|((_, case), samples)| samples.push(case()));
     }
-    for ((name, _), mut samples) in cases.iter().zip(samples) {
-        samples.sort_by(f64::total_cmp);
-        println!("{name}\t{}", samples[rounds / 2]);
+    for ((name, _), samples) in cases.iter().zip(samples) {
+        println!("{name}\t{}", median(samples));
     }
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
 }
 
 /// The nanoseconds that `work` takes for each of `things`.

@@ -14,9 +14,9 @@ pub(crate) enum Fate {
 }
 
 pub(crate) fn settle(world: &mut World, mut fates: Vec<(Fate, Entity)>) {
-    // Observers must not see query order.
+    // Observers must not see query order. The newest go first, so fewer rows move into gaps.
     fates.sort_by_key(|&(fate, _)| fate);
-    for (fate, entity) in fates {
+    for (fate, entity) in fates.into_iter().rev() {
         match fate {
             Fate::Left { .. } => leave(world, entity),
             Fate::Orphaned => drop(world.try_despawn(entity)),
