@@ -12,6 +12,10 @@ use crate::{
 /// Far past any setting, yet its square still fits in an `f32`.
 const FARTHEST: f32 = 1e18;
 
+/// Fours of chunks that fly before they turn. The CPU overlaps the rounds of two short loops
+/// better than those of one long one.
+const BLOCK: usize = 8;
+
 /// Rows of one table, for one thread.
 type Share<'a> = ((&'a [Entity], &'a [Chunk]), (&'a mut [Flight], &'a mut [Transform]));
 
@@ -109,21 +113,33 @@ fn step_aloft(
     transforms: &mut [Transform],
     dt: f32,
 ) -> usize {
-    let fours = flights.as_chunks_mut().0.iter_mut().zip(transforms.as_chunks_mut().0);
     let top_down = BlastSettings { space: BlastSpace::TopDown, ..*settings };
-    4 * match settings.space {
-        // A copy of the loop for the default space, with no choice of space left in it.
-        BlastSpace::TopDown => fours
-            .map_while(|(flights, transforms)| step_four(&top_down, flights, transforms, dt))
-            .count(),
-        _ => fours
-            .map_while(|(flights, transforms)| step_four(settings, flights, transforms, dt))
-            .count(),
+    let mut done = 0;
+    let (flights, transforms) = (flights.as_chunks_mut().0, transforms.as_chunks_mut().0);
+    for (flights, transforms) in flights.chunks_mut(BLOCK).zip(transforms.chunks_mut(BLOCK)) {
+        let fours = flights.iter_mut().zip(transforms.iter_mut());
+        let flown = match settings.space {
+            // A copy of the loop for the default space, with no choice of space left in it.
+            BlastSpace::TopDown => fours
+                .map_while(|(flights, transforms)| fly_four(&top_down, flights, transforms, dt))
+                .count(),
+            _ => fours
+                .map_while(|(flights, transforms)| fly_four(settings, flights, transforms, dt))
+                .count(),
+        };
+        for (flights, transforms) in flights.iter().zip(transforms).take(flown) {
+            turn(flights, transforms, dt);
+        }
+        done += 4 * flown;
+        if flown < BLOCK {
+            break;
+        }
     }
+    done
 }
 
 #[inline(always)]
-fn step_four(
+fn fly_four(
     settings: &BlastSettings,
     flights: &mut [Flight; 4],
     transforms: &mut [Transform; 4],
@@ -140,7 +156,7 @@ fn step_four(
     for (flight, body) in flights.iter_mut().zip(&bodies) {
         flight.set_body(*body);
     }
-    show(settings, flights, transforms, dt);
+    place(settings, flights, transforms);
     Some(())
 }
 
@@ -152,7 +168,7 @@ fn aloft(body: &Body, settings: &BlastSettings) -> BVec4A {
     body.changing().cmpge(least) & body.changing().cmple(most)
 }
 
-/// Does for any chunk what `step_four` does for most.
+/// Does for any chunk what `step_aloft` does for most.
 fn step_one(
     settings: &BlastSettings,
     entity: Entity,
@@ -193,9 +209,23 @@ fn show<const N: usize>(
     transforms: &mut [Transform; N],
     dt: f32,
 ) {
+    place(settings, flights, transforms);
+    turn(flights, transforms, dt);
+}
+
+#[inline(always)]
+fn place<const N: usize>(
+    settings: &BlastSettings,
+    flights: &[Flight; N],
+    transforms: &mut [Transform; N],
+) {
     for (flight, transform) in flights.iter().zip(transforms.iter_mut()) {
         transform.translation =
             settings.translation(flight.position, flight.floor, transform.translation.z);
     }
+}
+
+#[inline(always)]
+fn turn<const N: usize>(flights: &[Flight; N], transforms: &mut [Transform; N], dt: f32) {
     apply_spins(transforms, array::from_fn(|i| &flights[i].spin), dt);
 }
