@@ -12,7 +12,7 @@ use crate::Round;
 
 const FRAMES_A_SECOND: u32 = 25;
 /// The part of the round that is saved, in seconds.
-const CLIP: std::ops::Range<f32> = 9.0..17.;
+const CLIP: std::ops::Range<f32> = 9.0..19.;
 
 pub(crate) fn plugin(folder: PathBuf) -> impl Plugin {
     move |app: &mut App| {
