@@ -4,13 +4,16 @@ use bevy::{app::PluginGroupBuilder, camera::ScalingMode, prelude::*};
 
 /// `DefaultPlugins` with a window called `title`. With no display, says so and exits.
 pub fn window_plugins(title: &str) -> PluginGroupBuilder {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(target_os = "linux")
-        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-    {
-        eprintln!("{title} needs a display and found none; try `cargo run --example headless`.");
-        std::process::exit(1);
-    }
+    // Only winit knows whether a display answers, and Bevy turns its "no" into a panic.
+    let (name, usual_hook) = (title.to_owned(), std::panic::take_hook());
+    std::panic::set_hook(Box::new(move |panic| {
+        if panic.payload_as_str().is_some_and(|text| text.starts_with("Failed to build event loop"))
+        {
+            eprintln!("{name} needs a display and found none; try `cargo run --example headless`.");
+            std::process::exit(1);
+        }
+        usual_hook(panic);
+    }));
     let window = Window { title: title.into(), ..default() };
     DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() })
 }
