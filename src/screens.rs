@@ -94,18 +94,15 @@ fn spawn_hud(mut commands: Commands, server: &AssetServer, controls: &str) {
         align_items: AlignItems::Center,
         ..strip.clone()
     };
-    commands.spawn((Hud, top)).with_children(|hud| {
-        hud.spawn(card((ScoreText, caption("", 34.), TextColor(GOLD))));
-        hud.spawn(Node { flex_grow: 1., ..default() });
-        hud.spawn(panel()).with_children(|panel| {
-            panel.spawn(Node::default()).with_children(|row| {
-                for life in 0..LIVES {
-                    let heart = ImageNode::new(server.load("art/heart.png"));
-                    row.spawn((Heart(life), heart, Node { width: px(42), ..default() }));
-                }
-            });
-        });
-    });
+    let picture = ImageNode::new(server.load("art/heart.png"));
+    let hearts = (0..LIVES)
+        .map(move |life| (Heart(life), picture.clone(), Node { width: px(42), ..default() }));
+    let score_and_lives = children![
+        card((ScoreText, caption("", 34.), TextColor(GOLD))),
+        Node { flex_grow: 1., ..default() },
+        card((Node::default(), Children::spawn(SpawnIter(hearts)))),
+    ];
+    commands.spawn((Hud, top, score_and_lives));
     let bottom = Node { bottom: px(10), justify_content: JustifyContent::Center, ..strip };
     commands.spawn((bottom, children![card(caption(format!("{controls}   Esc pause"), 16.))]));
 }
