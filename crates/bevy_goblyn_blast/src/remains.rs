@@ -127,19 +127,17 @@ fn draw(
     mut painter: Painter,
     mut canvases: Local<BTreeMap<u64, Canvas>>,
 ) {
-    let mut remains = remains.map(ResMut::into_inner);
-    remains.iter_mut().for_each(|remains| remains.trim());
+    let Some(remains) = remains.map(ResMut::into_inner) else {
+        return take(&mut *canvases).values_mut().for_each(|canvas| painter.erase(canvas));
+    };
+    remains.trim();
     canvases.retain(|name, canvas| {
-        let is_open = |remains: &&mut Remains| {
-            remains.pages.binary_search_by_key(name, |page| page.name).is_ok()
-        };
-        let keep = remains.as_ref().is_some_and(is_open);
-        if !keep {
+        let is_open = remains.pages.binary_search_by_key(name, |page| page.name).is_ok();
+        if !is_open {
             painter.erase(canvas);
         }
-        keep
+        is_open
     });
-    let Some(remains) = remains else { return };
     let z = if remains.z.is_finite() { remains.z } else { 0. };
     for (index, page) in remains.pages.iter_mut().enumerate() {
         let canvas = canvases.entry(page.name).or_default();
