@@ -4,6 +4,7 @@
 
 mod effects;
 mod options;
+mod presets;
 mod recorder;
 mod round;
 mod screens;
@@ -14,6 +15,7 @@ use bevy_goblyn_blast::prelude::*;
 
 pub use {
     effects::{Shake, shockwave},
+    presets::Presets,
     round::{Gameplay, InRound, NewRound, Phase, Round, steering},
     window::{caption, screen_camera, window_plugins},
 };

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
-use rubble::{NewRound, Shake, shockwave};
+use rubble::{NewRound, Presets, Shake, shockwave};
 
 use crate::street::{REMAINS_Z, ROAD};
 
@@ -50,15 +50,11 @@ pub fn plugin(app: &mut App) {
 fn boom(
     boom: On<Boom>,
     mut commands: Commands,
-    (server, blasts, victims): (Res<AssetServer>, Res<Assets<Blast>>, Res<Assets<Blastable>>),
+    (server, blasts, victims): (Res<AssetServer>, Presets<Blast>, Presets<Blastable>),
     mut shake: ResMut<Shake>,
 ) {
-    let blast =
-        blasts.get(&server.load(boom.preset)).cloned().unwrap_or_default().with_source(boom.at);
-    let dust = victims
-        .get(&server.load("presets/goblyn_stomp/dust.blastable.ron"))
-        .cloned()
-        .unwrap_or_default();
+    let blast = blasts.get_or_default(boom.preset).with_source(boom.at);
+    let dust = victims.get_or_default("presets/goblyn_stomp/dust.blastable.ron");
     commands.spawn(shockwave(&server, boom.at.with_z(0.5), blast.radius, boom.color));
     commands.trigger(ThrowChunks::new(
         boom.at,

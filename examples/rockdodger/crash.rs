@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
-use rubble::{Round, Shake, shockwave};
+use rubble::{Presets, Round, Shake, shockwave};
 
 use crate::ship::{self, Ship};
 
 pub fn collide(
     mut commands: Commands,
-    (server, blasts, victims): (Res<AssetServer>, Res<Assets<Blast>>, Res<Assets<Blastable>>),
+    (server, blasts, victims): (Res<AssetServer>, Presets<Blast>, Presets<Blastable>),
     (mut round, mut shake): (ResMut<Round>, ResMut<Shake>),
     ship: Single<(Entity, &mut Ship, &Transform)>,
     rocks: Query<(&Rock, &Transform), With<Blastable>>,
@@ -22,15 +22,9 @@ pub fn collide(
     if !(rocks.iter().any(touches) && round.hurt()) {
         return;
     }
-    let blast = blasts
-        .get(&server.load("presets/rockdodger/crash.blast.ron"))
-        .cloned()
-        .unwrap_or_default()
-        .with_source(pose.translation);
-    let sparks = victims
-        .get(&server.load("presets/rockdodger/sparks.blastable.ron"))
-        .cloned()
-        .unwrap_or_default();
+    let blast =
+        blasts.get_or_default("presets/rockdodger/crash.blast.ron").with_source(pose.translation);
+    let sparks = victims.get_or_default("presets/rockdodger/sparks.blastable.ron");
     commands.spawn(shockwave(
         &server,
         pose.translation.with_z(3.),

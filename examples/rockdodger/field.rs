@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
-use rubble::{InRound, NewRound, Round};
+use rubble::{InRound, NewRound, Presets, Round};
 
 const PRESET: &str = "presets/rockdodger/rocks.rockfield.ron";
 /// Over this many seconds, the preset's count grows by this share.
@@ -66,11 +66,10 @@ pub fn describe_victims(mut rocks: Query<(&Rock, &Drift, &mut Blastable, &mut Vi
 
 pub fn thicken(
     round: Res<Round>,
-    server: Res<AssetServer>,
-    presets: Res<Assets<Rockfield>>,
+    presets: Presets<Rockfield>,
     mut field: Single<&mut Rockfield, With<Solid>>,
 ) {
-    if let Some(start) = presets.get(&server.load(PRESET)).and_then(Rockfield::count) {
+    if let Some(start) = presets.get(PRESET).and_then(Rockfield::count) {
         let growth = THICKENING.1 * (round.seconds / THICKENING.0).min(1.);
         field.set_count((start as f32 * (1. + growth)).round() as u32);
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
-use rubble::{InRound, NewRound, Round, steering};
+use rubble::{InRound, NewRound, Presets, Round, steering};
 
 use crate::field::FLAME;
 
@@ -62,7 +62,8 @@ pub fn fly(
 
 pub fn exhaust(
     mut commands: Commands,
-    (time, server, presets): (Res<Time>, Res<AssetServer>, Res<Assets<Blastable>>),
+    time: Res<Time>,
+    presets: Presets<Blastable>,
     ship: Single<(&mut Ship, &Transform)>,
     mut rocks: Query<(&Rock, &Transform, &mut Drift), With<Blastable>>,
 ) {
@@ -81,7 +82,7 @@ pub fn exhaust(
         }
     }
 
-    let Some(flame) = presets.get(&server.load("presets/rockdodger/flame.blastable.ron")) else {
+    let Some(flame) = presets.get("presets/rockdodger/flame.blastable.ron") else {
         return;
     };
     let source = pose.translation.with_z(1.);
