@@ -1,5 +1,7 @@
 //! Plugins in any order, states, and games that despawn things.
 
+use std::collections::HashMap;
+
 use bevy::{
     ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel},
     state::app::StatesPlugin,
@@ -27,7 +29,7 @@ fn host(letters: &str) -> App {
 fn any_order_of_plugins_works_and_logs_nothing() {
     // What Bevy itself says of having no renderer is not ours.
     host("D").start().frames(2);
-    let bevys_own = logged().len();
+    let bevys_own = logged();
     for ours in ["R", "B", "RB", "BR"] {
         for order in ["M_", "_M", "EM_", "M_E", "D_", "_D", "ED_", "D_E", "E_D", "_DE"] {
             let letters = order.replace('_', ours);
@@ -38,31 +40,35 @@ fn any_order_of_plugins_works_and_logs_nothing() {
             assert_eq!(app.count::<With<Rock>>() > 0, ours.contains('R'), "{letters}");
             assert_eq!(app.count::<With<Chunk>>() > 0, ours.contains('B'), "{letters}");
             assert_eq!(app.count::<With<Sprite>>() > 0, order.contains('D'), "{letters}");
-            let lines = logged();
-            assert!(
-                lines.len() <= if order.contains('D') { bevys_own } else { 0 },
-                "{letters}: {lines:#?}"
-            );
+            let mut lines = logged();
+            lines.retain(|line| !(order.contains('D') && bevys_own.contains(line)));
+            assert_eq!(lines, [""; 0], "{letters}");
         }
     }
+}
+
+fn optional_plugins(app: &mut App) {
+    app.add_plugins((BatchPlugin, RockfieldPresetPlugin, BlastPresetPlugin))
+        .add_plugins((RockfieldGizmosPlugin, BlastGizmosPlugin))
+        .add_plugins((RockfieldDiagnosticsPlugin, BlastDiagnosticsPlugin));
 }
 
 #[test]
 fn plugins_that_need_assets_say_when_they_come_too_early() {
     let mut app = new_app();
-    app.add_plugins((
-        both(),
-        BatchPlugin,
-        RockfieldPresetPlugin,
-        BlastPresetPlugin,
-        RockfieldGizmosPlugin,
-        BlastGizmosPlugin,
-    ));
+    app.add_plugins((both(), optional_plugins));
+    let names = [
+        "BatchPlugin",
+        "RockfieldPresetPlugin",
+        "BlastPresetPlugin",
+        "RockfieldGizmosPlugin",
+        "BlastGizmosPlugin",
+    ];
     let lines = logged();
-    assert!(
-        lines.len() == 5 && lines.iter().all(|line| line.contains("add it after DefaultPlugins")),
-        "{lines:#?}"
-    );
+    assert_eq!(lines.len(), names.len(), "{lines:#?}");
+    for (line, name) in lines.iter().zip(names) {
+        assert!(line.contains(name) && line.contains("add it after DefaultPlugins"), "{line}");
+    }
     app.spawn(field(50));
     assert!(app.add_plugins(MinimalPlugins).start().count::<With<Rock>>() > 0);
 }
@@ -84,6 +90,31 @@ fn no_systems_are_ambiguous() {
         app.spawn(field(50));
         assert!(app.start().frames(2).count::<With<Rock>>() > 0);
     }
+}
+
+/// These need `DefaultPlugins`, whose own systems are not ours to order.
+#[test]
+fn no_optional_systems_are_ambiguous_with_each_other_or_the_simulation() {
+    let is_ours = |name: &str| {
+        ["bevy_rockfield::", "bevy_goblyn_blast::", "bevy_rubble_core::"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
+    };
+    let mut app = new_app();
+    app.add_plugins((default_plugins(None), both(), optional_plugins)).start();
+    let (mut systems, mut ambiguous) = (0, Vec::new());
+    for (_, schedule) in app.world().resource::<Schedules>().iter() {
+        let names: HashMap<_, _> = (schedule.systems().into_iter().flatten())
+            .map(|(key, system)| (key, system.name().to_string()))
+            .filter(|(_, name)| is_ours(name))
+            .collect();
+        systems += names.len();
+        let conflicts = schedule.graph().conflicting_systems().iter();
+        ambiguous.extend(
+            conflicts.filter_map(|(a, b, _)| Some([names.get(a)?.clone(), names.get(b)?.clone()])),
+        );
+    }
+    assert!(systems > 20 && ambiguous.is_empty(), "{systems} systems: {ambiguous:#?}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod batches;
 mod determinism;
 mod hosts;
 mod memory;
+mod pinned;
 mod presets;
 mod saving;
 mod scene;

@@ -85,6 +85,25 @@ fn errors_name_the_setting_and_the_line() {
     }
 }
 
+#[test]
+fn the_demos_presets_are_valid() {
+    let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/presets")).unwrap();
+    let files = folders.flat_map(|folder| fs::read_dir(folder.unwrap().path())).flatten();
+    let mut checked = 0;
+    for path in files.map(|file| file.unwrap().path()) {
+        let (name, text) = (path.display().to_string(), fs::read_to_string(&path).unwrap());
+        let error = match name.rsplit('.').nth(1) {
+            Some("rockfield") => Rockfield::from_ron(&text).err(),
+            Some("blastable") => Blastable::from_ron(&text).err(),
+            Some("blast") => Blast::from_ron(&text).err(),
+            _ => panic!("no plugin loads {name}"),
+        };
+        assert!(error.is_none(), "{name}: {error:?}");
+        checked += 1;
+    }
+    assert!(checked >= 12);
+}
+
 /// An app that watches a new folder of assets.
 fn watching(name: &str) -> (App, PathBuf, AssetServer) {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);

@@ -21,16 +21,22 @@ fn a_blast_fires_once_whatever_the_fixed_steps_in_its_frame() {
 
 #[test]
 fn a_blast_during_a_pause_fires_once_and_nothing_moves() {
-    for schedule in [PostUpdate.intern(), FixedUpdate.intern()] {
+    // No fixed step runs during a pause, so there the blast waits for its end.
+    for (schedule, chunks_in_pause) in [(PostUpdate.intern(), 5), (FixedUpdate.intern(), 2)] {
         let mut app = app_with(GoblynBlastPlugin::new(schedule));
         let hits = app.record::<BlastHit>();
+        app.trigger(ThrowChunks::new(Vec3::ZERO, Blastable::new(2), default())).frames(5);
+        let mut expected: Vec<_> = app.placed::<Chunk>().into_iter().map(|(at, _)| at).collect();
+        assert!(expected.len() == 2 && expected.iter().all(|at| at.y > 0.));
+        expected.resize(chunks_in_pause, Vec3::ZERO);
+
         app.spawn(Blastable::new(1).with_tough(true));
         app.spawn(Blastable::new(3).with_lifetime(1.));
         app.world_mut().resource_mut::<Time<Virtual>>().pause();
-        app.trigger(Blast::default()).frames(100);
-        assert!(app.placed::<Chunk>().iter().all(|(at, _)| *at == Vec3::ZERO));
+        let paused = app.trigger(Blast::default()).frames(100).placed::<Chunk>();
+        assert_eq!(paused.into_iter().map(|(at, _)| at).collect::<Vec<_>>(), expected);
         app.world_mut().resource_mut::<Time<Virtual>>().unpause();
-        assert_eq!((app.frames(10).count::<With<Flight>>(), hits().len()), (3, 1));
+        assert_eq!((app.frames(10).count::<With<Flight>>(), hits().len()), (5, 1));
     }
 }
 

@@ -25,6 +25,7 @@ pub(crate) fn capture() {
         tracing_subscriber::fmt()
             .with_max_level(Level::WARN)
             .with_ansi(false)
+            .without_time()
             .with_writer(|| Sink)
             .init();
     });

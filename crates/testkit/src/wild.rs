@@ -1,7 +1,13 @@
 //! Inputs for property tests: mostly ordinary, sometimes anything but.
 
+use std::cell::Cell;
+
 use bevy::prelude::*;
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{
+    prelude::*,
+    sample::select,
+    test_runner::{RngSeed, TestRunner},
+};
 
 const ODD: [f32; 12] = [
     f32::NAN,
@@ -18,9 +24,24 @@ const ODD: [f32; 12] = [
     -1e12,
 ];
 
-/// A seeded run of `cases` cases.
-pub fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..default() }
+/// Runs `test` on 400 seeded cases. It returns whether its case had anything to check, and a third
+/// of them must, so that inputs which are all refused cannot pass.
+#[track_caller]
+pub fn check<S: Strategy>(cases: S, test: impl Fn(S::Value) -> bool) {
+    const CASES: u32 = 400;
+    let config = ProptestConfig {
+        cases: CASES,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..default()
+    };
+    let checked = Cell::new(0);
+    let outcome = TestRunner::new(config).run(&cases, |case| {
+        checked.set(checked.get() + u32::from(test(case)));
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(checked.get() > CASES / 3, "only {} cases had anything to check", checked.get());
 }
 
 /// A number from `low` to `high`, or one time in twelve an odd one.

@@ -1,7 +1,7 @@
 //! Bad values are named once, and do no harm.
 
 use proptest::prelude::*;
-use rubble_testkit::wild::{config, frame, number, vector};
+use rubble_testkit::wild::{check, frame, number, vector};
 
 use super::*;
 
@@ -105,20 +105,19 @@ prop_compose! {
     }
 }
 
-proptest! {
-    #![proptest_config(config(400))]
-
-    #[test]
-    fn nothing_panics_hangs_or_spoils_a_transform(
-        settings in any_settings(),
-        steps in proptest::collection::vec((any_victim(), [any_blast(), any_blast()], frame()), 12),
-    ) {
-        let mut app = app_in(settings);
+#[test]
+fn nothing_panics_hangs_or_spoils_a_transform() {
+    let steps = proptest::collection::vec((any_victim(), [any_blast(), any_blast()], frame()), 12);
+    check((any_settings(), steps), |(settings, steps)| {
+        let (mut app, mut seen) = (app_in(settings), 0);
         for (victim, [first, second], seconds) in steps {
             app.spawn(victim);
             app.trigger(first).trigger(second).set_frame(seconds).frames(2);
-            let mut chunks = app.world_mut().query_filtered::<&Transform, With<Chunk>>();
-            prop_assert!(chunks.iter(app.world()).all(Transform::is_finite));
+            for chunk in app.find::<With<Chunk>>() {
+                assert!(app.get::<Transform>(chunk).is_finite());
+                seen += 1;
+            }
         }
-    }
+        seen > 10
+    });
 }

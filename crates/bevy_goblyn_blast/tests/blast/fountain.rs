@@ -33,6 +33,7 @@ fn resting_poses_do_not_depend_on_the_frame_rate_and_nothing_goes_underground() 
                 (at(90., 40.), Blastable::new(50).with_bounce(vertical, ground)),
                 blast(),
             );
+            assert_eq!((chunks.len(), app.count::<With<Flight>>()), (50, 50));
             app.set_frame(1. / hz);
             while app.frames(1).count::<With<Flight>>() > 0 {
                 assert!(app.placed::<Flight>().iter().all(|(_, flight)| flight.position.z >= 0.));
@@ -68,7 +69,8 @@ fn defaults_follow_the_blast() {
 fn a_chunk_that_would_start_into_the_ground_starts_upward() {
     let mut app = app();
     let chunks = shatter(&mut app, (at(390., 0.), Blastable::new(500).with_jitter(400.)), blast());
-    assert!(chunks.into_iter().all(|chunk| app.get::<Flight>(chunk).velocity.z > 0.));
+    let rising = chunks.into_iter().filter(|&chunk| app.get::<Flight>(chunk).velocity.z > 0.);
+    assert_eq!(rising.count(), 500);
 }
 
 /// The chunks of a crowd, some of it stacked, as text that shows every bit.

@@ -1,7 +1,7 @@
 //! Bad values are named once, and do no harm.
 
 use proptest::prelude::*;
-use rubble_testkit::wild::{config, frame, number, vector};
+use rubble_testkit::wild::{check, frame, number, vector};
 
 use super::*;
 
@@ -81,20 +81,18 @@ fn any_view() -> impl Strategy<Value = RockfieldView> {
     proptest::collection::vec(one, 1..3).prop_map(RockfieldView::Union)
 }
 
-proptest! {
-    #![proptest_config(config(400))]
-
-    #[test]
-    fn nothing_panics_hangs_or_spoils_a_transform(
-        fields in [any_field(), any_field()],
-        path in proptest::collection::vec((any_view(), frame(), 0..2usize), 12),
-    ) {
-        let mut app = app();
+#[test]
+fn nothing_panics_hangs_or_spoils_a_transform() {
+    let path = proptest::collection::vec((any_view(), frame(), 0..2usize), 12);
+    check(([any_field(), any_field()], path), |(fields, path)| {
+        let (mut app, mut seen) = (app(), 0);
         let field = app.spawn(());
         for (view, seconds, choice) in path {
             app.insert(field, (fields[choice].clone(), view)).set_frame(seconds).frames(2);
-            let mut transforms = app.world_mut().query::<&Transform>();
-            prop_assert!(transforms.iter(app.world()).all(Transform::is_finite));
+            let rocks = app.placed::<Transform>();
+            assert!(rocks.iter().all(|(_, pose)| pose.is_finite()));
+            seen += rocks.len();
         }
-    }
+        seen > 10
+    });
 }
