@@ -3,6 +3,7 @@
 mod batches;
 mod determinism;
 mod hosts;
+mod layers;
 mod memory;
 mod pinned;
 mod presets;

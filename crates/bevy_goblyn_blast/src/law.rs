@@ -1,145 +1,21 @@
-//! The blast law: pure functions in the ground frame, where x and y lie on the ground and z is height.
+//! The blast law: pure functions of numbers and a random generator. No entities, no systems.
+//!
+//! It works in the *ground frame*, where x and y lie on the ground and z is height. `space` maps
+//! that to the world.
 
-use bevy::prelude::*;
-use rand::{Rng, RngExt};
+mod budget;
+mod flight;
+mod launch;
+mod lifetime;
+mod reach;
+mod space;
 
-/// A chunk rests once its next hop would take fewer seconds than this.
-const SHORTEST_HOP: f32 = 0.05;
-
-/// The launch velocity at ground `offset` from the source: straight up in the middle, and a
-/// degree flatter for each `angle_scale` of distance, down to `min_angle`.
-pub(crate) fn launch_velocity(offset: Vec2, speed: f32, angle_scale: f32, min_angle: f32) -> Vec3 {
-    let Some(direction) = offset.try_normalize() else {
-        return Vec3::Z * speed;
-    };
-    let angle = (90. - offset.length() / angle_scale).max(min_angle);
-    let (sin, cos) = ops::sin_cos(angle.to_radians());
-    (direction * cos).extend(sin) * speed
-}
-
-/// An offset that is uniform within `jitter` on each axis.
-#[inline]
-pub(crate) fn scatter(jitter: f32, rng: &mut impl Rng) -> Vec3 {
-    (Vec3::new(rng.random(), rng.random(), rng.random()) * 2. - 1.) * jitter
-}
-
-/// The shares of its speed that a chunk keeps when it hits the ground. The default keeps none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
-#[cfg_attr(
-    feature = "presets",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
-#[reflect(Clone, Default)]
-#[type_path = "bevy_goblyn_blast"]
-#[non_exhaustive]
-pub struct Bounce {
-    /// The share of vertical speed, from 0 to 0.95.
-    pub vertical: f32,
-    /// The share of speed along the ground, from 0 to 1.
-    pub ground: f32,
-}
-
-/// A point in free fall.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Body {
-    pub position: Vec3,
-    pub velocity: Vec3,
-    /// What rounding has added to [`Self::changing`]. Taking it off again keeps many short
-    /// steps as exact as one long one.
-    pub rounding: Vec4,
-}
-
-/// A moment at which a body hit the ground.
-pub(crate) struct Impact {
-    pub position: Vec3,
-    pub speed: f32,
-    pub rests: bool,
-}
-
-impl Body {
-    /// The body `dt` seconds later, if there were no ground.
-    #[inline(always)]
-    pub fn after(self, gravity: f32, dt: f32) -> Self {
-        let fall = Vec4::new(gravity * dt, 0., 0., gravity * dt * dt / 2.);
-        let change = Vec4::from((0., self.velocity)) * dt - fall - self.rounding;
-        let now = self.changing() + change;
-        Self {
-            position: now.yzw(),
-            velocity: self.velocity.with_z(now.x),
-            rounding: (now - self.changing()) - change,
-        }
-    }
-
-    /// The four numbers that change in flight: the z velocity, then the position.
-    #[inline(always)]
-    pub fn changing(&self) -> Vec4 {
-        Vec4::from((self.velocity.z, self.position))
-    }
-
-    /// Flies for `dt` seconds over the ground, and returns how many of them it spent in the air.
-    pub fn fly(
-        &mut self,
-        gravity: f32,
-        bounce: Bounce,
-        dt: f32,
-        mut on_impact: impl FnMut(Impact),
-    ) -> f32 {
-        let mut left = dt;
-        loop {
-            let free = self.after(gravity, left);
-            if free.position.z >= 0. {
-                *self = free;
-                return dt;
-            }
-            let (time, speed) = self.next_impact(gravity);
-            let time = time.min(left);
-            left -= time;
-            let (landed, climb) = (self.after(gravity, time), speed * bounce.vertical);
-            *self = Self {
-                position: landed.position.with_z(0.),
-                velocity: (landed.velocity.xy() * bounce.ground).extend(climb),
-                rounding: landed.rounding.with_x(0.).with_w(0.),
-            };
-            let rests = 2. * climb <= SHORTEST_HOP * gravity;
-            on_impact(Impact { position: self.position, speed, rests });
-            if rests {
-                return dt - left;
-            }
-        }
-    }
-
-    /// The seconds until the body reaches the ground, and its downward speed then.
-    pub fn next_impact(&self, gravity: f32) -> (f32, f32) {
-        let (height, climb) = (self.position.z.max(0.), self.velocity.z);
-        let speed = (climb * climb + 2. * gravity * height).sqrt();
-        // Each form of the root avoids taking a number from one that is nearly equal.
-        let time =
-            if climb < 0. { 2. * height / (speed - climb) } else { (speed + climb) / gravity };
-        (time.max(0.), speed)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_blast_with_no_radius_has_no_slope_to_divide_by() {
-        assert_eq!(launch_velocity(Vec2::ZERO, 5., 0., 10.), Vec3::Z * 5.);
-        assert!(launch_velocity(Vec2::X, 5., 0., 0.).abs_diff_eq(Vec3::X * 5., 1e-6));
-        assert!(launch_velocity(Vec2::X, 5., f32::NAN, 90.).abs_diff_eq(Vec3::Z * 5., 1e-6));
-    }
-
-    #[test]
-    fn one_long_step_holds_every_bounce() {
-        let mut body =
-            Body { position: Vec3::ZERO, velocity: Vec3::new(10., 0., 8.), rounding: Vec4::ZERO };
-        let mut speeds = Vec::new();
-        let airborne = body.fly(16., Bounce { vertical: 0.5, ground: 1. }, 100., |impact| {
-            speeds.push(impact.speed)
-        });
-        assert_eq!(speeds, [8., 4., 2., 1., 0.5]);
-        assert_eq!((airborne, body.position), (1.9375, Vec3::X * 19.375));
-    }
-}
+pub(crate) use {
+    budget::share_budget,
+    flight::{Body, Impact},
+    launch::{LaunchLaw, default_chunk_radius, scatter, start_velocity},
+    lifetime::{NEVER, default_lifetime, share_left},
+    reach::{Reach, Sphere},
+    space::depth_at,
+};
+pub use {flight::Bounce, space::BlastSpace};

@@ -1,48 +1,29 @@
 #![doc = include_str!("../README.md")]
 
-mod blast;
-mod blastable;
-mod burst;
-mod chunk;
-mod diagnostics;
-mod events;
-mod expiry;
-mod fire;
-mod flight;
-#[cfg(feature = "gizmos")]
-mod gizmos;
-mod grid;
-mod launch;
+mod debug;
 mod law;
 #[cfg(feature = "sprites")]
 mod looks;
+mod model;
 #[cfg(feature = "presets")]
 mod presets;
-mod reach;
-#[cfg(feature = "batch")]
-mod remains;
-mod requests;
-mod settings;
-#[cfg(feature = "sprites")]
-mod shadows;
-mod space;
-mod state;
+mod step;
 
 use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::{Simulation, add_core, order_simulations};
+use bevy_rubble_core::internal::add_core;
 
 pub use bevy_rubble_core::{InvalidSetting, RubbleRng, ShiftOrigin, Span};
 #[cfg(feature = "gizmos")]
-pub use gizmos::{BlastGizmos, BlastGizmosPlugin};
+pub use debug::gizmos::{BlastGizmos, BlastGizmosPlugin};
 #[cfg(feature = "batch")]
-pub use {bevy_rubble_core::BatchPlugin, remains::Remains};
+pub use {bevy_rubble_core::BatchPlugin, looks::remains::Remains};
 #[cfg(feature = "sprites")]
 pub use {
     bevy_rubble_core::{Look, LookSystems, Piece},
-    looks::ChunkLooks,
+    looks::settings::ChunkLooks,
 };
 #[cfg(feature = "presets")]
 pub use {
@@ -50,17 +31,14 @@ pub use {
     presets::BlastPresetPlugin,
 };
 pub use {
-    blast::Blast,
-    blastable::{Blastable, VictimFloor, VictimVelocity},
-    chunk::{Chunk, Flight, Resting},
-    diagnostics::BlastDiagnosticsPlugin,
-    events::{BlastHit, ChunkLanded, Shattered},
-    grid::{ChunkGrid, CutFrom},
-    law::Bounce,
-    requests::{ClearChunks, Shatter, ThrowChunks},
-    settings::BlastSettings,
-    space::BlastSpace,
-    state::BlastState,
+    debug::diagnostics::BlastDiagnosticsPlugin,
+    law::{BlastSpace, Bounce},
+    model::{
+        Blast, BlastHit, BlastSettings, BlastState, Blastable, Chunk, ChunkGrid, ChunkLanded,
+        ClearChunks, CutFrom, Flight, Resting, Shatter, Shattered, ThrowChunks, VictimFloor,
+        VictimVelocity,
+    },
+    step::{BlastStepSystems, BlastSystems},
 };
 
 /// What most games need.
@@ -69,9 +47,9 @@ pub mod prelude {
     pub use crate::{BatchPlugin, Remains};
     pub use crate::{
         Blast, BlastDiagnosticsPlugin, BlastHit, BlastSettings, BlastSpace, BlastState,
-        BlastSystems, Blastable, Chunk, ChunkGrid, ChunkLanded, ClearChunks, CutFrom, Flight,
-        GoblynBlastPlugin, Resting, RubbleRng, Shatter, Shattered, ShiftOrigin, ThrowChunks,
-        VictimFloor, VictimVelocity,
+        BlastStepSystems, BlastSystems, Blastable, Chunk, ChunkGrid, ChunkLanded, ClearChunks,
+        CutFrom, Flight, GoblynBlastPlugin, Resting, RubbleRng, Shatter, Shattered, ShiftOrigin,
+        ThrowChunks, VictimFloor, VictimVelocity,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{BlastGizmos, BlastGizmosPlugin};
@@ -83,6 +61,17 @@ pub mod prelude {
 
 /// Turns what a [`Blast`] hits into chunks, and flies them. By default it runs in `PostUpdate`,
 /// after animation and before transforms propagate.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugins((MinimalPlugins, GoblynBlastPlugin::default()));
+/// app.world_mut().spawn((Blastable::new(6), Transform::from_xyz(90., 0., 0.)));
+/// app.world_mut().trigger(Blast::new(Vec3::ZERO, 200.));
+/// app.update();
+/// assert_eq!(app.world_mut().query::<&Chunk>().iter(app.world()).count(), 6);
+/// ```
 #[derive(Clone, Debug)]
 pub struct GoblynBlastPlugin {
     schedule: InternedScheduleLabel,
@@ -101,29 +90,9 @@ impl Default for GoblynBlastPlugin {
     }
 }
 
-/// The whole simulation. Order against it, or gate it with a run condition. It runs after the
-/// systems of `bevy_rockfield`.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct BlastSystems;
-
-/// The parts of [`BlastSystems`], in order.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum BlastStepSystems {
-    /// Flies, bounces and lands chunks.
-    Move,
-    /// Shrinks chunks near the end of their lifetime, and despawns those past it.
-    Expire,
-    /// Fires waiting blasts, shatters their victims, and launches chunks within the budget.
-    Fire,
-}
-
 impl Plugin for GoblynBlastPlugin {
     fn build(&self, app: &mut App) {
-        use BlastStepSystems::{Expire, Fire, Move};
-
         add_core(app);
-        order_simulations(app, self.schedule);
         app.register_type::<BlastSettings>()
             .register_type::<BlastState>()
             .register_type::<Blastable>()
@@ -135,23 +104,8 @@ impl Plugin for GoblynBlastPlugin {
             .register_type::<Resting>()
             .init_resource::<BlastSettings>()
             .init_resource::<BlastState>()
-            .add_message::<ChunkLanded>()
-            .configure_sets(
-                self.schedule,
-                (
-                    BlastSystems.in_set(Simulation::Blasts),
-                    (Move, Expire, Fire).chain().in_set(BlastSystems),
-                ),
-            )
-            .add_systems(
-                self.schedule,
-                (
-                    (state::begin_step, flight::fly).chain().in_set(Move),
-                    expiry::expire.in_set(Expire),
-                    fire::fire_if_needed.in_set(Fire),
-                ),
-            )
-            .add_plugins(requests::plugin);
+            .add_message::<ChunkLanded>();
+        step::add_systems(app, self.schedule);
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);
     }

@@ -1,12 +1,24 @@
 //! Blasts and victims from preset files.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{Checked, Settings, assets_ready, follow_presets, load_presets};
+use bevy_rubble_core::internal::{
+    checks::Checked,
+    presets::{Settings, assets_ready, follow_presets, load_presets},
+};
 
-use crate::{Blast, Blastable};
+use crate::model::{Blast, Blastable};
 
 /// Loads [`Blastable`]s from `*.blastable.ron` assets, for use with [`Preset`](crate::Preset), and
 /// [`Blast`]s from `*.blast.ron`, to take from `Assets<Blast>`. Add it after `DefaultPlugins`.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn spawn_imp(mut commands: Commands, assets: Res<AssetServer>) {
+///     let preset = Preset::<Blastable>::new(assets.load("imp.blastable.ron"));
+///     commands.spawn((preset, Transform::from_xyz(90., 0., 0.)));
+/// }
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct BlastPresetPlugin;
 

@@ -1,4 +1,4 @@
-//! The rock law: pure functions of numbers and a random generator.
+//! The rock law: pure functions of numbers and a random generator. No entities, no systems.
 //!
 //! Picture all of space filled with rocks. A field keeps just those inside its regions, so each
 //! step it must make the ones that have come in.

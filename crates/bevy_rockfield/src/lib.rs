@@ -1,30 +1,19 @@
 #![doc = include_str!("../README.md")]
 
-#[cfg(feature = "camera")]
-mod camera;
-mod control;
-mod diagnostics;
-mod fate;
-mod field;
-#[cfg(feature = "gizmos")]
-mod gizmos;
-mod inflow;
+mod debug;
 mod law;
 #[cfg(feature = "sprites")]
 mod looks;
-mod motion;
+mod model;
 #[cfg(feature = "presets")]
 mod presets;
-mod regions;
-mod rock;
-mod state;
-mod view;
+mod step;
 
 use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::{Simulation, add_core, order_simulations};
+use bevy_rubble_core::internal::add_core;
 
 #[cfg(feature = "batch")]
 pub use bevy_rubble_core::BatchPlugin;
@@ -32,19 +21,19 @@ pub use bevy_rubble_core::{InvalidSetting, RubbleRng, ShiftOrigin, Span};
 #[cfg(feature = "sprites")]
 pub use bevy_rubble_core::{Look, LookSystems, Piece};
 #[cfg(feature = "gizmos")]
-pub use gizmos::{RockfieldGizmos, RockfieldGizmosPlugin};
+pub use debug::gizmos::{RockfieldGizmos, RockfieldGizmosPlugin};
 #[cfg(feature = "presets")]
 pub use {
     bevy_rubble_core::{Preset, PresetError, PresetFile},
     presets::RockfieldPresetPlugin,
 };
 pub use {
-    control::{ClearRocks, RestartRockfield},
-    diagnostics::RockfieldDiagnosticsPlugin,
-    field::{RockVelocity, Rockfield},
-    rock::{Drift, Rock, RockLeft},
-    state::RockfieldState,
-    view::RockfieldView,
+    debug::diagnostics::RockfieldDiagnosticsPlugin,
+    model::{
+        ClearRocks, Drift, RestartRockfield, Rock, RockLeft, RockVelocity, Rockfield,
+        RockfieldState, RockfieldView,
+    },
+    step::{RockfieldStepSystems, RockfieldSystems},
 };
 
 /// What most games need.
@@ -53,8 +42,8 @@ pub mod prelude {
     pub use crate::BatchPlugin;
     pub use crate::{
         ClearRocks, Drift, RestartRockfield, Rock, RockLeft, RockVelocity, Rockfield,
-        RockfieldDiagnosticsPlugin, RockfieldPlugin, RockfieldState, RockfieldSystems,
-        RockfieldView, RubbleRng, ShiftOrigin,
+        RockfieldDiagnosticsPlugin, RockfieldPlugin, RockfieldState, RockfieldStepSystems,
+        RockfieldSystems, RockfieldView, RubbleRng, ShiftOrigin,
     };
     #[cfg(feature = "sprites")]
     pub use crate::{Look, Piece};
@@ -66,6 +55,18 @@ pub mod prelude {
 
 /// Keeps every [`Rockfield`]'s view supplied with rocks. By default it runs in `PostUpdate`, after
 /// cameras and animation and before transforms propagate.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_rockfield::prelude::*;
+/// // No window is needed: a server gives the field a rectangle to fill.
+/// let mut app = App::new();
+/// app.add_plugins((MinimalPlugins, RockfieldPlugin::default()));
+/// let view = RockfieldView::Rect(Rect::new(0., 0., 1280., 720.));
+/// app.world_mut().spawn((Rockfield::new(40), view));
+/// app.update();
+/// assert!(app.world_mut().query::<&Rock>().iter(app.world()).count() >= 40);
+/// ```
 #[derive(Clone, Debug)]
 pub struct RockfieldPlugin {
     schedule: InternedScheduleLabel,
@@ -84,61 +85,15 @@ impl Default for RockfieldPlugin {
     }
 }
 
-/// The whole simulation. Order against it, or gate it with a run condition. It runs before the
-/// systems of `bevy_goblyn_blast`.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct RockfieldSystems;
-
-/// The parts of [`RockfieldSystems`], in order.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum RockfieldStepSystems {
-    /// Checks each field's settings and finds its views.
-    View,
-    /// Moves and spins rocks, and despawns those that have left.
-    Move,
-    /// Spawns the rocks that enter.
-    Inflow,
-}
-
 impl Plugin for RockfieldPlugin {
     fn build(&self, app: &mut App) {
-        use RockfieldStepSystems::{Inflow, Move, View};
-
         add_core(app);
-        order_simulations(app, self.schedule);
-        let sees_final_camera = self.schedule == PostUpdate.intern();
-        #[cfg(feature = "camera")]
-        if sees_final_camera {
-            app.configure_sets(
-                PostUpdate,
-                RockfieldSystems.after(bevy::camera::CameraUpdateSystems),
-            );
-        }
-
         app.register_type::<Rockfield>()
             .register_type::<RockfieldView>()
             .register_type::<RockfieldState>()
             .register_type::<Rock>()
-            .register_type::<Drift>()
-            .configure_sets(
-                self.schedule,
-                (
-                    RockfieldSystems.in_set(Simulation::Rocks),
-                    (View, Move, Inflow).chain().in_set(RockfieldSystems),
-                ),
-            )
-            .add_systems(
-                self.schedule,
-                (
-                    (regions::update_regions.with_input(!sees_final_camera), inflow::count_losses)
-                        .chain()
-                        .in_set(View),
-                    motion::move_and_cull.in_set(Move),
-                    (inflow::start_fields, inflow::admit_rocks).chain().in_set(Inflow),
-                ),
-            )
-            .add_plugins(control::plugin);
+            .register_type::<Drift>();
+        step::add_systems(app, self.schedule);
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);
     }

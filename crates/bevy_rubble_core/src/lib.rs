@@ -1,54 +1,90 @@
 #![doc = include_str!("../README.md")]
 
-#[cfg(feature = "batch")]
-mod batch;
+mod checks;
+mod determinism;
+mod fast_loops;
+mod geometry;
 #[cfg(feature = "sprites")]
-mod built_in_art;
-#[cfg(feature = "batch")]
-mod canvas;
-mod check;
-#[cfg(feature = "sprites")]
-mod dresser;
-#[cfg(feature = "sprites")]
-mod look;
-mod order;
-mod origin;
-#[cfg(feature = "sprites")]
-mod piece;
-mod pose;
+mod looks;
 #[cfg(feature = "presets")]
-mod preset;
-#[cfg(feature = "presets")]
-mod preset_file;
-mod rng;
-mod shares;
-mod span;
-mod spin;
+mod presets;
 
 #[cfg(feature = "batch")]
-pub use batch::BatchPlugin;
-pub use {check::InvalidSetting, origin::ShiftOrigin, rng::RubbleRng, span::Span};
+pub use looks::batch::BatchPlugin;
 #[cfg(feature = "sprites")]
-pub use {
-    look::{Look, LookSystems},
-    piece::Piece,
-};
+pub use looks::{look::Look, piece::Piece, sets::LookSystems};
 #[cfg(feature = "presets")]
+pub use presets::{
+    asset::Preset,
+    file::{PresetError, PresetFile},
+};
 pub use {
-    preset::Preset,
-    preset_file::{PresetError, PresetFile},
+    checks::InvalidSetting,
+    determinism::rng::RubbleRng,
+    geometry::{origin::ShiftOrigin, span::Span},
 };
 
-/// What the two plugins are built from. Not for games: it may change in any release.
+/// What the two plugins are built from. Not for games: it may change in any release, which is why
+/// the plugins require this crate's exact version.
 #[doc(hidden)]
 pub mod internal {
-    #[cfg(feature = "batch")]
-    pub use crate::{batch::*, canvas::*};
-    pub use crate::{check::*, order::*, pose::*, rng::*, shares::*, spin::*};
+    /// Checks on settings.
+    pub mod checks {
+        pub use crate::checks::{
+            ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, check, check_count, check_number,
+            check_option, check_span, check_vector,
+        };
+    }
+
+    /// Seeds, and the order of systems and of things.
+    pub mod determinism {
+        pub use crate::determinism::{
+            order::{Simulation, by_value, order_simulations, sort_key},
+            rng::{scramble, seed_or_next, seeded},
+        };
+    }
+
+    /// The driver of the loops that move things.
+    pub mod fast_loops {
+        pub use crate::fast_loops::step_table;
+    }
+
+    /// Poses, directions and rotations.
+    pub mod geometry {
+        pub use crate::geometry::{
+            pose::{pose_in, world_pose},
+            spin::{apply_spins, random_direction, random_tumble},
+        };
+    }
+
+    /// Making pieces from looks, and showing them as sprites.
     #[cfg(feature = "sprites")]
-    pub use crate::{dresser::*, look::*, piece::*};
+    pub mod looks {
+        pub use crate::looks::{
+            look::is_off,
+            piece::{cut_piece, picture_of, sprite_of},
+            sets::LookStep,
+            writer::{Batched, Batching, LookWriter, WithoutLook, unbatch_kept},
+        };
+    }
+
+    /// Drawing many pieces in one call.
+    #[cfg(feature = "batch")]
+    pub mod batches {
+        pub use crate::looks::{
+            batch::{BatchOwner, Batches},
+            canvas::{Canvas, Painter, Quad},
+        };
+    }
+
+    /// Making settings load from files.
     #[cfg(feature = "presets")]
-    pub use crate::{preset::*, preset_file::*};
+    pub mod presets {
+        pub use crate::presets::{
+            asset::{assets_ready, follow_presets, load_presets},
+            file::{Settings, deserialize_vec2_or_vec3},
+        };
+    }
 
     use bevy::prelude::*;
 
@@ -64,10 +100,11 @@ pub mod internal {
     impl Plugin for CorePlugin {
         fn build(&self, app: &mut App) {
             // A host without `reflect_auto_register` would save rocks with no position.
-            app.register_type::<Transform>();
-            app.add_plugins(crate::rng::plugin).add_observer(crate::origin::report_bad_shift);
+            app.register_type::<Transform>()
+                .add_plugins(crate::determinism::rng::plugin)
+                .add_observer(crate::geometry::origin::report_bad_shift);
             #[cfg(feature = "sprites")]
-            app.add_plugins(crate::look::plugin);
+            app.add_plugins(crate::looks::plugin);
         }
     }
 }

@@ -2,6 +2,9 @@
 
 use bevy::prelude::*;
 
+/// The z extent that marks a box as 2D: it has no edges in z. Saved worlds hold this value.
+const UNBOUNDED: f32 = f32::MAX;
+
 /// A box along the axes. A flat one, for 2D, spans every z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Clone, Default)]
@@ -13,11 +16,11 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     pub fn flat(min: Vec2, max: Vec2) -> Self {
-        Self { min: min.extend(f32::MIN), max: max.extend(f32::MAX) }
+        Self { min: min.extend(-UNBOUNDED), max: max.extend(UNBOUNDED) }
     }
 
     pub fn is_flat(&self) -> bool {
-        self.max.z == f32::MAX
+        self.max.z == UNBOUNDED
     }
 
     /// How many axes have edges.

@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use bevy_rubble_core::Span;
 use rand::{Rng, RngExt};
 
-use super::{Bounds, Region, edge::Crossing};
+use super::{
+    bounds::{Bounds, Region},
+    edge::Crossing,
+};
 
 /// The velocities to draw from: the box between two corners, or the line between them.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +27,7 @@ impl Velocities {
     }
 }
 
-/// One region's edges, low then high for each axis.
+/// The inflow through one region's edges: the low edge, then the high, for each axis.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Clone, Default)]
 #[type_path = "bevy_rockfield"]
@@ -161,7 +164,8 @@ impl Flow<'_> {
     }
 
     /// Whether the rock was outside every old region and out of sight, and is in no earlier region.
-    /// The region that it `crossed` into is exempt: asking again would only add rounding.
+    /// A rock that `crossed` into a region was outside it by construction, so that region's bounds
+    /// are not tested: rounding could give the wrong answer.
     #[inline]
     fn is_new(&self, arrival: &Arrival, index: usize, crossed: Option<usize>) -> bool {
         let before = arrival.position - arrival.velocity * self.dt;

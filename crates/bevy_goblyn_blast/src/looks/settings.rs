@@ -1,0 +1,85 @@
+//! The looks of chunks, by kind.
+
+use bevy::{camera::visibility::RenderLayers, platform::collections::HashMap, prelude::*};
+use bevy_rubble_core::{Look, internal::looks::is_off};
+
+/// How chunks are drawn in 2D. The default is the built-in stones, with shadows.
+///
+/// A chunk that is cut from a sprite keeps that picture, unless its look is [`Look::none`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// const COIN: u32 = 1;
+///
+/// fn load_art(mut looks: ResMut<ChunkLooks>, assets: Res<AssetServer>) {
+///     looks.set_kind(COIN, Look::images([assets.load("coin.png")]));
+///     looks.shadow = 0.5;
+/// }
+/// ```
+#[derive(Resource, Clone, Debug)]
+#[non_exhaustive]
+pub struct ChunkLooks {
+    look: Look,
+    kinds: HashMap<u32, Look>,
+    /// How dark flying chunks' shadows are in a top-down view, from 0 (none) to 1. Default: 0.3.
+    pub shadow: f32,
+    /// The cameras that see chunks, shadows and remains. Default: layer 0.
+    pub render_layers: RenderLayers,
+}
+
+impl Default for ChunkLooks {
+    fn default() -> Self {
+        Self::new(default())
+    }
+}
+
+impl ChunkLooks {
+    /// Gives every chunk `look`.
+    pub fn new(look: Look) -> Self {
+        Self { look, kinds: default(), shadow: 0.3, render_layers: default() }
+    }
+
+    /// Gives the chunks of one [`kind`](crate::Blastable::kind) a look of their own.
+    #[must_use]
+    pub fn with_kind(mut self, kind: u32, look: Look) -> Self {
+        self.set_kind(kind, look);
+        self
+    }
+
+    /// Sets [`shadow`](Self::shadow).
+    #[must_use]
+    pub fn with_shadow(self, shadow: f32) -> Self {
+        Self { shadow, ..self }
+    }
+
+    /// Sets [`render_layers`](Self::render_layers).
+    #[must_use]
+    pub fn with_render_layers(self, render_layers: RenderLayers) -> Self {
+        Self { render_layers, ..self }
+    }
+
+    /// The look that chunks of `kind` get: their own, or else the shared one.
+    pub fn look(&self, kind: u32) -> &Look {
+        self.kinds.get(&kind).unwrap_or(&self.look)
+    }
+
+    /// Changes the look that is shared by every kind without one of its own.
+    pub fn set_look(&mut self, look: Look) {
+        self.look = look;
+    }
+
+    /// Gives one [`kind`](crate::Blastable::kind) a look of its own.
+    pub fn set_kind(&mut self, kind: u32, look: Look) {
+        self.kinds.insert(kind, look);
+    }
+
+    /// Returns one kind to the shared look.
+    pub fn remove_kind(&mut self, kind: u32) {
+        self.kinds.remove(&kind);
+    }
+
+    pub(super) fn draws_nothing(&self) -> bool {
+        self.kinds.values().chain([&self.look]).all(is_off)
+    }
+}

@@ -1,0 +1,156 @@
+//! A blast.
+
+use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy_rubble_core::{
+    InvalidSetting,
+    internal::checks::{MAX_MAGNITUDE, NON_NEGATIVE, check_number, check_option, check_vector},
+};
+
+use crate::law::{BlastSpace, LaunchLaw, Sphere};
+
+/// Trigger it to shatter every [`Blastable`](crate::Blastable) within its radius.
+///
+/// It waits until the plugin next runs, so it fires exactly once through pauses and fixed steps.
+/// A victim that several blasts reach is shattered by the nearest. A bad blast logs an error and
+/// does nothing.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn explode(mut commands: Commands, mine: Single<&Transform>) {
+///     commands.trigger(Blast::new(mine.translation, 250.).with_speed(800.).with_rethrow(true));
+/// }
+/// ```
+#[derive(Event, Clone, Debug, PartialEq, Reflect, MapEntities)]
+#[cfg_attr(
+    feature = "presets",
+    derive(Asset, serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[reflect(Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+pub struct Blast {
+    /// Where it goes off, in the world. 2D ignores z. Not part of a preset. Default: the origin.
+    #[cfg_attr(feature = "presets", serde(skip))]
+    pub source: Vec3,
+    /// How far it reaches, in world units. Default: 200.
+    pub radius: f32,
+    /// The speed that it launches chunks at, in units/s. Default: 600.
+    pub speed: f32,
+    /// The distance, in world units, that makes a launch one degree flatter. Default: what
+    /// reaches [`min_angle`](Self::min_angle) at the rim.
+    pub angle_scale: Option<f32>,
+    /// The flattest launch, in degrees above the ground, from 0 to 90. Default: 10.
+    pub min_angle: f32,
+    /// It hits victims whose [`groups`](crate::Blastable::groups) share a bit with this. Default: all.
+    pub mask: u32,
+    /// Whether it throws [`Resting`](crate::Resting) chunks again. Default: `false`.
+    pub rethrow: bool,
+    /// Who set it off, for the game's observers. Not part of a preset. Default: none.
+    #[entities]
+    #[cfg_attr(feature = "presets", serde(skip))]
+    pub owner: Option<Entity>,
+    /// The seed of its chunks' scatter. Default: from [`RubbleRng`](crate::RubbleRng).
+    pub seed: Option<u64>,
+}
+
+impl Default for Blast {
+    fn default() -> Self {
+        Self::new(Vec3::ZERO, 200.)
+    }
+}
+
+impl Blast {
+    /// A blast at the world position `source`, which reaches `radius` units.
+    pub fn new(source: Vec3, radius: f32) -> Self {
+        Self {
+            source,
+            radius,
+            speed: 600.,
+            angle_scale: None,
+            min_angle: 10.,
+            mask: u32::MAX,
+            rethrow: false,
+            owner: None,
+            seed: None,
+        }
+    }
+
+    /// Sets [`source`](Self::source).
+    #[must_use]
+    pub fn with_source(self, source: Vec3) -> Self {
+        Self { source, ..self }
+    }
+
+    /// Sets [`radius`](Self::radius).
+    #[must_use]
+    pub fn with_radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Sets [`speed`](Self::speed).
+    #[must_use]
+    pub fn with_speed(self, speed: f32) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Sets [`angle_scale`](Self::angle_scale).
+    #[must_use]
+    pub fn with_angle_scale(self, angle_scale: f32) -> Self {
+        Self { angle_scale: Some(angle_scale), ..self }
+    }
+
+    /// Sets [`min_angle`](Self::min_angle).
+    #[must_use]
+    pub fn with_min_angle(self, min_angle: f32) -> Self {
+        Self { min_angle, ..self }
+    }
+
+    /// Sets [`mask`](Self::mask).
+    #[must_use]
+    pub fn with_mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Sets [`rethrow`](Self::rethrow).
+    #[must_use]
+    pub fn with_rethrow(self, rethrow: bool) -> Self {
+        Self { rethrow, ..self }
+    }
+
+    /// Sets [`owner`](Self::owner).
+    #[must_use]
+    pub fn with_owner(self, owner: Entity) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
+
+    /// Sets [`seed`](Self::seed).
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Returns the error that the plugin would log for this blast.
+    pub fn validate(&self) -> Result<(), InvalidSetting> {
+        check_vector("source", self.source)?;
+        check_number("radius", self.radius, NON_NEGATIVE)?;
+        check_number("speed", self.speed, NON_NEGATIVE)?;
+        check_option("angle_scale", self.angle_scale, 1. / MAX_MAGNITUDE..=MAX_MAGNITUDE)?;
+        check_number("min_angle", self.min_angle, 0.0..=90.)
+    }
+
+    pub(crate) fn launch_law(&self, space: BlastSpace) -> LaunchLaw {
+        let Self { source, radius, speed, angle_scale, min_angle, .. } = *self;
+        LaunchLaw { space, source, radius, speed, angle_scale, min_angle }
+    }
+
+    pub(crate) fn sphere(&self) -> Sphere {
+        Sphere { source: self.source, radius: self.radius }
+    }
+
+    /// The blast without its owner, whose `Entity` value must not decide any order.
+    pub(crate) fn anonymous(&self) -> Self {
+        Self { owner: None, ..self.clone() }
+    }
+}

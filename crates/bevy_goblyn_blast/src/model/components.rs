@@ -1,0 +1,160 @@
+//! A chunk's components.
+
+use bevy::prelude::*;
+
+use super::{settings::BlastSettings, state::BlastState};
+use crate::law::{Body, Bounce, NEVER, share_left};
+
+/// A piece of a victim. It has [`Flight`] until it is [`Resting`].
+///
+/// Remove whichever of the two it has to hand it to a physics engine; its lifetime and the budget
+/// still apply. Remove `Chunk` too to keep it for good.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// #[derive(Component)]
+/// struct Coin;
+///
+/// App::new().add_observer(|add: On<Add, Chunk>, chunks: Query<&Chunk>, mut commands: Commands| {
+///     if chunks.get(add.entity).is_ok_and(|chunk| chunk.kind == 1) {
+///         commands.entity(add.entity).insert(Coin);
+///     }
+/// });
+/// ```
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[require(Transform)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+pub struct Chunk {
+    /// Its number among its victim's chunks, from 0.
+    pub index: u32,
+    /// Its victim's [`kind`](crate::Blastable::kind).
+    pub kind: u32,
+    /// Its radius in world units, for art and colliders. The simulation treats it as a point.
+    pub radius: f32,
+    /// Its place in the order of launch. It wraps around, so compare [`BlastState::age`]s.
+    pub(crate) serial: u32,
+    /// When it expires, on the plugin's clock.
+    pub(crate) deadline: f64,
+    pub(crate) shrink: f32,
+    pub(crate) fade: f32,
+    pub(crate) bounce: Bounce,
+}
+
+impl Default for Chunk {
+    fn default() -> Self {
+        Self {
+            index: 0,
+            kind: 0,
+            radius: 0.,
+            serial: 0,
+            deadline: NEVER,
+            shrink: 0.,
+            fade: 0.,
+            bounce: default(),
+        }
+    }
+}
+
+impl Chunk {
+    /// From 1 down to 0 as it [`fade`](crate::Blastable::fade)s, for games that draw chunks
+    /// themselves. The built-in looks apply it unasked.
+    pub fn opacity(&self, state: &BlastState) -> f32 {
+        self.share_left(self.fade, state.clock)
+    }
+
+    /// How much is left at `time` of an ending that takes `seconds`.
+    pub(crate) fn share_left(&self, seconds: f32, time: f64) -> f32 {
+        share_left(self.deadline, seconds, time)
+    }
+
+    /// When it starts to shrink or fade, or else expires.
+    pub(crate) fn ending_starts(&self) -> f64 {
+        self.deadline - f64::from(self.shrink.max(self.fade))
+    }
+}
+
+/// A chunk in the air, in the ground frame: x and y lie on the ground, and z is the height above
+/// it. The plugin writes the chunk's `Transform` from this, so change this to steer the chunk.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn gust(time: Res<Time>, mut flights: Query<&mut Flight>) {
+///     flights.iter_mut().for_each(|mut flight| flight.velocity.x += 300. * time.delta_secs());
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+// In this order, the numbers that change in flight are side by side, and load as one vector.
+#[repr(C)]
+pub struct Flight {
+    /// The world y of this chunk's ground.
+    pub(crate) floor: f32,
+    /// In units/s. [`BlastSpace::to_world`](crate::BlastSpace::to_world) gives it in world space.
+    pub velocity: Vec3,
+    /// In world units.
+    pub position: Vec3,
+    /// Angular velocity about the world's axes, in radians/s; z is the one for 2D.
+    pub spin: Vec3,
+    /// The top halves of [`Body::rounding`]'s numbers, which is all the precision that they need.
+    pub(crate) rounding: [u16; 4],
+}
+
+impl Flight {
+    /// A flight that is about to start from `point` in the world, over its own `floor` if it has one.
+    pub(crate) fn starting_at(point: Vec3, floor: Option<f32>, settings: &BlastSettings) -> Self {
+        let (space, floor) = (settings.space, floor.unwrap_or(settings.floor));
+        // A chunk under the floor lands where it started, and is not first lifted to it.
+        let floor = if space.has_floor() { floor.min(point.y) } else { 0. };
+        Self { position: space.to_ground(point - Vec3::Y * floor), floor, ..default() }
+    }
+
+    /// Puts `transform` where this flight is shown.
+    #[inline(always)]
+    pub(crate) fn place(&self, transform: &mut Transform, settings: &BlastSettings) {
+        transform.translation =
+            settings.translation(self.position, self.floor, transform.translation.z);
+    }
+
+    #[inline(always)]
+    pub(crate) fn body(&self) -> Body {
+        let [a, b, c, d] = self.rounding;
+        let widen = |half: u16| f32::from_bits(u32::from(half) << 16);
+        Body {
+            position: self.position,
+            velocity: self.velocity,
+            rounding: Vec4::new(widen(a), widen(b), widen(c), widen(d)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_body(&mut self, body: Body) {
+        let narrow = |lane: usize| (body.rounding[lane].to_bits() >> 16) as u16;
+        (self.position, self.velocity) = (body.position, body.velocity);
+        self.rounding = [narrow(0), narrow(1), narrow(2), narrow(3)];
+    }
+}
+
+/// A chunk that lies on the ground. The plugin leaves its `Transform` alone, except to shrink it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn pick_up(hero: Vec3, commands: &mut Commands, loot: Query<(Entity, &Transform), With<Resting>>) {
+///     for (coin, _) in loot.iter().filter(|(_, pose)| pose.translation.distance(hero) < 20.) {
+///         commands.entity(coin).despawn();
+///     }
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+pub struct Resting {
+    /// The spin that it gets back if it is thrown again.
+    pub(crate) spin: Vec3,
+}

@@ -1,0 +1,101 @@
+//! What the simulation tells the game, and the looks.
+
+use bevy::prelude::*;
+
+use super::{blast::Blast, burst::Burst};
+
+/// A blast has reached a [`tough`](crate::Blastable::tough) victim. Take its health, and trigger
+/// [`Shatter`](crate::Shatter) when it has none.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// #[derive(Component)]
+/// struct Health(f32);
+///
+/// fn take_damage(hit: On<BlastHit>, mut victims: Query<&mut Health>, mut commands: Commands) {
+///     let Ok(mut health) = victims.get_mut(hit.entity) else { return };
+///     health.0 -= (hit.blast.radius - hit.distance).max(0.);
+///     if health.0 <= 0. {
+///         commands.trigger(Shatter::new(hit.entity, hit.blast.clone()));
+///     }
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct BlastHit {
+    /// The victim.
+    pub entity: Entity,
+    /// From the blast's source to the victim's centre, in world units.
+    pub distance: f32,
+    /// The blast, with its source and owner.
+    pub blast: Blast,
+}
+
+/// A victim is being shattered. Observers can still read all its components.
+///
+/// A blast that an observer triggers fires in the next step, so chain reactions spread.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// #[derive(Component)]
+/// struct Barrel;
+///
+/// fn chain(shattered: On<Shattered>, barrels: Query<(), With<Barrel>>, mut commands: Commands) {
+///     if barrels.contains(shattered.entity) {
+///         commands.trigger(Blast::new(shattered.position, 150.));
+///     }
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct Shattered {
+    /// The victim.
+    pub entity: Entity,
+    /// Where it is, in the world.
+    pub position: Vec3,
+    /// The blast, with its source and owner.
+    pub blast: Blast,
+}
+
+/// A chunk has hit the ground. Each bounce sends one.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn thud(mut landings: MessageReader<ChunkLanded>) {
+///     for landed in landings.read().filter(|landed| landed.speed > 300.) {
+///         info!("Thud at {}", landed.position);
+///     }
+/// }
+/// ```
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct ChunkLanded {
+    /// The chunk, which may be gone by the time this is read.
+    pub entity: Entity,
+    /// Its [`kind`](crate::Chunk::kind).
+    pub kind: u32,
+    /// Where it hit, in the world.
+    pub position: Vec3,
+    /// Its downward speed as it hit, in units/s.
+    pub speed: f32,
+    /// Whether it came to rest, and did not bounce.
+    pub rests: bool,
+}
+
+/// Chunks have just been spawned. Their victims are gone, but each burst has what looks need.
+#[derive(Event)]
+#[cfg_attr(not(feature = "sprites"), expect(dead_code, reason = "only looks read it"))]
+pub(crate) struct Launched {
+    pub bursts: Vec<Burst>,
+    /// How many chunks each burst made.
+    pub counts: Vec<u32>,
+    /// The chunks of each burst in turn.
+    pub chunks: Vec<Entity>,
+}
+
+/// These chunks have expired or lost their place in the budget, and are about to be despawned.
+#[derive(Event)]
+pub(crate) struct Retiring(pub Vec<Entity>);

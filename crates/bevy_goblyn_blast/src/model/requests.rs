@@ -1,0 +1,90 @@
+//! What the game can ask for, beside a blast.
+
+use bevy::prelude::*;
+
+use super::{blast::Blast, blastable::Blastable};
+
+/// Shatters one victim, tough or not, whatever the blast's reach and mask.
+///
+/// The victim gets [`Shattered`](crate::Shattered) and loses [`Blastable`] at once, so the game may despawn,
+/// disable or reuse it on the next line. When the plugin next runs it launches the chunks and
+/// despawns the victim, unless that is kept, disabled or `Blastable` again.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn slash(commands: &mut Commands, sword: Vec3, victim: Entity) {
+///     commands.trigger(Shatter::new(victim, Blast::new(sword, 60.).with_speed(400.)));
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct Shatter {
+    /// The victim. Nothing happens if it is not `Blastable`.
+    pub entity: Entity,
+    /// The source, speed and angles that its chunks are launched with.
+    pub blast: Blast,
+}
+
+impl Shatter {
+    /// Shatters `victim` as `blast` would.
+    pub fn new(victim: Entity, blast: Blast) -> Self {
+        Self { entity: victim, blast }
+    }
+}
+
+/// Throws chunks from a point, with no victim.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn sparks(commands: &mut Commands, at: Vec3) {
+///     let sparks = Blastable::new(12).with_lifetime(0.5);
+///     commands.trigger(ThrowChunks::new(at, sparks, Blast::new(at, 0.)));
+/// }
+/// ```
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct ThrowChunks {
+    /// Where they start, in the world.
+    pub position: Vec3,
+    /// The chunks.
+    pub blastable: Blastable,
+    /// The source, speed and angles that they are launched with. It hits nothing.
+    pub blast: Blast,
+    /// A world velocity that they inherit, in units/s. Default: zero.
+    pub velocity: Vec3,
+    /// The world y that they land on. Default: [`BlastSettings::floor`](crate::BlastSettings::floor).
+    pub floor: Option<f32>,
+}
+
+impl ThrowChunks {
+    /// Throws the chunks that `blast` would make of `blastable` at `position`.
+    pub fn new(position: Vec3, blastable: Blastable, blast: Blast) -> Self {
+        Self { position, blastable, blast, velocity: Vec3::ZERO, floor: None }
+    }
+
+    /// Sets [`velocity`](Self::velocity).
+    #[must_use]
+    pub fn with_velocity(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// Sets [`floor`](Self::floor).
+    #[must_use]
+    pub fn with_floor(self, floor: f32) -> Self {
+        Self { floor: Some(floor), ..self }
+    }
+}
+
+/// Despawns every chunk and drops every waiting blast, at once. It leaves no remains.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn end_level(mut commands: Commands) {
+///     commands.trigger(ClearChunks);
+/// }
+/// ```
+#[derive(Event, Clone, Debug, Default)]
+pub struct ClearChunks;

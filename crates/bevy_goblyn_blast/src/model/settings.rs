@@ -1,0 +1,108 @@
+//! The settings that all blasts share.
+
+use core::ops::RangeInclusive;
+
+use bevy::prelude::*;
+use bevy_rubble_core::{
+    InvalidSetting, Span,
+    internal::checks::{ANY_SIGN, NON_NEGATIVE, check_count, check_number, check_span},
+};
+
+use crate::law::{BlastSpace, depth_at};
+
+/// The world that chunks fly in. With a bad value the plugin logs one error and keeps the last
+/// good settings.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// // A 3D game in metres.
+/// App::new().insert_resource(BlastSettings::default().with_space(BlastSpace::YUp).with_gravity(9.8));
+/// ```
+#[derive(Resource, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Resource, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+pub struct BlastSettings {
+    /// Which way is up. Change it while no chunk flies. Default: top-down.
+    pub space: BlastSpace,
+    /// Downward acceleration in units/s². Default: 1800, which suits pixels.
+    pub gravity: f32,
+    /// The world y of the ground, in side view and 3D. Default: 0.
+    pub floor: f32,
+    /// The budget. Over it the oldest chunks go, resting before flying. Default: 10,000.
+    pub max_chunks: u32,
+    /// In 2D, the z range that chunks are ordered in: the lower on the ground, the further in
+    /// front. Default: none, so a chunk keeps its victim's z.
+    pub depth: Option<Span>,
+}
+
+impl Default for BlastSettings {
+    fn default() -> Self {
+        Self { space: default(), gravity: 1800., floor: 0., max_chunks: 10_000, depth: None }
+    }
+}
+
+impl BlastSettings {
+    /// The most that [`max_chunks`](Self::max_chunks) may be.
+    pub const MAX_CHUNKS: u32 = 2_000_000;
+
+    /// Sets [`space`](Self::space).
+    #[must_use]
+    pub fn with_space(self, space: BlastSpace) -> Self {
+        Self { space, ..self }
+    }
+
+    /// Sets [`gravity`](Self::gravity).
+    #[must_use]
+    pub fn with_gravity(self, gravity: f32) -> Self {
+        Self { gravity, ..self }
+    }
+
+    /// Sets [`floor`](Self::floor).
+    #[must_use]
+    pub fn with_floor(self, floor: f32) -> Self {
+        Self { floor, ..self }
+    }
+
+    /// Sets [`max_chunks`](Self::max_chunks).
+    #[must_use]
+    pub fn with_max_chunks(self, max_chunks: u32) -> Self {
+        Self { max_chunks, ..self }
+    }
+
+    /// Sets [`depth`](Self::depth).
+    #[must_use]
+    pub fn with_depth(self, depth: RangeInclusive<f32>) -> Self {
+        Self { depth: Some(depth.into()), ..self }
+    }
+
+    /// The z of a chunk at `ground_y`, if [`depth`](Self::depth) is set. Give your own sprites
+    /// the same, and they interleave with unbatched chunks.
+    #[inline(always)]
+    pub fn depth_at(&self, ground_y: f32) -> Option<f32> {
+        self.depth.map(|depth| depth_at(depth, ground_y))
+    }
+
+    /// Returns the error that the plugin would log for these settings.
+    pub fn validate(&self) -> Result<(), InvalidSetting> {
+        check_number("gravity", self.gravity, NON_NEGATIVE)?;
+        check_number("floor", self.floor, ANY_SIGN)?;
+        check_count("max_chunks", self.max_chunks.into(), Self::MAX_CHUNKS)?;
+        self.depth.map_or(Ok(()), |depth| check_span("depth", depth, ANY_SIGN))
+    }
+
+    /// The gravity that chunks feel.
+    #[inline]
+    pub(crate) fn effective_gravity(&self) -> f32 {
+        if self.space.is_weightless() { 0. } else { self.gravity }
+    }
+
+    /// Where a point of the ground frame is shown, for a chunk now at world `z`.
+    #[inline(always)]
+    pub(crate) fn translation(&self, position: Vec3, floor: f32, z: f32) -> Vec3 {
+        let world = self.space.to_world(position);
+        let z = if self.space.is_flat() { self.depth_at(position.y).unwrap_or(z) } else { world.z };
+        Vec3::new(world.x, world.y + floor, z)
+    }
+}

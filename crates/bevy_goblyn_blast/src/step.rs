@@ -1,0 +1,65 @@
+//! The systems, one file for each stage: `begin`, `motion`, `expiry`, then `fire`, which calls on
+//! `shatter`, `rethrow` and `launch`.
+//!
+//! They move data between the model and the law. `requests` holds the observers of the game's events.
+
+mod begin;
+mod expiry;
+mod fast_loop;
+mod fire;
+mod launch;
+mod motion;
+mod requests;
+mod rethrow;
+mod search;
+mod shatter;
+
+use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
+use bevy_rubble_core::internal::determinism::{Simulation, order_simulations};
+
+/// The whole simulation. Order against it, or gate it with a run condition. It runs after the
+/// systems of `bevy_rockfield`.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// # fn light_fuses() {}
+/// // Blasts that `light_fuses` triggers fire in the same frame.
+/// App::new().add_systems(PostUpdate, light_fuses.before(BlastSystems));
+/// ```
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BlastSystems;
+
+/// The parts of [`BlastSystems`], in order.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BlastStepSystems {
+    /// Flies, bounces and lands chunks.
+    Move,
+    /// Shrinks chunks near the end of their lifetime, and despawns those past it.
+    Expire,
+    /// Fires waiting blasts, shatters their victims, and launches chunks within the budget.
+    Fire,
+}
+
+pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
+    use BlastStepSystems::{Expire, Fire, Move};
+
+    order_simulations(app, schedule);
+    app.configure_sets(
+        schedule,
+        (
+            BlastSystems.in_set(Simulation::Blasts),
+            (Move, Expire, Fire).chain().in_set(BlastSystems),
+        ),
+    )
+    .add_systems(
+        schedule,
+        (
+            (begin::begin_step, motion::fly).chain().in_set(Move),
+            expiry::expire.in_set(Expire),
+            fire::fire_if_needed.in_set(Fire),
+        ),
+    )
+    .add_plugins(requests::plugin);
+}

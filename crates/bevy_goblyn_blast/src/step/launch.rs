@@ -1,0 +1,131 @@
+//! Makes chunks from bursts.
+
+use bevy::prelude::*;
+use bevy_rand::prelude::WyRand;
+use bevy_rubble_core::{
+    RubbleRng,
+    internal::{
+        determinism::{scramble, seed_or_next, seeded},
+        geometry::random_tumble,
+    },
+};
+
+use super::expiry::make_room;
+use crate::{
+    law::{
+        BlastSpace, NEVER, default_chunk_radius, default_lifetime, scatter, share_budget,
+        start_velocity,
+    },
+    model::{BlastSettings, BlastState, Burst, Chunk, ChunkGrid, Flight, Launched, position_key},
+};
+
+/// Spawns the chunks of `bursts`, and keeps the total within the budget.
+pub(super) fn launch(world: &mut World, bursts: Vec<Burst>) {
+    let state = world.resource::<BlastState>();
+    let (settings, clock, first_serial) = (state.settings.clone(), state.clock, state.serial);
+    let counts =
+        share_budget(bursts.iter().map(|burst| burst.blastable.count()), settings.max_chunks);
+    let total: u32 = counts.iter().sum();
+    make_room(world, total as usize);
+
+    let seeds = seeds(&bursts, &mut world.resource_mut());
+    let mut quiet_until = NEVER;
+    let mut chunks = (bursts.iter().zip(seeds).zip(&counts)).flat_map(|((burst, seed), &count)| {
+        let mut launcher = Launcher::new(burst, &settings, clock, seed);
+        quiet_until = quiet_until.min(launcher.chunk.ending_starts());
+        (0..count).map(move |index| launcher.chunk(index))
+    });
+    // Counting gives the iterator a known length, so that the table grows once.
+    let numbered = (0..total).map_while(|offset| {
+        let (transform, chunk, flight) = chunks.next()?;
+        Some((transform, Chunk { serial: first_serial.wrapping_add(offset), ..chunk }, flight))
+    });
+    let chunks = world.spawn_batch(numbered).collect();
+
+    let mut state = world.resource_mut::<BlastState>();
+    state.serial = first_serial.wrapping_add(total);
+    state.quiet_until = state.quiet_until.min(quiet_until);
+    world.trigger(Launched { bursts, counts, chunks });
+}
+
+/// A seed for each burst. Under a seeded blast, adding a victim elsewhere does not change it.
+fn seeds(bursts: &[Burst], source: &mut RubbleRng) -> Vec<u64> {
+    let stacks = bursts.chunk_by(|a, b| a.position == b.position);
+    let seed = |(level, burst): (u64, &Burst)| {
+        let (xy, z) = position_key(burst.position - burst.blast.source);
+        seed_or_next(burst.blast.seed, source) ^ scramble(xy ^ scramble(u64::from(z) << 32 | level))
+    };
+    stacks.flat_map(|stack| (0..).zip(stack)).map(seed).collect()
+}
+
+/// Makes one burst's chunks.
+struct Launcher<'a> {
+    burst: &'a Burst,
+    settings: &'a BlastSettings,
+    rng: WyRand,
+    /// The first chunk's velocity.
+    velocity: Vec3,
+    jitter: f32,
+    /// What all its chunks have in common.
+    chunk: Chunk,
+}
+
+impl<'a> Launcher<'a> {
+    fn new(burst: &'a Burst, settings: &'a BlastSettings, clock: f64, seed: u64) -> Self {
+        let (victim, space, mut rng) = (&burst.blastable, settings.space, seeded(seed));
+        let law = burst.blast.launch_law(space);
+        let lifetime = victim.lifetime.or(default_lifetime(space));
+        let radius = victim.chunk_radius.unwrap_or_else(|| {
+            let cell = |grid: &ChunkGrid| grid.part(0).size() * grid.size * burst.sprite.scale.xy();
+            default_chunk_radius(
+                victim.grid.as_ref().map(cell),
+                victim.radius,
+                victim.chunks,
+                law.speed,
+            )
+        });
+        Self {
+            velocity: law.velocity_at(burst.position, &mut rng) + space.to_ground(burst.velocity),
+            jitter: victim.jitter.unwrap_or(law.default_jitter()),
+            chunk: Chunk {
+                kind: victim.kind,
+                radius,
+                deadline: lifetime.map_or(NEVER, |seconds| clock + f64::from(seconds)),
+                shrink: victim.shrink.min(lifetime.unwrap_or(0.)),
+                fade: victim.fade.min(lifetime.unwrap_or(0.)),
+                bounce: victim.bounce,
+                ..default()
+            },
+            burst,
+            settings,
+            rng,
+        }
+    }
+
+    #[inline]
+    fn chunk(&mut self, index: u32) -> (Transform, Chunk, Flight) {
+        let (burst, space) = (self.burst, self.settings.space);
+        let (mut rotation, spin) =
+            random_tumble(space.is_flat(), burst.blastable.spin, &mut self.rng);
+        let mut start = burst.position;
+        if let Some(grid) = &burst.blastable.grid {
+            start = burst.sprite.transform_point(grid.pivot(index).extend(0.));
+            rotation = burst.sprite.rotation;
+        }
+
+        let mut flight = Flight { spin, ..Flight::starting_at(start, burst.floor, self.settings) };
+        if space == BlastSpace::TopDown {
+            // A sprite stands upright, so what shows above its feet is height.
+            let above = (start.y - burst.position.y).max(0.);
+            flight.position += Vec3::new(0., -above, above);
+        }
+        if !space.is_weightless() {
+            flight.position.z += burst.blastable.height;
+        }
+        let stray = if index == 0 { Vec3::ZERO } else { scatter(self.jitter, &mut self.rng) };
+        flight.velocity = start_velocity(self.velocity + stray, flight.position.z, space);
+
+        let translation = self.settings.translation(flight.position, flight.floor, start.z);
+        (Transform { translation, rotation, ..default() }, Chunk { index, ..self.chunk }, flight)
+    }
+}

@@ -1,0 +1,130 @@
+//! Flies chunks, and lands them.
+
+use core::{array, cmp::Reverse};
+
+use bevy::prelude::*;
+use bevy_rubble_core::internal::{fast_loops::step_table, geometry::apply_spins};
+
+use super::fast_loop::step_ordinary_chunks;
+use crate::{
+    law::{Body, Impact},
+    model::{BlastSettings, BlastState, Chunk, ChunkLanded, Flight, Resting},
+};
+
+/// What happened to a chunk, beyond moving.
+pub(super) enum StepOutcome {
+    Landed(ChunkLanded),
+    BadFlight { entity: Entity, position: Vec3, velocity: Vec3 },
+}
+
+/// One step of one chunk. This is the whole stage: `fast_loop` only does the same more quickly.
+fn step_chunk(
+    settings: &BlastSettings,
+    entity: Entity,
+    chunk: &Chunk,
+    flight: &mut Flight,
+    transform: &mut Transform,
+    dt: f32,
+    mut report: impl FnMut(StepOutcome),
+) {
+    let (mut body, mut airborne) = (flight.body(), dt);
+    let free = body.after(settings.effective_gravity(), dt);
+    if free.is_aloft(settings.space).all() {
+        body = free;
+    } else if settings.space.is_weightless() || !body.is_usable() {
+        let Body { position, velocity, .. } = body;
+        return report(StepOutcome::BadFlight { entity, position, velocity });
+    } else {
+        airborne =
+            body.fly(settings.gravity, chunk.bounce, dt, |Impact { position, speed, rests }| {
+                let position =
+                    settings.translation(position, flight.floor, transform.translation.z);
+                report(StepOutcome::Landed(ChunkLanded {
+                    entity,
+                    kind: chunk.kind,
+                    position,
+                    speed,
+                    rests,
+                }));
+            });
+    }
+    flight.set_body(body);
+    flight.place(transform, settings);
+    apply_spins(array::from_mut(transform), [&flight.spin], airborne);
+}
+
+/// `outcomes` is scratch space, and carries nothing from step to step. Each has its chunk's age.
+pub(super) fn fly(
+    mut commands: Commands,
+    time: Res<Time>,
+    state: Res<BlastState>,
+    mut flying: Query<(Entity, &Chunk, &mut Flight, &mut Transform)>,
+    mut landings: MessageWriter<ChunkLanded>,
+    mut outcomes: Local<Vec<(u32, StepOutcome)>>,
+) {
+    let (settings, dt) = (&state.settings, time.delta_secs());
+    let step = |entity, chunk: &Chunk, flight: &mut _, transform: &mut _, outcomes: &mut Vec<_>| {
+        let report = |outcome| outcomes.push((state.age(chunk.serial), outcome));
+        step_chunk(settings, entity, chunk, flight, transform, dt, report);
+    };
+    if let Ok(tables) = flying.contiguous_iter_mut() {
+        for (entities, chunks, mut flights, mut transforms) in tables {
+            step_table(
+                ((entities, chunks), &mut *flights),
+                &mut transforms,
+                &mut outcomes,
+                |(_, flights), row, transforms| {
+                    step_ordinary_chunks(settings, &mut flights[row..], transforms, dt)
+                },
+                |((entities, chunks), flights), row, transform, outcomes| {
+                    step(entities[row], &chunks[row], &mut flights[row], transform, outcomes)
+                },
+            );
+        }
+    } else {
+        // Bevy gives no slices if the game has a sparse-set disabling component.
+        for (entity, chunk, flight, transform) in &mut flying {
+            step(entity, chunk, flight.into_inner(), transform.into_inner(), &mut outcomes);
+        }
+    }
+    apply_outcomes(&mut outcomes, &mut commands, &mut landings);
+}
+
+fn apply_outcomes(
+    outcomes: &mut Vec<(u32, StepOutcome)>,
+    commands: &mut Commands,
+    landings: &mut MessageWriter<ChunkLanded>,
+) {
+    // Sorted, so that readers never see query order. Each of a chunk's bounces is slower than the
+    // one before, so sorting by speed keeps them in order.
+    outcomes.sort_unstable_by_key(|(age, outcome)| match outcome {
+        StepOutcome::Landed(landed) => Reverse((*age, !landed.rests, landed.speed.to_bits())),
+        StepOutcome::BadFlight { .. } => Reverse((*age, false, 0)),
+    });
+    for (_, outcome) in outcomes.drain(..) {
+        match outcome {
+            StepOutcome::Landed(landed) => {
+                if landed.rests {
+                    commands.entity(landed.entity).queue_silenced(come_to_rest);
+                }
+                landings.write(landed);
+            }
+            StepOutcome::BadFlight { entity, position, velocity } => {
+                error!(
+                    "Flight removed from {entity}: `position` is {position} and `velocity` is {velocity}, \
+                     but both must be within {:?} on each axis",
+                    Body::MAX_MAGNITUDE
+                );
+                commands.entity(entity).try_remove::<Flight>();
+            }
+        }
+    }
+}
+
+fn come_to_rest(mut chunk: EntityWorldMut) {
+    if let Some(flight) = chunk.take::<Flight>()
+        && !chunk.is_despawned()
+    {
+        chunk.insert(Resting { spin: flight.spin });
+    }
+}

@@ -1,0 +1,44 @@
+//! Rocks in view against the target.
+
+use bevy::{
+    diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic},
+    prelude::*,
+};
+
+use crate::model::{Rock, RockfieldState};
+
+/// Measures rocks in view and their target every frame, summed over all fields' first views.
+#[derive(Clone, Debug, Default)]
+pub struct RockfieldDiagnosticsPlugin;
+
+impl RockfieldDiagnosticsPlugin {
+    /// The rocks whose centres are in view.
+    pub const IN_VIEW: DiagnosticPath = DiagnosticPath::const_new("rockfield/in_view");
+    /// The mean that [`IN_VIEW`](Self::IN_VIEW) should have.
+    pub const TARGET: DiagnosticPath = DiagnosticPath::const_new("rockfield/target");
+}
+
+impl Plugin for RockfieldDiagnosticsPlugin {
+    fn build(&self, app: &mut App) {
+        app.register_diagnostic(Diagnostic::new(Self::IN_VIEW))
+            .register_diagnostic(Diagnostic::new(Self::TARGET))
+            .add_systems(Last, measure);
+    }
+}
+
+fn measure(
+    mut diagnostics: Diagnostics,
+    fields: Query<&RockfieldState>,
+    rocks: Query<(&Rock, &Transform)>,
+) {
+    diagnostics.add_measurement(&RockfieldDiagnosticsPlugin::IN_VIEW, || {
+        let in_view = rocks.iter().filter(|(rock, transform)| {
+            let first = fields.get(rock.field).ok().and_then(|state| state.regions.first());
+            first.is_some_and(|first| first.view.contains(transform.translation))
+        });
+        in_view.count() as f64
+    });
+    diagnostics.add_measurement(&RockfieldDiagnosticsPlugin::TARGET, || {
+        fields.iter().map(|state| f64::from(state.target())).sum()
+    });
+}

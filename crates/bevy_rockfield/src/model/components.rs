@@ -1,0 +1,118 @@
+//! A rock's components.
+
+use bevy::{ecs::entity::MapEntities, prelude::*};
+
+/// A rock of a [`Rockfield`](crate::Rockfield), which despawns it once it has left the view.
+///
+/// Spawn one to add a rock of your own to a field; it gets the field's look. Remove this
+/// component to take a rock out of its field and keep it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_rockfield::prelude::*;
+/// fn split(commands: &mut Commands, entity: Entity, rock: &Rock, pose: Transform) {
+///     commands.entity(entity).despawn();
+///     for way in [Vec3::Y, Vec3::NEG_Y] {
+///         commands.spawn((Rock::new(rock.field, rock.radius * 0.7), Drift::new(way * 80.), pose));
+///     }
+/// }
+/// ```
+#[derive(Component, Clone, Debug, PartialEq, Reflect, MapEntities)]
+#[require(Transform)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_rockfield"]
+#[non_exhaustive]
+pub struct Rock {
+    /// The radius in world units. The rock's scale stays 1, so a collider of this size fits.
+    pub radius: f32,
+    /// The field that it belongs to.
+    #[entities]
+    pub field: Entity,
+    /// A random number that stays with the rock, for choosing art or loot: `variant % choices`.
+    pub variant: u32,
+    /// Its place in the field's order of entry, from 1. The game's own rocks have 0.
+    pub(crate) serial: u64,
+}
+
+impl Rock {
+    /// A rock for `field`, with variant 0.
+    pub fn new(field: Entity, radius: f32) -> Self {
+        Self { radius, field, variant: 0, serial: 0 }
+    }
+
+    /// Sets [`variant`](Self::variant).
+    #[must_use]
+    pub fn with_variant(self, variant: u32) -> Self {
+        Self { variant, ..self }
+    }
+}
+
+impl Default for Rock {
+    /// A rock of no size and no field.
+    fn default() -> Self {
+        Self::new(Entity::PLACEHOLDER, 0.)
+    }
+}
+
+/// Moves and turns an entity's `Transform`. Change it to push a rock, or remove it to hand the
+/// rock to a physics engine.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_rockfield::prelude::*;
+/// fn push_away(from: Vec3, mut rocks: Query<(&Transform, &mut Drift), With<Rock>>) {
+///     for (pose, mut drift) in &mut rocks {
+///         if pose.translation.distance(from) < 200. {
+///             drift.velocity += (pose.translation - from).normalize_or_zero() * 150.;
+///         }
+///     }
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[require(Transform)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_rockfield"]
+#[non_exhaustive]
+// With `spin` right after `velocity`, the fast loop reads the velocity as one four-number vector.
+#[repr(C)]
+pub struct Drift {
+    /// World units/s. Default: zero.
+    pub velocity: Vec3,
+    /// Angular velocity about the world's axes, in radians/s; z is the one for 2D. Default: zero.
+    pub spin: Vec3,
+    /// Whether the entity points its +x along its velocity while it moves. Default: `false`.
+    pub face_velocity: bool,
+}
+
+impl Drift {
+    /// Drifts at `velocity`, in units/s, with no spin.
+    pub fn new(velocity: Vec3) -> Self {
+        Self { velocity, ..default() }
+    }
+
+    /// Sets [`spin`](Self::spin).
+    #[must_use]
+    pub fn with_spin(self, spin: Vec3) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// Sets [`face_velocity`](Self::face_velocity).
+    #[must_use]
+    pub fn with_face_velocity(self, face_velocity: bool) -> Self {
+        Self { face_velocity, ..self }
+    }
+
+    /// Points `transform` along the velocity, if [`face_velocity`](Self::face_velocity) asks for it.
+    pub(crate) fn face(&self, transform: &mut Transform) {
+        if self.face_velocity {
+            transform.rotation = self.facing().unwrap_or(transform.rotation);
+        }
+    }
+
+    /// The rotation that takes +x to the velocity, unless that is zero.
+    pub(crate) fn facing(&self) -> Option<Quat> {
+        let way = self.velocity.try_normalize()?;
+        // Straight back, any axis would do; z keeps a 2D rock in its plane.
+        Some(Quat::from_vec4(Vec4::new(0., -way.z, way.y, 1. + way.x).normalize_or(Vec4::Z)))
+    }
+}

@@ -1,0 +1,72 @@
+//! The systems, one file for each stage: `view`, then `motion`, then `inflow`.
+//!
+//! They move data between the model and the law. `requests` holds the observers of the game's events.
+
+#[cfg(feature = "camera")]
+mod camera;
+mod fast_loop;
+mod inflow;
+mod motion;
+mod outcomes;
+mod requests;
+mod view;
+
+use bevy::{
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
+use bevy_rubble_core::internal::determinism::{Simulation, order_simulations};
+
+/// The whole simulation. Order against it, or gate it with a run condition. It runs before the
+/// systems of `bevy_goblyn_blast`.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_rockfield::prelude::*;
+/// # fn follow_player() {}
+/// // A camera that moves in `PostUpdate` must do so first.
+/// App::new().add_systems(PostUpdate, follow_player.before(RockfieldSystems));
+/// ```
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RockfieldSystems;
+
+/// The parts of [`RockfieldSystems`], in order.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RockfieldStepSystems {
+    /// Checks each field's settings and finds its views.
+    View,
+    /// Moves and spins rocks, and despawns those that have left.
+    Move,
+    /// Spawns the rocks that enter.
+    Inflow,
+}
+
+pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
+    use RockfieldStepSystems::{Inflow, Move, View};
+
+    order_simulations(app, schedule);
+    let camera_lags = schedule != PostUpdate.intern();
+    #[cfg(feature = "camera")]
+    if !camera_lags {
+        app.configure_sets(PostUpdate, RockfieldSystems.after(bevy::camera::CameraUpdateSystems));
+    }
+    app.configure_sets(
+        schedule,
+        (
+            RockfieldSystems.in_set(Simulation::Rocks),
+            (View, Move, Inflow).chain().in_set(RockfieldSystems),
+        ),
+    )
+    .add_systems(
+        schedule,
+        (
+            (view::update_regions.with_input(camera_lags), inflow::count_losses)
+                .chain()
+                .in_set(View),
+            motion::move_and_cull.in_set(Move),
+            (inflow::start_fields, inflow::admit_rocks).chain().in_set(Inflow),
+        ),
+    )
+    .add_plugins(requests::plugin);
+}

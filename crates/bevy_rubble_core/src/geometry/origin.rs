@@ -1,0 +1,45 @@
+//! Floating origins.
+
+use bevy::prelude::*;
+
+use crate::checks::{Checked, check_vector};
+
+/// Tells both plugins that the game has moved its whole world by `offset`.
+///
+/// The game moves every root `Transform`, those of rocks and chunks too, and the positions that
+/// it has put in settings (a view's rectangle, a floor). The plugins move what they remember:
+/// last step's views, flights, waiting blasts and remains.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_rubble_core::ShiftOrigin;
+/// fn recentre(mut commands: Commands, mut roots: Query<&mut Transform, Without<ChildOf>>) {
+///     let offset = Vec3::new(-10_000., 0., 0.);
+///     roots.iter_mut().for_each(|mut root| root.translation += offset);
+///     commands.trigger(ShiftOrigin::new(offset));
+/// }
+/// ```
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct ShiftOrigin {
+    /// What was added to every position, in world units.
+    pub offset: Vec3,
+}
+
+impl ShiftOrigin {
+    /// A shift that added `offset` to every position.
+    pub fn new(offset: Vec3) -> Self {
+        Self { offset }
+    }
+
+    /// Checks the offset. The plugins ignore a shift that fails.
+    pub fn validate(&self) -> Checked {
+        check_vector("offset", self.offset)
+    }
+}
+
+pub(crate) fn report_bad_shift(shift: On<ShiftOrigin>) {
+    if let Err(error) = shift.validate() {
+        error!("ShiftOrigin ignored: {error}");
+    }
+}

@@ -1,0 +1,109 @@
+//! Presets as assets, and keeping entities in step with them.
+
+use core::marker::PhantomData;
+
+use bevy::{
+    asset::{AssetEventSystems, AssetLoader, AsyncReadExt, LoadContext, io::Reader},
+    prelude::*,
+};
+
+use super::file::{MAX_BYTES, PresetError, PresetFile, Settings};
+use crate::determinism::order::Simulation;
+
+/// Gives its entity the settings `T` from an asset once that has loaded, and overwrites them
+/// whenever it changes. A file that fails to reload leaves the last good settings in force.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_rubble_core::Preset;
+/// # #[derive(Asset, TypePath)]
+/// # struct Rockfield;
+/// fn spawn_belt(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn(Preset::<Rockfield>::new(assets.load("belt.rockfield.ron")));
+/// }
+/// ```
+#[derive(Component, Clone, Debug)]
+pub struct Preset<T: Asset> {
+    handle: Handle<T>,
+    applied: bool,
+}
+
+impl<T: Asset> Preset<T> {
+    /// Follows the asset behind `handle`.
+    pub fn new(handle: Handle<T>) -> Self {
+        Self { handle, applied: false }
+    }
+
+    /// The asset that it follows, to check whether that has loaded or to give it to another entity.
+    pub fn handle(&self) -> &Handle<T> {
+        &self.handle
+    }
+}
+
+/// Whether assets can be registered yet. If not, says that `plugin` came too early.
+pub fn assets_ready(app: &App, plugin: &str) -> bool {
+    let ready = app.world().contains_resource::<AssetServer>();
+    if !ready {
+        error!("{plugin} needs AssetPlugin: add it after DefaultPlugins. Presets will not load.");
+    }
+    ready
+}
+
+/// Makes `T` load from preset files.
+pub fn load_presets<T: Settings>(app: &mut App) {
+    app.init_asset::<T>().register_asset_loader(PresetLoader::<T>(PhantomData));
+}
+
+/// Makes [`Preset<T>`] work.
+pub fn follow_presets<T: Settings + Component>(app: &mut App) {
+    let before_use = apply::<T>.before(Simulation::Rocks).before(Simulation::Blasts);
+    app.add_systems(PostUpdate, before_use.before(AssetEventSystems));
+}
+
+fn apply<T: Settings + Component>(
+    mut commands: Commands,
+    mut events: MessageReader<AssetEvent<T>>,
+    assets: Res<Assets<T>>,
+    mut followers: Query<(Entity, &mut Preset<T>, Has<T>)>,
+) {
+    let events: Vec<_> = events.read().collect();
+    for (entity, mut preset, has_settings) in &mut followers {
+        // A kept victim loses its settings when it is shattered, and a reload must not revive it.
+        let stale = has_settings && events.iter().any(|event| event.is_modified(&preset.handle));
+        if (stale || !preset.applied)
+            && let Some(settings) = assets.get(&preset.handle)
+        {
+            commands.entity(entity).try_insert(settings.clone());
+            preset.applied = true;
+        }
+    }
+}
+
+// A `.meta` file names its loader by this path.
+#[derive(TypePath)]
+#[type_path = "bevy_rubble_core::preset"]
+struct PresetLoader<T>(PhantomData<T>);
+
+impl<T: Settings> AssetLoader for PresetLoader<T> {
+    type Asset = T;
+    type Settings = ();
+    type Error = PresetError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        _: &mut LoadContext<'_>,
+    ) -> Result<T, PresetError> {
+        let mut bytes = Vec::new();
+        reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
+        if bytes.len() > MAX_BYTES {
+            return Err(PresetError::TooLarge);
+        }
+        T::from_ron(str::from_utf8(&bytes).map_err(|_| PresetError::NotUtf8)?)
+    }
+
+    fn extensions(&self) -> &[&str] {
+        const { &[T::EXTENSION] }
+    }
+}
