@@ -5,22 +5,32 @@ use bevy_rockfield::prelude::*;
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins((rubble::window_plugins("Split screen"), RockfieldPlugin::default()))
+        .add_plugins((DefaultPlugins, RockfieldPlugin::default()))
         .insert_resource(ClearColor(Color::srgb(0.04, 0.04, 0.1)))
         .add_systems(Startup, setup)
         .add_systems(Update, (split_window, fly))
         .run()
 }
 
-fn setup(mut commands: Commands, server: Res<AssetServer>) {
-    let views = [0, 1].map(|order| {
-        let ship =
-            Sprite { custom_size: Some(Vec2::splat(64.)), ..server.load("art/ship.png").into() };
-        let ship = children![(ship, Transform::from_xyz(0., 0., 1.))];
-        let camera =
-            commands.spawn((Camera2d, Camera { order, ..default() }, Visibility::default(), ship));
-        RockfieldView::Camera(camera.id())
-    });
+fn setup(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut colors: ResMut<Assets<ColorMaterial>>,
+) {
+    let hull =
+        meshes.add(Triangle2d::new(Vec2::X * 26., Vec2::new(-18., 16.), Vec2::new(-18., -16.)));
+    let views =
+        [(0, Color::srgb(1., 0.55, 0.2)), (1, Color::srgb(0.3, 0.8, 1.))].map(|(order, color)| {
+            let ship = (Mesh2d(hull.clone()), MeshMaterial2d(colors.add(color)));
+            let ship = children![(ship, Transform::from_xyz(0., 0., 1.))];
+            let camera = commands.spawn((
+                Camera2d,
+                Camera { order, ..default() },
+                Visibility::default(),
+                ship,
+            ));
+            RockfieldView::Camera(camera.id())
+        });
     commands.spawn((Rockfield::new(30), RockfieldView::Union(views.into())));
     // UI goes to the camera of highest order, so this is the dividing line.
     commands.spawn((

@@ -1,6 +1,9 @@
 //! Many rocks and chunks, with live counts and frame times. Run it with `--release`.
+//!
+//! It needs the `batch` feature of both plugins.
 
 use bevy::{
+    camera::ScalingMode,
     diagnostic::{DiagnosticPath, DiagnosticsStore, FrameTimeDiagnosticsPlugin},
     prelude::*,
     window::PresentMode,
@@ -18,7 +21,7 @@ struct Load {
 fn main() -> AppExit {
     App::new()
         .add_plugins((
-            rubble::window_plugins("Stress"),
+            DefaultPlugins,
             RockfieldPlugin::default(),
             GoblynBlastPlugin::default(),
             BatchPlugin,
@@ -41,9 +44,12 @@ fn main() -> AppExit {
 
 fn setup(mut commands: Commands, mut window: Single<&mut Window>) {
     window.present_mode = PresentMode::AutoNoVsync;
-    commands.spawn(rubble::screen_camera());
+    let scaling_mode = ScalingMode::FixedVertical { viewport_height: 720. };
+    let projection =
+        OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() };
+    commands.spawn((Camera2d, Msaa::Off, Projection::from(projection)));
     commands.spawn(Rockfield::new(0).with_radius(1.0..=3.0).with_depth(-1.0..=-1.0));
-    commands.spawn((rubble::caption("", 18.), BackgroundColor(Color::BLACK)));
+    commands.spawn((Text::default(), BackgroundColor(Color::BLACK)));
 }
 
 fn read_keys(

@@ -17,11 +17,7 @@ struct Models([(Mesh3d, MeshMaterial3d<StandardMaterial>); 2]);
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins((
-            rubble::window_plugins("3D"),
-            RockfieldPlugin::default(),
-            GoblynBlastPlugin::default(),
-        ))
+        .add_plugins((DefaultPlugins, RockfieldPlugin::default(), GoblynBlastPlugin::default()))
         .insert_resource(
             BlastSettings::default()
                 .with_space(BlastSpace::YUp)

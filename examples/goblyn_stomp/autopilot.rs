@@ -1,7 +1,7 @@
 //! Plays on the title screen: circles the street, leaves mines, and waits for a crowd.
 
 use bevy::prelude::*;
-use rubble::Round;
+use rubble_demo_shell::Round;
 
 use crate::{
     hero::Orders,

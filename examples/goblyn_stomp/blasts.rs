@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
-use rubble::{NewRound, Presets, Shake, shockwave};
+use rubble_demo_shell::{NewRound, Presets, Shake, shockwave};
 
 use crate::street::{REMAINS_Z, ROAD};
 

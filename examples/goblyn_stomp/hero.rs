@@ -2,7 +2,7 @@
 
 use bevy::{prelude::*, sprite::Anchor};
 use bevy_goblyn_blast::prelude::*;
-use rubble::{InRound, NewRound, Round, steering};
+use rubble_demo_shell::{InRound, NewRound, Round, steering};
 
 use crate::{
     blasts::Boom,

@@ -3,7 +3,7 @@
 use bevy::{prelude::*, sprite::Anchor};
 use bevy_goblyn_blast::prelude::*;
 use rand::RngExt;
-use rubble::{InRound, NewRound, Round};
+use rubble_demo_shell::{InRound, NewRound, Round};
 
 use crate::{
     hero::Hero,

@@ -8,7 +8,7 @@ mod mines;
 mod street;
 
 use bevy::prelude::*;
-use rubble::{ArcadePlugin, Gameplay, Phase};
+use rubble_demo_shell::{ArcadePlugin, Gameplay, Phase};
 
 fn main() -> AppExit {
     let decide = (

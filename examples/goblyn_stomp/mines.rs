@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
-use rubble::{InRound, Round};
+use rubble_demo_shell::{InRound, Round};
 
 use crate::{blasts::Boom, hero::Orders};
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
-use rubble::screen_camera;
+use rubble_demo_shell::screen_camera;
 
 /// Where feet may go.
 pub const ROAD: Rect = Rect { min: Vec2::new(-610., -330.), max: Vec2::new(610., 185.) };

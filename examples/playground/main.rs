@@ -12,7 +12,7 @@ use bevy_rockfield::prelude::*;
 fn main() -> AppExit {
     App::new()
         .add_plugins((
-            rubble::window_plugins("Playground"),
+            rubble_demo_shell::window_plugins("Playground"),
             RockfieldPlugin::default(),
             GoblynBlastPlugin::default(),
         ))

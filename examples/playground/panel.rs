@@ -1,7 +1,7 @@
 //! The sliders and the help text.
 
 use bevy::{input::common_conditions::input_just_pressed, prelude::*, ui::RelativeCursorPosition};
-use rubble::caption;
+use rubble_demo_shell::caption;
 
 use crate::knobs::{KNOBS, Tuning};
 

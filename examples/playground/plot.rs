@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use bevy::{diagnostic::DiagnosticsStore, prelude::*, time::common_conditions::on_timer};
 use bevy_rockfield::prelude::*;
-use rubble::caption;
+use rubble_demo_shell::caption;
 
 const SAMPLES: usize = 120;
 const HEIGHT: f32 = 70.;

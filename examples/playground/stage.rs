@@ -31,7 +31,7 @@ struct Eye;
 
 /// The field fills a smaller camera that draws nothing, so that its edges can be watched.
 fn spawn(mut commands: Commands, tuning: Res<Tuning>) {
-    let eye = commands.spawn((Eye, rubble::screen_camera())).id();
+    let eye = commands.spawn((Eye, rubble_demo_shell::screen_camera())).id();
     let scaling_mode = ScalingMode::Fixed { width: 800., height: 450. };
     let watched = commands.spawn((
         (Camera { is_active: false, order: -1, ..default() }, Camera2d, ChildOf(eye)),
@@ -79,7 +79,8 @@ fn move_camera(
     mut eye: Single<&mut Transform, With<Eye>>,
 ) {
     let dt = time.delta_secs();
-    let pan = eye.rotation * (rubble::steering(&keys).extend(0.) * eye.scale * 600. * dt);
+    let pan =
+        eye.rotation * (rubble_demo_shell::steering(&keys).extend(0.) * eye.scale * 600. * dt);
     eye.translation += pan;
     eye.rotate_z(
         (f32::from(keys.pressed(KeyCode::KeyQ)) - f32::from(keys.pressed(KeyCode::KeyE))) * dt,

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
-use rubble::Round;
+use rubble_demo_shell::Round;
 
 use crate::ship::Ship;
 

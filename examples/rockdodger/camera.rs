@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_rockfield::prelude::*;
-use rubble::{NewRound, screen_camera};
+use rubble_demo_shell::{NewRound, screen_camera};
 
 use crate::ship::Ship;
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
-use rubble::{Presets, Round, Shake, shockwave};
+use rubble_demo_shell::{Presets, Round, Shake, shockwave};
 
 use crate::ship::{self, Ship};
 

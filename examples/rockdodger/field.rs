@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
-use rubble::{InRound, NewRound, Presets, Round};
+use rubble_demo_shell::{InRound, NewRound, Presets, Round};
 
 const PRESET: &str = "presets/rockdodger/rocks.rockfield.ron";
 /// Over this many seconds, the preset's count grows by this share.

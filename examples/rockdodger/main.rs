@@ -9,7 +9,7 @@ mod ship;
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
-use rubble::{ArcadePlugin, Gameplay, Phase};
+use rubble_demo_shell::{ArcadePlugin, Gameplay, Phase};
 
 fn main() -> AppExit {
     let steer = (

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
-use rubble::{InRound, NewRound, Presets, Round, steering};
+use rubble_demo_shell::{InRound, NewRound, Presets, Round, steering};
 
 use crate::field::FLAME;
 

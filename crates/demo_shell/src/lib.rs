@@ -1,4 +1,4 @@
-//! What the demos share: a window, the games' screens and rounds, and a little juice.
+//! What the games and the playground share: a window, screens, rounds, and a few effects.
 //!
 //! None of it is needed to use the plugins.
 
@@ -46,13 +46,3 @@ impl Plugin for ArcadePlugin {
         };
     }
 }
-
-/// Compiles the code in the manual.
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/rockfield.md")]
-#[doc = include_str!("../docs/blasts.md")]
-#[doc = include_str!("../docs/looks.md")]
-#[doc = include_str!("../docs/presets.md")]
-#[doc = include_str!("../docs/integrations.md")]
-struct Manual;

@@ -44,7 +44,7 @@ pub struct Round {
     pub score: f32,
     /// How long it has run.
     pub seconds: f32,
-    /// For the game's own dice.
+    /// For the game's own random numbers.
     pub rng: WyRand,
     pub(crate) lives: u32,
     safe_until: f32,

@@ -1,0 +1,10 @@
+//! Compiles the code in the manual. The plugins are in `crates`.
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("rockfield.md")]
+#[doc = include_str!("blasts.md")]
+#[doc = include_str!("looks.md")]
+#[doc = include_str!("presets.md")]
+#[doc = include_str!("integrations.md")]
+struct Manual;
