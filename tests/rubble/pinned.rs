@@ -57,11 +57,11 @@ fn the_scripted_game() {
     assert_pinned(
         game,
         [
-            "3729f10edc378b0c",
-            "9beb89a65d2d8a8b",
-            "42ecd15ca7aa45fb",
-            "58255105c6200680",
-            "61d8c8bc279cd607",
+            "2c367bb7b5a7a86b",
+            "655afd2dfe2cb189",
+            "4be44a73b477c0ca",
+            "e1909cbbda0a6bd3",
+            "77b06c2c453f3816",
         ],
     );
 }

@@ -86,6 +86,119 @@ fn errors_name_the_setting_and_the_line() {
 }
 
 #[test]
+fn short_forms_read_as_the_long_ones() {
+    #[track_caller]
+    fn same<T: PresetFile + Debug + Default + PartialEq>(short: &str, long: &str) {
+        let [short, long] =
+            [short, long].map(|text| T::from_ron(&format!("(\n{text},\n)")).unwrap());
+        assert!(short == long && long != T::default(), "{short:?}");
+    }
+    for short in ["radius: (8, 24)", "radius: [8, 24]", "radius: (/* a */ 8, // b\n 24.0,)"] {
+        same::<Rockfield>(short, "radius: (min: 8, max: 24)");
+    }
+    same::<Rockfield>(
+        "radius: 10, depth: -1",
+        "radius: (min: 10, max: 10), depth: (min: -1, max: -1)",
+    );
+    same::<Rockfield>("amount: 25", "amount: Count(25)");
+    for short in ["clear_zone: ((1, 2), 150)", "clear_zone: Some(([1, 2], 150))"] {
+        same::<Rockfield>(short, "clear_zone: (center: (1, 2), radius: 150)");
+    }
+    for short in ["velocity: (min: (1, 2), max: (3, 4))", "velocity: Between((1, 2), (3, 4))"] {
+        same::<Rockfield>(short, "velocity: Between(min: (1, 2), max: (3, 4))");
+    }
+    for short in
+        ["velocity: Heading((0, -1), 600)", "velocity: (direction: (0, -1), speed: (600, 600))"]
+    {
+        same::<Rockfield>(
+            short,
+            "velocity: Heading(direction: (0, -1), speed: (min: 600, max: 600))",
+        );
+    }
+    same::<Blastable>("bounce: (0.4, 0.7)", "bounce: (vertical: 0.4, ground: 0.7)");
+    same::<Blastable>(
+        "bounce: .5, spin: 0",
+        "bounce: (vertical: 0.5, ground: 0.5), spin: (min: 0, max: 0)",
+    );
+    same::<Blastable>("grid: (3, 4)", "grid: (columns: 3, rows: 4)");
+    same::<Blastable>("grid: (rows: 3, size: 48)", "grid: (rows: 3, size: (48, 48))");
+    let named = Rockfield::from_ron(
+        "#![enable(implicit_some)]\nRockfield(radius: Span(min: 1, max: 2), amount: 5)",
+    );
+    assert_eq!(named.unwrap(), Rockfield::new(5).with_radius(1.0..=2.0));
+    assert!(Rockfield::new(5).to_ron().contains("amount: Count(5)"));
+}
+
+#[test]
+fn every_other_slip_names_its_setting_and_shows_its_long_form() {
+    let error = |is_field: bool, text: &str| match is_field {
+        true => Rockfield::from_ron(text).unwrap_err().to_string(),
+        false => Blastable::from_ron(text).unwrap_err().to_string(),
+    };
+    let slips = [
+        (true, "parallax: 0,5", "parallax: 0.5"),
+        (true, "radius: 8..24", "radius: (min: 8, max: 24)"),
+        (true, "radius: 8-24", "radius: (min: 8, max: 24)"),
+        (true, "radius: (1, 2, 3)", "radius: (min: 8, max: 24)"),
+        (true, "radius: (min: 8,5, max: 9)", "radius: (min: 8, max: 24)"),
+        (true, "amount: 0.0002", "amount: Density(0.0001)"),
+        (true, "amount: count(4)", "amount: Count(40)"),
+        (true, "velocity: 60", "velocity: Between(min:"),
+        (true, "velocity: ((1, -4), (600, 900))", "velocity: Heading(direction:"),
+        (true, "clear_zone: 150", "clear_zone: (center:"),
+        (true, "refill: True", "refill: true"),
+        (true, "margin = 5", "margin: 100"),
+        (false, "lifetime: 5s", "lifetime: 5"),
+        (false, "lifetime: \"5\"", "lifetime: 5"),
+        (false, "chunks: 4.0", "chunks: 4"),
+        (false, "chunks: -4", "chunks: 4"),
+        (false, "chunks: 4 kind: 2", "chunks: 4,"),
+        (false, "grid: 3x3", "grid: (columns: 3"),
+    ];
+    for (is_field, slip, form) in slips {
+        let error = error(is_field, &format!("(\nspin: (1,\n2),\n{slip},\n)"));
+        let name = slip.split([':', ' ']).next().unwrap();
+        assert!(
+            error.starts_with(&format!("line 4: `{name}")) && error.contains(form),
+            "{slip}: {error}"
+        );
+        assert!(
+            !["r#", "Span", "u32", "identifier"].iter().any(|rust| error.contains(rust)),
+            "{error}"
+        );
+    }
+    let files = [
+        ("// rocks\n/* none yet */\n", "only comments"),
+        ("// rocks", "only comments"),
+        ("amount: 40", "A preset looks like `(name: value"),
+        ("{\"amount\": 40}", "A preset looks like `(name: value"),
+        ("(radius: (24, 8))", "`radius` is (min: 24.0, max: 8.0), but must be from 0.0 to 1e12,"),
+        ("(amount: 3000000)", "`amount` is Count(3000000), but must be at most Count(2000000)"),
+    ];
+    for (text, part) in files {
+        assert!(error(true, text).contains(part), "{}", error(true, text));
+    }
+}
+
+#[test]
+fn every_setting_has_a_long_form_to_show_and_that_form_reads() {
+    fn check<T: PresetFile + Debug + Default>() {
+        let written = T::default().to_ron();
+        for name in written.lines().filter_map(|line| Some(line.split_once(':')?.0.trim())) {
+            let error = T::from_ron(&format!("({name}: ?)")).unwrap_err().to_string();
+            let forms = error.split_once("Write it like ").expect(&error).1;
+            for form in forms.split(" or ") {
+                T::from_ron(&format!("({})", form.trim_matches('`'))).expect(form);
+            }
+        }
+        assert!(written.lines().count() > 8);
+    }
+    check::<Rockfield>();
+    check::<Blastable>();
+    check::<Blast>();
+}
+
+#[test]
 fn the_demos_presets_are_valid() {
     let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/presets")).unwrap();
     let files = folders.flat_map(|folder| fs::read_dir(folder.unwrap().path())).flatten();
@@ -189,4 +302,22 @@ fn blasts_and_victims_hot_reload_but_a_shattered_victim_stays_shattered() {
     assert!(app.world().get::<Blastable>(near).is_none());
     let second = blast(&app).unwrap();
     assert_eq!(app.trigger(second).frames(1).count::<With<Chunk>>(), 9);
+}
+
+#[test]
+fn pooled_victims_catch_up_with_a_reload() {
+    #[derive(Component)]
+    struct Pooled;
+
+    let mut app = new_app();
+    app.register_disabling_component::<Pooled>();
+    app.add_plugins((MinimalPlugins, AssetPlugin::default(), both(), BlastPresetPlugin)).start();
+    let imp = app.world_mut().resource_mut::<Assets<Blastable>>().add(Blastable::new(2));
+    let [disabled, pooled] = [(); 2].map(|()| app.spawn(Preset::new(imp.clone())));
+    app.frames(2).insert(disabled, bevy::ecs::entity_disabling::Disabled).insert(pooled, Pooled);
+    assert_eq!(app.get::<Preset<Blastable>>(pooled).handle(), &imp);
+    app.world_mut().resource_mut::<Assets<Blastable>>().insert(&imp, Blastable::new(7)).unwrap();
+    app.frames(10).world_mut().entity_mut(pooled).remove::<Pooled>();
+    app.update();
+    assert_eq!([disabled, pooled].map(|victim| app.get::<Blastable>(victim).chunks), [7, 7]);
 }

@@ -13,10 +13,6 @@ fn spawn_batch<A: Component + Default, B: Component + Default>(app: &mut App) {
         .spawn_batch((0..THINGS).map(|_| (Transform::default(), A::default(), B::default())));
 }
 
-fn all<C: Component>(app: &mut App) -> Vec<Entity> {
-    app.world_mut().query_filtered::<Entity, With<C>>().iter(app.world()).collect()
-}
-
 fn despawn(app: &mut App, entities: Vec<Entity>) {
     entities.into_iter().for_each(|entity| _ = app.world_mut().despawn(entity));
 }
@@ -44,12 +40,6 @@ fn empty_field() -> App {
 fn full_field() -> App {
     let mut app = empty_field();
     step(&mut app);
-    app
-}
-
-fn victims(victims: u32, victim: Blastable) -> App {
-    let mut app = blast_app();
-    app.world_mut().spawn_batch((0..victims).map(|index| (spread(index), victim.clone())));
     app
 }
 

@@ -1,11 +1,12 @@
 //! Measures the plugins side by side with plain Bevy and with particle libraries.
 //!
 //! `cargo run --release -p rubble_bench` prints the tables of `docs/performance.md`. An argument
-//! (`steps`, `bulk` or `frames`) picks one of them. `frames` needs Linux and a Vulkan driver.
+//! (`steps`, `bulk`, `shapes` or `frames`) picks one of them. `frames` needs Linux and a Vulkan driver.
 
 mod bulk;
 mod frames;
 mod scenes;
+mod shapes;
 mod steps;
 
 use std::{collections::HashMap, env, process::Command};
@@ -42,6 +43,20 @@ const BULK: &[Row] = &[
     ("1,000 blasts", "one blast", "at most 5"),
 ];
 
+const SHAPES: &[Row] = &[
+    ("a full budget of 1M", "a full budget of 10,000", "at most 3"),
+    ("short lives among 1M", "short lives among 10,000", "at most 3"),
+    ("fading among 1M", "fading among 10,000", "at most 3"),
+    ("1,000 fields", "one field", "at most 5"),
+    ("1,000 fields with refill", "one field with refill", "at most 5"),
+    ("4 views", "one field", "at most 2"),
+    ("100 views", "one field", "at most 4"),
+    ("1,000 throws from one point", "1,000 throws apart", "at most 3"),
+    ("small blasts and a huge one", "small blasts", "at most 3"),
+    ("small blasts and a far one", "small blasts", "at most 3"),
+    ("victims with one parent", "victims with none", "at most 2"),
+];
+
 const FRAMES: &[Row] = &[
     ("batched rocks", "sprite rocks", "at most 0.167"),
     ("batched chunks", "sprite chunks", "at most 0.167"),
@@ -62,11 +77,12 @@ fn main() {
         ["--part", "steps"] => steps::one_thread(),
         ["--part", "threads"] => steps::two_threads(),
         ["--part", "bulk"] => bulk::measure(),
+        ["--part", "shapes"] => shapes::measure(),
         ["--part", scene] => frames::measure(scene),
-        [] => ["steps", "bulk", "frames"].into_iter().for_each(table),
-        [name @ ("steps" | "bulk" | "frames")] => table(name),
+        [] => ["steps", "bulk", "shapes", "frames"].into_iter().for_each(table),
+        [name @ ("steps" | "bulk" | "shapes" | "frames")] => table(name),
         _ => {
-            eprintln!("usage: rubble_bench [steps | bulk | frames]");
+            eprintln!("usage: rubble_bench [steps | bulk | shapes | frames]");
             std::process::exit(2);
         }
     }
@@ -76,6 +92,7 @@ fn table(name: &str) {
     let (rows, mut parts, rounds) = match name {
         "steps" => (STEPS, vec!["steps", "threads"], 1),
         "bulk" => (BULK, vec!["bulk"], 1),
+        "shapes" => (SHAPES, vec!["shapes"], 1),
         // Scenes cannot share a process, so their processes take turns.
         _ => (FRAMES, FRAMES.iter().flat_map(|row| [row.0, row.1]).collect(), 5),
     };

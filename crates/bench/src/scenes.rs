@@ -17,6 +17,9 @@ pub const FRAME: Duration = Duration::from_nanos(16_666_667);
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Step;
 
+#[derive(Resource)]
+pub struct StepLength(pub Duration);
+
 pub fn use_threads(threads: usize) {
     ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
 }
@@ -25,6 +28,7 @@ pub fn use_threads(threads: usize) {
 pub fn bare_app() -> App {
     let mut app = App::new();
     app.init_resource::<Time>()
+        .insert_resource(StepLength(FRAME))
         .edit_schedule(Step, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
     app
 }
@@ -45,7 +49,8 @@ pub fn blast_app() -> App {
 }
 
 pub fn step(app: &mut App) {
-    app.world_mut().resource_mut::<Time>().advance_by(FRAME);
+    let length = app.world().resource::<StepLength>().0;
+    app.world_mut().resource_mut::<Time>().advance_by(length);
     app.world_mut().run_schedule(Step);
 }
 
@@ -87,4 +92,21 @@ pub fn slam(world: &mut World) {
 
 pub fn count<C: Component>(app: &mut App) -> u32 {
     app.world_mut().query::<&C>().iter(app.world()).len() as u32
+}
+
+pub fn all<C: Component>(app: &mut App) -> Vec<Entity> {
+    app.world_mut().query_filtered::<Entity, With<C>>().iter(app.world()).collect()
+}
+
+pub fn victims(victims: u32, victim: Blastable) -> App {
+    let mut app = blast_app();
+    app.world_mut().spawn_batch((0..victims).map(|index| (spread(index), victim.clone())));
+    app
+}
+
+/// Plays five minutes in long steps, which leaves tables as shuffled as a game's are.
+pub fn age(app: &mut App, step: impl Fn(&mut App)) {
+    app.insert_resource(StepLength(Duration::from_secs(2)));
+    (0..150).for_each(|_| step(app));
+    app.insert_resource(StepLength(FRAME));
 }

@@ -11,7 +11,7 @@ mod reach;
 mod space;
 
 pub(crate) use {
-    budget::share_budget,
+    budget::{kept_cells, share_budget},
     flight::{Body, Impact},
     launch::{LaunchLaw, default_chunk_radius, scatter, start_velocity},
     lifetime::{NEVER, default_lifetime, share_left},

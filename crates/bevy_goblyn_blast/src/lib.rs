@@ -13,7 +13,7 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::add_core;
+use bevy_rubble_core::internal::{add_core, entities::register_replaced_on_load};
 
 pub use bevy_rubble_core::{InvalidSetting, RubbleRng, ShiftOrigin, Span};
 #[cfg(feature = "gizmos")]
@@ -94,7 +94,6 @@ impl Plugin for GoblynBlastPlugin {
     fn build(&self, app: &mut App) {
         add_core(app);
         app.register_type::<BlastSettings>()
-            .register_type::<BlastState>()
             .register_type::<Blastable>()
             .register_type::<VictimVelocity>()
             .register_type::<VictimFloor>()
@@ -105,6 +104,7 @@ impl Plugin for GoblynBlastPlugin {
             .init_resource::<BlastSettings>()
             .init_resource::<BlastState>()
             .add_message::<ChunkLanded>();
+        register_replaced_on_load::<BlastState>(app);
         step::add_systems(app, self.schedule);
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);

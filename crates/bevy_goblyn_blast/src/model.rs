@@ -8,8 +8,10 @@ mod burst;
 mod components;
 mod events;
 mod grid;
+mod index;
 mod requests;
 mod settings;
+mod shattering;
 mod state;
 
 pub use {
@@ -23,6 +25,8 @@ pub use {
     state::BlastState,
 };
 pub(crate) use {
-    burst::{Burst, position_key},
+    burst::Burst,
     events::{Launched, Retiring},
+    index::ChunkIndex,
+    shattering::Shattering,
 };

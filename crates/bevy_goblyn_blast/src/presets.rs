@@ -34,6 +34,15 @@ impl Plugin for BlastPresetPlugin {
 
 impl Settings for Blast {
     const EXTENSION: &'static str = "blast.ron";
+    const EXAMPLE: &'static str = "(
+        radius: 200,
+        speed: 600,
+        angle_scale: 2.5,
+        min_angle: 10,
+        mask: 0b110,
+        rethrow: true,
+        seed: 7,
+    )";
 
     fn check(&self) -> Checked {
         self.validate()
@@ -42,6 +51,23 @@ impl Settings for Blast {
 
 impl Settings for Blastable {
     const EXTENSION: &'static str = "blastable.ron";
+    const EXAMPLE: &'static str = "(
+        chunks: 4,
+        radius: 16,
+        groups: 0b110,
+        tough: true,
+        keep: true,
+        kind: 1,
+        jitter: 120,
+        bounce: (vertical: 0.4, ground: 0.7),
+        height: 20,
+        spin: (min: -8, max: 8),
+        lifetime: 5,
+        shrink: 0.5,
+        fade: 0.5,
+        chunk_radius: 6,
+        grid: (columns: 3, rows: 3, size: (48, 48), anchor: (0, -0.5)),
+    )";
 
     fn check(&self) -> Checked {
         self.validate()

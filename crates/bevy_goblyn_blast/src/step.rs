@@ -1,9 +1,10 @@
 //! The systems, one file for each stage: `begin`, `motion`, `expiry`, then `fire`, which calls on
-//! `shatter`, `rethrow` and `launch`.
+//! `search`, `shatter`, `rethrow`, `budget` and `launch`.
 //!
 //! They move data between the model and the law. `requests` holds the observers of the game's events.
 
 mod begin;
+mod budget;
 mod expiry;
 mod fast_loop;
 mod fire;
@@ -16,6 +17,8 @@ mod shatter;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_rubble_core::internal::determinism::{Simulation, order_simulations};
+
+use crate::model::{ChunkIndex, Shattering};
 
 /// The whole simulation. Order against it, or gate it with a run condition. It runs after the
 /// systems of `bevy_rockfield`.
@@ -46,20 +49,23 @@ pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
     use BlastStepSystems::{Expire, Fire, Move};
 
     order_simulations(app, schedule);
-    app.configure_sets(
-        schedule,
-        (
-            BlastSystems.in_set(Simulation::Blasts),
-            (Move, Expire, Fire).chain().in_set(BlastSystems),
-        ),
-    )
-    .add_systems(
-        schedule,
-        (
-            (begin::begin_step, motion::fly).chain().in_set(Move),
-            expiry::expire.in_set(Expire),
-            fire::fire_if_needed.in_set(Fire),
-        ),
-    )
-    .add_plugins(requests::plugin);
+    let expire = expiry::system(app.world_mut());
+    app.init_resource::<ChunkIndex>()
+        .init_resource::<Shattering>()
+        .configure_sets(
+            schedule,
+            (
+                BlastSystems.in_set(Simulation::Blasts),
+                (Move, Expire, Fire).chain().in_set(BlastSystems),
+            ),
+        )
+        .add_systems(
+            schedule,
+            (
+                (begin::begin_step, motion::fly).chain_ignore_deferred().in_set(Move),
+                expire.in_set(Expire),
+                fire::fire_if_needed.in_set(Fire),
+            ),
+        )
+        .add_plugins(requests::plugin);
 }

@@ -6,8 +6,10 @@
 mod bounds;
 mod edge;
 mod flow;
+mod views;
 
 pub(crate) use {
-    bounds::{Bounds, Region, View},
+    bounds::{ART_REACH, Bounds, Region, View},
     flow::{Arrival, Flow, Gates, Velocities},
+    views::{count_measure, follow_views, lag_margin},
 };

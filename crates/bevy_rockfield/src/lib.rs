@@ -13,7 +13,7 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::add_core;
+use bevy_rubble_core::internal::{add_core, entities::register_replaced_on_load};
 
 #[cfg(feature = "batch")]
 pub use bevy_rubble_core::BatchPlugin;
@@ -88,11 +88,9 @@ impl Default for RockfieldPlugin {
 impl Plugin for RockfieldPlugin {
     fn build(&self, app: &mut App) {
         add_core(app);
-        app.register_type::<Rockfield>()
-            .register_type::<RockfieldView>()
-            .register_type::<RockfieldState>()
-            .register_type::<Rock>()
-            .register_type::<Drift>();
+        app.register_type::<Rockfield>().register_type::<Rock>().register_type::<Drift>();
+        register_replaced_on_load::<RockfieldView>(app);
+        register_replaced_on_load::<RockfieldState>(app);
         step::add_systems(app, self.schedule);
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);

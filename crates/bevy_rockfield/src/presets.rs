@@ -34,6 +34,22 @@ impl Plugin for RockfieldPresetPlugin {
 
 impl Settings for Rockfield {
     const EXTENSION: &'static str = "rockfield.ron";
+    const EXAMPLE: &'static str = "(
+        amount: Count(40),
+        amount: Density(0.0001),
+        velocity: Between(min: (-200, -50), max: (-100, 50)),
+        velocity: Heading(direction: (1, -4), speed: (min: 600, max: 900)),
+        radius: (min: 8, max: 24),
+        spin: (min: -1, max: 1),
+        face_velocity: true,
+        depth: (min: -2, max: -1),
+        parallax: 0.5,
+        margin: 100,
+        prewarm: true,
+        clear_zone: (center: (0, 100), radius: 150),
+        refill: true,
+        seed: 7,
+    )";
 
     fn check(&self) -> Checked {
         self.validate()

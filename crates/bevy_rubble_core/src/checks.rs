@@ -1,8 +1,11 @@
 //! Checks on settings, and the error that they give.
 
-use core::{fmt::Display, ops::RangeInclusive};
+use core::{
+    fmt::{self, Display},
+    ops::RangeInclusive,
+};
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashSet, prelude::*};
 
 use crate::geometry::span::Span;
 
@@ -24,6 +27,37 @@ pub struct InvalidSetting {
     pub value: String,
     /// The values that it may have.
     pub allowed: String,
+}
+
+/// Displays a value as one would write it in a preset.
+pub struct Ron<T>(pub T);
+
+impl Display for Ron<f32> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 {
+            large if large.abs() >= 1e7 => write!(formatter, "{large:e}"),
+            number => write!(formatter, "{number:?}"),
+        }
+    }
+}
+
+impl Display for Ron<Vec3> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "({}, {}, {})", Ron(self.0.x), Ron(self.0.y), Ron(self.0.z))
+    }
+}
+
+/// The warnings that this app has logged, for settings that are allowed but do nothing.
+#[derive(Resource, Default)]
+pub struct Warnings(HashSet<&'static str>);
+
+impl Warnings {
+    /// Logs `message`, unless this app has already.
+    pub fn once(&mut self, message: &'static str) {
+        if self.0.insert(message) {
+            warn!("{message}");
+        }
+    }
 }
 
 /// The outcome of a check.
@@ -51,8 +85,8 @@ pub fn check_number(setting: &'static str, value: f32, range: RangeInclusive<f32
     check(
         range.contains(&value),
         setting,
-        format_args!("{value:?}"),
-        format_args!("from {:?} to {:?}", range.start(), range.end()),
+        Ron(value),
+        format_args!("from {} to {}", Ron(*range.start()), Ron(*range.end())),
     )
 }
 
@@ -79,8 +113,8 @@ pub fn check_vector(setting: &'static str, value: Vec3) -> Checked {
     check(
         value.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all(),
         setting,
-        format_args!("{:?}", value.to_array()),
-        format_args!("from -{MAX_MAGNITUDE:?} to {MAX_MAGNITUDE:?} on each axis"),
+        Ron(value),
+        format_args!("from -{0} to {0} on each axis", Ron(MAX_MAGNITUDE)),
     )
 }
 
@@ -91,7 +125,7 @@ pub fn check_span(setting: &'static str, span: Span, range: RangeInclusive<f32>)
     check(
         *start <= span.min && span.min <= span.max && span.max <= *end,
         setting,
-        format_args!("{:?}..={:?}", span.min, span.max),
-        format_args!("from {start:?} to {end:?}, with min no greater than max"),
+        format_args!("(min: {}, max: {})", Ron(span.min), Ron(span.max)),
+        format_args!("from {} to {}, with min no greater than max", Ron(*start), Ron(*end)),
     )
 }

@@ -2,6 +2,7 @@
 
 mod checks;
 mod determinism;
+mod entities;
 mod fast_loops;
 mod geometry;
 #[cfg(feature = "sprites")]
@@ -31,16 +32,24 @@ pub mod internal {
     /// Checks on settings.
     pub mod checks {
         pub use crate::checks::{
-            ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, check, check_count, check_number,
-            check_option, check_span, check_vector,
+            ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, Warnings, check, check_count,
+            check_number, check_option, check_span, check_vector,
         };
     }
 
     /// Seeds, and the order of systems and of things.
     pub mod determinism {
         pub use crate::determinism::{
-            order::{Simulation, by_value, order_simulations, sort_key},
+            order::{Simulation, option_key, order_simulations, sort_key, vector_key},
             rng::{scramble, seed_or_next, seeded},
+        };
+    }
+
+    /// Entities that may be disabled, parented or loaded.
+    pub mod entities {
+        pub use crate::entities::{
+            allow_disabled, despawn_all, entities_with, is_disabled, prepare_despawns, query_all,
+            register_replaced_on_load,
         };
     }
 
@@ -52,7 +61,7 @@ pub mod internal {
     /// Poses, directions and rotations.
     pub mod geometry {
         pub use crate::geometry::{
-            pose::{pose_in, world_pose},
+            pose::{Frame, Frames, Poses, pose_in, with_depth},
             spin::{apply_spins, random_direction, random_tumble},
         };
     }
@@ -61,8 +70,9 @@ pub mod internal {
     #[cfg(feature = "sprites")]
     pub mod looks {
         pub use crate::looks::{
+            cut::{cut_piece, picture_of},
             look::is_off,
-            piece::{cut_piece, picture_of, sprite_of},
+            piece::sprite_of,
             sets::LookStep,
             writer::{Batched, Batching, LookWriter, WithoutLook, unbatch_kept},
         };
@@ -99,8 +109,12 @@ pub mod internal {
 
     impl Plugin for CorePlugin {
         fn build(&self, app: &mut App) {
-            // A host without `reflect_auto_register` would save rocks with no position.
+            // A host without `reflect_auto_register` would save rocks with no position or parent.
             app.register_type::<Transform>()
+                .register_type::<ChildOf>()
+                .register_type::<Children>()
+                .register_type::<bevy::ecs::entity_disabling::Disabled>()
+                .init_resource::<crate::checks::Warnings>()
                 .add_plugins(crate::determinism::rng::plugin)
                 .add_observer(crate::geometry::origin::report_bad_shift);
             #[cfg(feature = "sprites")]

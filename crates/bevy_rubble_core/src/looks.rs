@@ -7,6 +7,7 @@ pub(crate) mod batch;
 mod built_in_art;
 #[cfg(feature = "batch")]
 pub(crate) mod canvas;
+pub(crate) mod cut;
 pub(crate) mod look;
 pub(crate) mod piece;
 pub(crate) mod sets;

@@ -28,6 +28,13 @@ impl LaunchLaw {
         fountain_velocity(offset.xy(), self.speed, angle_scale, self.min_angle)
     }
 
+    /// Whether a victim's chunks should fly all round. In weightless space a blast at its middle,
+    /// to within rounding, pushes it no one way.
+    pub fn bursts_all_round(&self, middle: Vec3, victim_radius: f32) -> bool {
+        let near = 1e-6 * middle.abs().max_element() + 1e-2 * victim_radius;
+        self.space.is_weightless() && self.space.distance(middle, self.source) <= near
+    }
+
     /// The jitter of chunks whose victim sets none.
     pub fn default_jitter(&self) -> f32 {
         self.speed / 5.

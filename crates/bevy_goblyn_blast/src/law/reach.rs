@@ -1,13 +1,14 @@
-//! Finds the blasts that may reach a point, without trying them all.
+//! Finds the blasts that reach a victim, without trying them all.
 
-use core::ops::RangeInclusive;
+use core::ops::ControlFlow;
 
 use bevy::prelude::*;
+use bevy_rubble_core::internal::determinism::scramble;
 
 use super::space::BlastSpace;
 
-/// The most cells along a side of the grid.
-const MAX_SIDE: f32 = 256.;
+/// Radii below this are treated as this large when cells are sized.
+const SMALLEST: f32 = 1. / 64.;
 
 /// What one blast reaches. In 2D it is a disc.
 pub(crate) struct Sphere {
@@ -15,92 +16,179 @@ pub(crate) struct Sphere {
     pub radius: f32,
 }
 
-/// A step's blasts, filed in a grid over the ground.
+/// A step's blasts, filed by place.
+///
+/// A grid is quick only for things about the size of its cells. So blasts are grouped by size,
+/// and each size of victim gets its own grids of those groups when it first asks.
 pub(crate) struct Reach<'a> {
     blasts: &'a [Sphere],
     space: BlastSpace,
-    area: Rect,
-    cells: UVec2,
-    cells_per_unit: Vec2,
-    /// Cell `i`'s blasts are `filed[starts[i]..starts[i + 1]]`.
-    starts: Vec<u32>,
-    filed: Vec<u32>,
+    /// Indices into `blasts`, in groups whose radii are within a factor of four.
+    groups: Vec<Vec<u32>>,
+    /// A grid of each group, for each power of two that a victim's radius has had.
+    grids: Vec<(u32, Vec<Grid>)>,
 }
 
 impl<'a> Reach<'a> {
     pub fn new(blasts: &'a [Sphere], space: BlastSpace) -> Self {
-        let footprint = |blast: &Sphere| footprint(space, blast.source, blast.radius);
-        let area = blasts.iter().map(footprint).fold(Rect::EMPTY, |all, one| all.union(one));
-        // With cells of the root-mean-square radius, blasts cover a few each on average.
-        let squares: f32 = blasts.iter().map(|blast| blast.radius * blast.radius).sum();
-        let typical = (squares / blasts.len() as f32).sqrt();
-        let side = (8. * (blasts.len() as f32).sqrt()).clamp(1., MAX_SIDE);
-        let cells =
-            (area.size() / typical).to_array().map(|cells| cells.max(1.).min(side) as u32).into();
-        let mut reach = Self {
-            blasts,
-            space,
-            area,
-            cells,
-            cells_per_unit: cells.as_vec2() / area.size().max(Vec2::splat(1e-30)),
-            starts: vec![0; cells.element_product() as usize + 1],
-            filed: Vec::new(),
-        };
-
-        let mut entries = Vec::new();
-        for (index, blast) in (0..).zip(blasts) {
-            entries.extend(reach.rows(footprint(blast)).flatten().map(|cell| (cell, index)));
-        }
-        entries.iter().for_each(|&(cell, _)| reach.starts[cell] += 1);
-        for cell in 1..reach.starts.len() {
-            reach.starts[cell] += reach.starts[cell - 1];
-        }
-        // Each cell now holds its end, and counts down to its start as it is filled.
-        reach.filed = vec![0; entries.len()];
-        for (cell, index) in entries {
-            reach.starts[cell] -= 1;
-            reach.filed[reach.starts[cell] as usize] = index;
-        }
-        reach
+        let group = |&index: &u32| exponent(blasts[index as usize].radius) / 2;
+        let mut indices: Vec<_> = (0..blasts.len() as u32).collect();
+        indices.sort_by_key(group);
+        let groups = indices.chunk_by(|a, b| group(a) == group(b)).map(Vec::from).collect();
+        Self { blasts, space, groups, grids: Vec::new() }
     }
 
-    /// Calls `hit` with the index and distance of each blast that touches a disc or ball. A blast
-    /// may come more than once.
+    /// Calls `hit` with the index and distance of each blast that touches a disc or ball, until it
+    /// breaks. A blast may come more than once.
     #[inline]
-    pub fn touching(&self, center: Vec3, radius: f32, mut hit: impl FnMut(u32, f32)) {
-        let footprint = footprint(self.space, center, radius);
-        if !(footprint.max.cmpge(self.area.min) & footprint.min.cmple(self.area.max)).all() {
-            return;
-        }
-        for row in self.rows(footprint) {
-            for &index in
-                &self.filed[self.starts[*row.start()] as usize..self.starts[row.end() + 1] as usize]
-            {
+    pub fn touching(
+        &mut self,
+        center: Vec3,
+        radius: f32,
+        mut hit: impl FnMut(u32, f32) -> ControlFlow<()>,
+    ) {
+        let size = exponent(radius);
+        let known = self.grids.iter().position(|&(own, _)| own == size);
+        let grids = known.unwrap_or_else(|| self.add_grids(size));
+        let extent = Extent::new(self.space, center, radius);
+        _ = self.grids[grids].1.iter().try_for_each(|grid| {
+            grid.candidates(extent, |index| {
                 let blast = &self.blasts[index as usize];
                 let distance = self.space.distance(center, blast.source);
                 if distance <= blast.radius + radius {
-                    hit(index, distance);
+                    hit(index, distance)
+                } else {
+                    ControlFlow::Continue(())
                 }
-            }
-        }
+            })
+        });
     }
 
-    /// The cells under `rect`, a row at a time.
-    #[inline]
-    fn rows(&self, rect: Rect) -> impl Iterator<Item = RangeInclusive<usize>> + use<> {
-        let cell =
-            |at: Vec2| ((at - self.area.min) * self.cells_per_unit).as_uvec2().min(self.cells - 1);
-        let (first, last, width) = (cell(rect.min), cell(rect.max), self.cells.x);
-        (first.y..last.y + 1)
-            .map(move |y| (y * width + first.x) as usize..=(y * width + last.x) as usize)
+    #[cold]
+    fn add_grids(&mut self, size: u32) -> usize {
+        let victim_diameter = f32::from_bits((size + 1) << 23);
+        let grid = |group: &Vec<u32>| {
+            let blasts = group.iter().map(|&index| (index, &self.blasts[index as usize]));
+            let cell =
+                blasts.clone().map(|(_, blast)| 2. * blast.radius).fold(victim_diameter, f32::max);
+            Grid::new(
+                blasts.map(|(index, it)| (index, Extent::new(self.space, it.source, it.radius))),
+                cell,
+            )
+        };
+        self.grids.push((size, self.groups.iter().map(grid).collect()));
+        self.grids.len() - 1
     }
 }
 
-/// The square around a disc or ball, in the plane that things spread over most.
+/// The bits of a radius's power of two.
 #[inline]
-fn footprint(space: BlastSpace, center: Vec3, radius: f32) -> Rect {
-    let center = if space == BlastSpace::YUp { center.xz() } else { center.xy() };
-    Rect { min: center - radius, max: center + radius }
+fn exponent(radius: f32) -> u32 {
+    radius.max(SMALLEST).to_bits() >> 23
+}
+
+/// The box around a disc or ball.
+#[derive(Clone, Copy)]
+struct Extent {
+    min: Vec3A,
+    max: Vec3A,
+}
+
+impl Extent {
+    #[inline]
+    fn new(space: BlastSpace, center: Vec3, radius: f32) -> Self {
+        let (center, reach) = match space.is_flat() {
+            true => (center.with_z(0.), Vec3A::new(radius, radius, 0.)),
+            false => (center, Vec3A::splat(radius)),
+        };
+        Self { min: Vec3A::from(center) - reach, max: Vec3A::from(center) + reach }
+    }
+}
+
+/// An endless grid, whose cells are hashed into buckets. So blasts that lie far apart cost nothing more.
+struct Grid {
+    whole: Extent,
+    cells_per_unit: f32,
+    /// A cell's bucket is its hash, shifted right by this.
+    shift: u32,
+    /// Bucket `i`'s blasts are `filed[starts[i]..starts[i + 1]]`.
+    starts: Vec<u32>,
+    filed: Vec<u32>,
+}
+
+impl Grid {
+    fn new(blasts: impl ExactSizeIterator<Item = (u32, Extent)>, cell: f32) -> Self {
+        // A blast covers about four cells, and most buckets should be empty.
+        let buckets = (32 * blasts.len()).min(1 << 20).next_power_of_two();
+        let mut grid = Self {
+            whole: Extent { min: Vec3A::MAX, max: Vec3A::MIN },
+            cells_per_unit: 1. / cell,
+            shift: 64 - buckets.ilog2(),
+            starts: vec![0; buckets + 1],
+            filed: Vec::new(),
+        };
+        let mut entries = Vec::new();
+        for (index, extent) in blasts {
+            grid.whole =
+                Extent { min: grid.whole.min.min(extent.min), max: grid.whole.max.max(extent.max) };
+            _ = grid.buckets(extent, |bucket| {
+                entries.push((bucket, index));
+                ControlFlow::Continue(())
+            });
+        }
+        entries.iter().for_each(|&(bucket, _)| grid.starts[bucket] += 1);
+        for bucket in 1..grid.starts.len() {
+            grid.starts[bucket] += grid.starts[bucket - 1];
+        }
+        // Each bucket now holds its end, and counts down to its start as it is filled.
+        grid.filed = vec![0; entries.len()];
+        for (bucket, index) in entries {
+            grid.starts[bucket] -= 1;
+            grid.filed[grid.starts[bucket] as usize] = index;
+        }
+        grid
+    }
+
+    /// Visits each blast that may overlap `extent`.
+    #[inline]
+    fn candidates(
+        &self,
+        extent: Extent,
+        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if !(extent.max.cmpge(self.whole.min) & extent.min.cmple(self.whole.max)).all() {
+            return ControlFlow::Continue(());
+        }
+        self.buckets(extent, |bucket| {
+            let filed = &self.filed[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
+            filed.iter().copied().try_for_each(&mut visit)
+        })
+    }
+
+    /// Visits the bucket of each cell under `extent`.
+    #[inline]
+    fn buckets(
+        &self,
+        extent: Extent,
+        mut visit: impl FnMut(usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let cell = |corner: Vec3A| (corner * self.cells_per_unit).as_ivec3();
+        let bucket = |x: i32, y: i32, z: i32| {
+            let [x, y, z] = [x, y, z].map(|axis| u64::from(axis.cast_unsigned()));
+            (scramble(x ^ y << 21 ^ z << 42) >> self.shift) as usize
+        };
+        let first = cell(extent.min);
+        if extent.min == extent.max {
+            return visit(bucket(first.x, first.y, first.z));
+        }
+        let last = cell(extent.max);
+        for z in first.z..=last.z {
+            for y in first.y..=last.y {
+                (first.x..=last.x).try_for_each(|x| visit(bucket(x, y, z)))?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
 }
 
 #[cfg(test)]
@@ -118,17 +206,20 @@ mod tests {
         let rng = &mut seeded(1);
         let mut hits = 0;
         for space in [BlastSpace::TopDown, BlastSpace::YUp] {
-            for (count, largest) in [(1, 300.), (7, 0.), (300, 30.), (300, 900.)] {
+            for (count, largest) in [(1, 300.), (7, 0.), (300, 30.), (300, 900.), (300, 1e5)] {
                 let blast = |_| Sphere {
                     source: scatter(500., rng),
                     radius: largest * rng.random::<f32>().powi(4),
                 };
                 let blasts: Vec<_> = (0..count).map(blast).collect();
-                let reach = Reach::new(&blasts, space);
+                let mut reach = Reach::new(&blasts, space);
                 for _ in 0..500 {
                     let (center, radius) = (scatter(600., rng), 200. * rng.random::<f32>().powi(4));
                     let mut found = BTreeSet::new();
-                    reach.touching(center, radius, |index, _| _ = found.insert(index));
+                    reach.touching(center, radius, |index, _| {
+                        found.insert(index);
+                        ControlFlow::Continue(())
+                    });
                     let touches = |blast: &Sphere| {
                         space.distance(center, blast.source) <= blast.radius + radius
                     };

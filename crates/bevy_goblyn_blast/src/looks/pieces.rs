@@ -10,7 +10,7 @@ use bevy_rubble_core::{
 };
 
 use super::settings::ChunkLooks;
-use crate::model::{BlastState, Chunk, Launched};
+use crate::model::{BlastState, Chunk, ChunkIndex, Launched};
 
 /// Marks a chunk whose piece came from its victim's picture.
 #[derive(Component)]
@@ -60,16 +60,22 @@ pub(super) fn add_pieces(
     for (entity, chunk, cut) in &chunks {
         let (look, variant) = (looks.look(chunk.kind), scramble(chunk.serial.into()) as u32);
         if !is_off(look)
-            && let Some(piece) = cut.cloned().or_else(|| writer.piece(look, variant, chunk.radius))
+            && let Some(mut piece) =
+                cut.cloned().or_else(|| writer.piece(look, variant, chunk.radius))
         {
+            piece.detail.opacity = chunk.opacity(&state);
             writer.attach::<Chunk>(entity, piece, look, layers);
         }
     }
 }
 
-pub(super) fn fade(state: Res<BlastState>, mut chunks: Query<(&Chunk, &mut Piece)>) {
-    if state.clock >= state.quiet_until {
-        for (chunk, piece) in &mut chunks {
+pub(super) fn fade(
+    state: Res<BlastState>,
+    index: Res<ChunkIndex>,
+    mut chunks: Query<(&Chunk, &mut Piece)>,
+) {
+    for &entity in &index.ending {
+        if let Ok((chunk, piece)) = chunks.get_mut(entity) {
             piece
                 .map_unchanged(|piece| &mut piece.detail.opacity)
                 .set_if_neq(chunk.opacity(&state));

@@ -4,6 +4,7 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::{
     InvalidSetting,
     internal::checks::{MAX_MAGNITUDE, NON_NEGATIVE, check_number, check_option, check_vector},
+    internal::determinism::{option_key, sort_key, vector_key},
 };
 
 use crate::law::{BlastSpace, LaunchLaw, Sphere};
@@ -149,8 +150,12 @@ impl Blast {
         Sphere { source: self.source, radius: self.radius }
     }
 
-    /// The blast without its owner, whose `Entity` value must not decide any order.
-    pub(crate) fn anonymous(&self) -> Self {
-        Self { owner: None, ..self.clone() }
+    /// A key that tells any two blasts apart, except by their owners: an `Entity` value must not
+    /// decide any order.
+    pub(crate) fn sort_key(&self) -> impl Ord + use<> {
+        let Self { source, radius, speed, angle_scale, min_angle, mask, rethrow, owner: _, seed } =
+            *self;
+        let numbers = [radius, speed, min_angle].map(sort_key);
+        (vector_key(source), numbers, option_key(angle_scale), mask, rethrow, seed)
     }
 }

@@ -8,9 +8,10 @@ use bevy_rubble_core::{
     internal::checks::{
         ANY_SIGN, NON_NEGATIVE, check_count, check_number, check_option, check_span,
     },
+    internal::determinism::{option_key, sort_key},
 };
 
-use super::grid::ChunkGrid;
+use super::{grid::ChunkGrid, shattering::renew_victim};
 use crate::law::Bounce;
 
 /// Makes an entity a victim: a [`Blast`](crate::Blast) that reaches it despawns it, with its
@@ -28,6 +29,7 @@ use crate::law::Bounce;
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[require(Transform)]
+#[component(on_insert = renew_victim)]
 #[cfg_attr(
     feature = "presets",
     derive(Asset, serde::Serialize, serde::Deserialize),
@@ -200,6 +202,36 @@ impl Blastable {
         check_number("fade", self.fade, NON_NEGATIVE)?;
         check_option("chunk_radius", self.chunk_radius, NON_NEGATIVE)?;
         self.grid.as_ref().map_or(Ok(()), |grid| grid.validate(Self::MAX_CHUNKS))
+    }
+
+    /// A key that tells any two victims with different settings apart.
+    pub(crate) fn sort_key(&self) -> impl Ord + use<> {
+        let Self {
+            chunks,
+            radius,
+            groups,
+            tough,
+            keep,
+            kind,
+            jitter,
+            bounce,
+            height,
+            spin,
+            lifetime,
+            shrink,
+            fade,
+            chunk_radius,
+            ref grid,
+        } = *self;
+        (
+            (chunks, groups, tough, keep, kind),
+            [radius, bounce.vertical, bounce.ground, height, spin.min, spin.max, shrink, fade]
+                .map(sort_key),
+            [jitter, lifetime, chunk_radius].map(option_key),
+            grid.as_ref().map(|&ChunkGrid { columns, rows, size, anchor }| {
+                (columns, rows, [size.x, size.y, anchor.x, anchor.y].map(sort_key))
+            }),
+        )
     }
 
     /// How many chunks it makes. The settings must be valid.

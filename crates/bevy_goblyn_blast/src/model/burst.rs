@@ -1,11 +1,9 @@
 //! All that a launch needs from a victim, taken while it is still there.
 
-use core::cmp::Ordering;
-
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::internal::{
     checks::{ANY_SIGN, Checked, check_option, check_vector},
-    determinism::{by_value, sort_key},
+    determinism::{option_key, sort_key, vector_key},
 };
 
 use super::{blast::Blast, blastable::Blastable};
@@ -42,23 +40,19 @@ impl Burst {
         check_vector("the sprite's scale", self.sprite.scale)
     }
 
-    /// An order that depends on values alone.
-    pub fn order(&self, other: &Self) -> Ordering {
-        let values = |burst: &Self| {
-            (
-                burst.blast.anonymous(),
-                burst.blastable.clone(),
-                burst.velocity,
-                burst.floor,
-                burst.sprite,
-            )
-        };
-        (position_key(self.position).cmp(&position_key(other.position)))
-            .then_with(|| by_value(&values(self), &values(other)))
+    /// Sorts bursts that are in order of position by the rest of their values.
+    pub fn sort_stacks(bursts: &mut [Self]) {
+        for stack in bursts.chunk_by_mut(|a, b| a.position == b.position) {
+            stack.sort_by_cached_key(|burst| {
+                let Transform { translation, rotation, scale } = burst.sprite;
+                (
+                    burst.blast.sort_key(),
+                    burst.blastable.sort_key(),
+                    [burst.velocity, translation, scale].map(vector_key),
+                    rotation.to_array().map(sort_key),
+                    option_key(burst.floor),
+                )
+            });
+        }
     }
-}
-
-pub(crate) fn position_key(position: Vec3) -> (u64, u32) {
-    let [x, y, z] = position.to_array().map(sort_key);
-    (u64::from(x) << 32 | u64::from(y), z)
 }

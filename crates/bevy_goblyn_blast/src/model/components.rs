@@ -2,7 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{settings::BlastSettings, state::BlastState};
+use super::{
+    index::{note_chunk, note_resting},
+    settings::BlastSettings,
+    state::BlastState,
+};
 use crate::law::{Body, Bounce, NEVER, share_left};
 
 /// A piece of a victim. It has [`Flight`] until it is [`Resting`].
@@ -24,6 +28,7 @@ use crate::law::{Body, Bounce, NEVER, share_left};
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[require(Transform)]
+#[component(on_insert = note_chunk)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
@@ -32,7 +37,8 @@ pub struct Chunk {
     pub index: u32,
     /// Its victim's [`kind`](crate::Blastable::kind).
     pub kind: u32,
-    /// Its radius in world units, for art and colliders. The simulation treats it as a point.
+    /// Its radius in world units, for art and colliders. To the floor a chunk is a point, so it
+    /// rests with its centre there.
     pub radius: f32,
     /// Its place in the order of launch. It wraps around, so compare [`BlastState::age`]s.
     pub(crate) serial: u32,
@@ -114,13 +120,6 @@ impl Flight {
         Self { position: space.to_ground(point - Vec3::Y * floor), floor, ..default() }
     }
 
-    /// Puts `transform` where this flight is shown.
-    #[inline(always)]
-    pub(crate) fn place(&self, transform: &mut Transform, settings: &BlastSettings) {
-        transform.translation =
-            settings.translation(self.position, self.floor, transform.translation.z);
-    }
-
     #[inline(always)]
     pub(crate) fn body(&self) -> Body {
         let [a, b, c, d] = self.rounding;
@@ -152,6 +151,7 @@ impl Flight {
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[component(on_insert = note_resting)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 pub struct Resting {

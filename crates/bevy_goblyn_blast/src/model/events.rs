@@ -34,7 +34,9 @@ pub struct BlastHit {
 
 /// A victim is being shattered. Observers can still read all its components.
 ///
-/// A blast that an observer triggers fires in the next step, so chain reactions spread.
+/// An observer that inserts [`Blastable`](crate::Blastable) again, as for a boss's next stage, or
+/// that disables the victim, keeps it from being despawned. A blast that an observer triggers fires
+/// in the next step in which time passes, so chain reactions spread.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -10,6 +10,9 @@ use super::{blast::Blast, blastable::Blastable};
 /// disable or reuse it on the next line. When the plugin next runs it launches the chunks and
 /// despawns the victim, unless that is kept, disabled or `Blastable` again.
 ///
+/// Observers of `Shattered` may shatter more victims, in a chain of any length. From the 33rd link,
+/// a victim gets its event once the links before it have finished.
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_goblyn_blast::prelude::*;

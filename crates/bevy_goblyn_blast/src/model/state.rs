@@ -4,7 +4,6 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::internal::checks::check_count;
 
 use super::{blast::Blast, burst::Burst, settings::BlastSettings};
-use crate::law::NEVER;
 
 /// The plugin's clock and waiting blasts. Save it and roll it back with the chunks.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Reflect, MapEntities)]
@@ -18,13 +17,16 @@ pub struct BlastState {
     pub(crate) settings: BlastSettings,
     #[entities]
     pub(crate) blasts: Vec<Blast>,
+    /// Blasts that observers of other blasts have triggered. They wait for time to pass.
+    #[entities]
+    pub(crate) links: Vec<Blast>,
     /// What `Shatter` and `ThrowChunks` have asked for.
     #[entities]
     pub(crate) bursts: Vec<Burst>,
     /// The next chunk's serial number.
     pub(crate) serial: u32,
-    /// No chunk shrinks, fades or expires before this, so until then none need be looked at.
-    pub(crate) quiet_until: f64,
+    /// Unused. Saved worlds have it, and Bevy refuses to load a field that a type lacks.
+    quiet_until: f64,
     /// Whether resting chunks' z no longer follows from their y.
     pub(crate) depth_is_stale: bool,
     /// The setting that was last reported as bad, so that it is reported once.
@@ -32,6 +34,8 @@ pub struct BlastState {
     pub(crate) reported: Option<&'static str>,
     #[reflect(ignore)]
     reported_full: bool,
+    #[reflect(ignore)]
+    pub(crate) reported_hits: bool,
 }
 
 impl BlastState {
@@ -39,13 +43,13 @@ impl BlastState {
     /// may wait for one step. More are refused, with one error.
     pub const MAX_WAITING: u32 = 250_000;
 
-    pub(crate) fn waiting(&self) -> usize {
-        self.blasts.len() + self.bursts.len()
-    }
+    /// The most [`BlastHit`](crate::BlastHit)s that one step sends. More are dropped, with one error.
+    pub const MAX_HITS: u32 = 2_000_000;
 
     /// Whether one more request may wait.
     pub(crate) fn admits(&mut self) -> bool {
-        let room = check_count("waiting blasts", self.waiting() as u64 + 1, Self::MAX_WAITING);
+        let waiting = self.blasts.len() + self.links.len() + self.bursts.len();
+        let room = check_count("waiting blasts", waiting as u64 + 1, Self::MAX_WAITING);
         if let (Err(error), false) = (&room, self.reported_full) {
             error!("Blasts are refused until the plugin next runs: {error}");
         }
@@ -58,9 +62,9 @@ impl BlastState {
         self.serial.wrapping_sub(serial)
     }
 
-    /// Forgets every chunk and request.
+    /// Forgets every request, and returns the bursts.
     pub(crate) fn clear(&mut self) -> Vec<Burst> {
-        (self.blasts, self.quiet_until) = (Vec::new(), NEVER);
+        (self.blasts, self.links) = default();
         core::mem::take(&mut self.bursts)
     }
 }

@@ -1,19 +1,25 @@
 //! Advances the clock, and takes in the game's settings.
 
 use bevy::prelude::*;
+use bevy_rubble_core::internal::{entities::entities_with, geometry::Frame};
 
 use crate::{
     law::BlastSpace,
-    model::{BlastSettings, BlastState, Resting},
+    model::{BlastSettings, BlastState, ChunkIndex, Resting},
 };
 
 pub(super) fn begin_step(
     time: Res<Time>,
     settings: Res<BlastSettings>,
     mut state: ResMut<BlastState>,
-    mut resting: Query<&mut Transform, With<Resting>>,
+    mut index: ResMut<ChunkIndex>,
+    mut commands: Commands,
 ) {
+    if index.clock != state.clock {
+        *index = default();
+    }
     state.clock += time.delta_secs_f64();
+    index.clock = state.clock;
 
     let outcome = settings.validate();
     match &outcome {
@@ -29,10 +35,19 @@ pub(super) fn begin_step(
     state.reported = outcome.err().map(|error| error.setting);
 
     if core::mem::take(&mut state.depth_is_stale) && state.settings.space == BlastSpace::TopDown {
-        for mut transform in &mut resting {
-            if let Some(z) = state.settings.depth_at(transform.translation.y) {
-                transform.translation.z = z;
-            }
+        commands.queue(reorder_resting);
+    }
+}
+
+/// Gives resting chunks the z that follows from their y. Flying ones get theirs as they move.
+fn reorder_resting(world: &mut World) {
+    let settings = world.resource::<BlastState>().settings.clone();
+    for chunk in settings.depth.map_or(Vec::new(), |_| entities_with::<Resting>(world)) {
+        let frame = Frame::of(world, chunk);
+        if let Some(mut transform) = world.get_mut::<Transform>(chunk) {
+            let position = frame.point_to_world(transform.translation);
+            let z = settings.depth_at(position.y).unwrap_or(position.z);
+            transform.translation.z = frame.point_to_local(position.with_z(z)).z;
         }
     }
 }

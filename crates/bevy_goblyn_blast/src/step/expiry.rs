@@ -1,76 +1,89 @@
-//! How chunks end: lifetimes, and the budget.
+//! Shrinks chunks at the end of their lifetime, and despawns those past it.
 
-use core::cmp::Reverse;
-
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy::{
+    ecs::system::{ParamBuilder, QueryParamBuilder},
+    prelude::*,
+};
+use bevy_rubble_core::internal::entities::{allow_disabled, despawn_all};
 
 use crate::{
     law::NEVER,
-    model::{BlastState, Chunk, Resting, Retiring},
+    model::{BlastState, Chunk, ChunkIndex, Retiring},
 };
 
-pub(super) fn expire(
+/// One step of a chunk whose ending has started. Returns whether it has expired.
+fn end_chunk(chunk: &Chunk, mut transform: Mut<Transform>, now: f64, dt: f64) -> bool {
+    let (expired, share) = (chunk.deadline <= now, chunk.share_left(chunk.shrink, now));
+    if !expired && share < 1. {
+        // A ratio, so that a scale which the game has set is kept.
+        transform.scale *= (share / chunk.share_left(chunk.shrink, now - dt)).min(1.);
+    }
+    expired
+}
+
+/// [`expire`], for disabled chunks too: a lifetime runs wherever the chunk is.
+pub(super) fn system(world: &mut World) -> impl System<In = (), Out = ()> + use<> {
+    (ParamBuilder, ParamBuilder, ParamBuilder, ParamBuilder, QueryParamBuilder::new(allow_disabled))
+        .build_state(world)
+        .build_system(expire)
+}
+
+type Chunks<'w, 's> = Query<'w, 's, (Entity, &'static Chunk, &'static mut Transform)>;
+
+fn expire(
     mut commands: Commands,
     time: Res<Time>,
-    mut state: ResMut<BlastState>,
-    mut chunks: Query<(Entity, &Chunk, &mut Transform), Allow<Disabled>>,
+    state: Res<BlastState>,
+    mut index: ResMut<ChunkIndex>,
+    mut chunks: Chunks,
 ) {
-    let now = state.clock;
-    if now < state.quiet_until {
-        return;
-    }
-    let (mut expired, mut quiet_until) = (Vec::new(), NEVER);
-    for (entity, chunk, mut transform) in &mut chunks {
-        if chunk.deadline <= now {
-            expired.push((Reverse(state.age(chunk.serial)), entity));
-            continue;
+    find_ending(&mut index, &chunks, state.clock);
+    let mut expired = Vec::new();
+    // Backwards, since a removal moves the last entry into its place.
+    for place in (0..index.ending.len()).rev() {
+        let entity = index.ending[place];
+        if let Ok((_, chunk, transform)) = chunks.get_mut(entity) {
+            if !end_chunk(chunk, transform, state.clock, time.delta_secs_f64()) {
+                continue;
+            }
+            expired.push((u64::from(!state.age(chunk.serial)), entity));
         }
-        quiet_until = quiet_until.min(chunk.ending_starts());
-        let share = chunk.share_left(chunk.shrink, now);
-        if share < 1. {
-            // A ratio, so that a scale which the game has set is kept.
-            transform.scale *=
-                (share / chunk.share_left(chunk.shrink, now - time.delta_secs_f64())).min(1.);
-        }
+        index.ending.swap_remove_index(place);
     }
-    state.quiet_until = quiet_until;
     if !expired.is_empty() {
         commands.queue(move |world: &mut World| retire(world, expired));
     }
 }
 
-/// Despawns the oldest chunks, resting before flying, until `newcomers` more fit the budget.
-pub(super) fn make_room(world: &mut World, newcomers: usize) {
-    let mut chunks = world.query_filtered::<(Entity, &Chunk, Has<Resting>), Allow<Disabled>>();
-    let state = world.resource::<BlastState>();
-    let present = chunks.query(world).count();
-    let excess =
-        (present + newcomers).saturating_sub(state.settings.max_chunks as usize).min(present);
-    if excess == 0 {
+/// Brings the set of chunks whose ending has started up to `now`.
+fn find_ending(index: &mut ChunkIndex, chunks: &Chunks, now: f64) {
+    // The bits of times that are not negative sort as the times do.
+    let time_key = |time: f64| if time > 0. { time.to_bits() } else { 0 };
+    let key = |chunk: &Chunk| (chunk.deadline < NEVER).then(|| time_key(chunk.ending_starts()));
+    let now = time_key(now);
+    if index.by_ending.covers(now) {
+        while let Some((_, entity)) =
+            index.by_ending.pop(now, |entity| key(chunks.get(entity).ok()?.1))
+        {
+            index.ending.insert(entity);
+        }
         return;
     }
-    let rank = |(entity, chunk, rests): (Entity, &Chunk, bool)| {
-        (Reverse(u64::from(rests) << 32 | u64::from(state.age(chunk.serial))), entity)
-    };
-    let mut ranked: Vec<_> = chunks.iter(world).map(rank).collect();
-    if excess < present {
-        ranked.select_nth_unstable_by_key(excess, |&(rank, _)| rank);
-        ranked.truncate(excess);
+    let mut later = Vec::new();
+    for (entity, chunk, _) in chunks {
+        match key(chunk) {
+            Some(key) if key <= now => _ = index.ending.insert(entity),
+            key => later.extend(key.map(|key| (key, entity))),
+        }
     }
-    retire(world, ranked);
+    index.by_ending.rebuild(later, chunks.count());
 }
 
-/// Takes chunks in order of rank, so that observers and remains never see query order.
-fn retire<Rank: Ord + Copy>(world: &mut World, mut chunks: Vec<(Rank, Entity)>) {
-    chunks.sort_unstable_by_key(|&(rank, _)| rank);
+/// Despawns chunks in an order that their keys decide, so that observers never see query order.
+/// Looks get them first, from the lowest key up.
+pub(super) fn retire(world: &mut World, mut chunks: Vec<(u64, Entity)>) {
+    chunks.sort_unstable();
     let mut retiring = Retiring(chunks.into_iter().map(|(_, entity)| entity).collect());
     world.trigger_ref(&mut retiring);
-    despawn_all(world, retiring.0);
-}
-
-/// Despawns from the back, where fewer rows have to move into gaps.
-pub(super) fn despawn_all(world: &mut World, entities: Vec<Entity>) {
-    for entity in entities.into_iter().rev() {
-        world.try_despawn(entity).ok();
-    }
+    despawn_all(world, &retiring.0);
 }

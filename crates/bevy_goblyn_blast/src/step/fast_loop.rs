@@ -71,7 +71,8 @@ fn move_four(
         flight.set_body(*body);
     }
     for (flight, transform) in flights.iter().zip(transforms) {
-        flight.place(transform, settings);
+        transform.translation =
+            settings.translation(flight.position, flight.floor, transform.translation.z);
     }
     Some(())
 }

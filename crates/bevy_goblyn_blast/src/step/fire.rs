@@ -3,7 +3,7 @@
 use core::mem::take;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_rubble_core::internal::determinism::by_value;
+use bevy_rubble_core::internal::determinism::vector_key;
 
 use super::{
     launch::launch,
@@ -11,27 +11,35 @@ use super::{
     search::{Hit, find_victims},
     shatter::{despawn_shattered, shatter, take_bursts},
 };
-use crate::model::{BlastHit, BlastState, Blastable, Burst, Chunk, position_key};
+use crate::model::{Blast, BlastHit, BlastState, Blastable, Burst, Chunk, Shattering};
 
 /// Firing runs the game's observers, so it needs the whole world, but only in steps with work to do.
 pub(super) fn fire_if_needed(
     mut commands: Commands,
+    time: Res<Time>,
     state: Res<BlastState>,
     chunks: Query<(), (With<Chunk>, Allow<Disabled>)>,
 ) {
-    if state.waiting() > 0 || chunks.count() > state.settings.max_chunks as usize {
-        commands.queue(fire);
+    let links_are_due = !state.links.is_empty() && !time.delta().is_zero();
+    let over_budget = chunks.count() > state.settings.max_chunks as usize;
+    if !state.blasts.is_empty() || !state.bursts.is_empty() || links_are_due || over_budget {
+        commands.queue(move |world: &mut World| {
+            world.resource_mut::<Shattering>().firing = true;
+            fire(world, links_are_due);
+            world.flush();
+            world.resource_mut::<Shattering>().firing = false;
+        });
     }
 }
 
-fn fire(world: &mut World) {
+fn fire(world: &mut World, links_are_due: bool) {
     let mut state = world.resource_mut::<BlastState>();
     let (mut blasts, space) = (take(&mut state.blasts), state.settings.space);
+    if links_are_due {
+        blasts.append(&mut state.links);
+    }
     // Games trigger blasts in query order, which must not matter.
-    blasts.sort_by(|a, b| {
-        (position_key(a.source).cmp(&position_key(b.source)))
-            .then_with(|| by_value(&a.anonymous(), &b.anonymous()))
-    });
+    blasts.sort_by_cached_key(Blast::sort_key);
 
     let mut bursts = Vec::new();
     if !blasts.is_empty() {
@@ -49,7 +57,8 @@ fn fire(world: &mut World) {
 
     // Taken last, so that a `Shatter` from an observer above is launched in this step.
     let mut requested = take(&mut world.resource_mut::<BlastState>().bursts);
-    requested.sort_by(Burst::order);
+    requested.sort_by_cached_key(|burst| vector_key(burst.position));
+    Burst::sort_stacks(&mut requested);
     despawn_shattered(world, &requested);
     bursts.append(&mut requested);
     launch(world, bursts);

@@ -5,35 +5,40 @@ use bevy_rand::prelude::WyRand;
 use bevy_rubble_core::{
     RubbleRng,
     internal::{
-        determinism::{scramble, seed_or_next, seeded},
-        geometry::random_tumble,
+        checks::Warnings,
+        determinism::{scramble, seed_or_next, seeded, vector_key},
+        geometry::{random_direction, random_tumble},
     },
 };
 
-use super::expiry::make_room;
+use super::budget::make_room;
 use crate::{
     law::{
-        BlastSpace, NEVER, default_chunk_radius, default_lifetime, scatter, share_budget,
-        start_velocity,
+        BlastSpace, LaunchLaw, NEVER, default_chunk_radius, default_lifetime, kept_cells, scatter,
+        share_budget, start_velocity,
     },
-    model::{BlastSettings, BlastState, Burst, Chunk, ChunkGrid, Flight, Launched, position_key},
+    model::{BlastSettings, BlastState, Burst, Chunk, ChunkGrid, Flight, Launched},
 };
 
 /// Spawns the chunks of `bursts`, and keeps the total within the budget.
 pub(super) fn launch(world: &mut World, bursts: Vec<Burst>) {
     let state = world.resource::<BlastState>();
     let (settings, clock, first_serial) = (state.settings.clone(), state.clock, state.serial);
+    warn_of_idle_settings(&bursts, settings.space, &mut world.resource_mut());
     let counts =
         share_budget(bursts.iter().map(|burst| burst.blastable.count()), settings.max_chunks);
     let total: u32 = counts.iter().sum();
     make_room(world, total as usize);
 
     let seeds = seeds(&bursts, &mut world.resource_mut());
-    let mut quiet_until = NEVER;
+    let mut earlier = 0;
     let mut chunks = (bursts.iter().zip(seeds).zip(&counts)).flat_map(|((burst, seed), &count)| {
         let mut launcher = Launcher::new(burst, &settings, clock, seed);
-        quiet_until = quiet_until.min(launcher.chunk.ending_starts());
-        (0..count).map(move |index| launcher.chunk(index))
+        // Without a grid chunks are all alike, so those kept are simply the first.
+        let cells = if burst.blastable.grid.is_some() { burst.blastable.count() } else { count };
+        let indices = kept_cells(cells, count, earlier);
+        earlier += if count < cells { count } else { 0 };
+        indices.map(move |index| launcher.chunk(index))
     });
     // Counting gives the iterator a known length, so that the table grows once.
     let numbered = (0..total).map_while(|offset| {
@@ -42,17 +47,26 @@ pub(super) fn launch(world: &mut World, bursts: Vec<Burst>) {
     });
     let chunks = world.spawn_batch(numbered).collect();
 
-    let mut state = world.resource_mut::<BlastState>();
-    state.serial = first_serial.wrapping_add(total);
-    state.quiet_until = state.quiet_until.min(quiet_until);
+    world.resource_mut::<BlastState>().serial = first_serial.wrapping_add(total);
     world.trigger(Launched { bursts, counts, chunks });
+}
+
+fn warn_of_idle_settings(bursts: &[Burst], space: BlastSpace, warnings: &mut Warnings) {
+    let victims = bursts.iter().map(|burst| &burst.blastable);
+    let mut endless =
+        victims.filter(|victim| victim.lifetime.or(default_lifetime(space)).is_none());
+    if endless.any(|victim| victim.shrink.max(victim.fade) > 0.) {
+        warnings.once(
+            "A Blastable's `fade` or `shrink` does nothing, since it has no `lifetime` to end.",
+        );
+    }
 }
 
 /// A seed for each burst. Under a seeded blast, adding a victim elsewhere does not change it.
 fn seeds(bursts: &[Burst], source: &mut RubbleRng) -> Vec<u64> {
     let stacks = bursts.chunk_by(|a, b| a.position == b.position);
     let seed = |(level, burst): (u64, &Burst)| {
-        let (xy, z) = position_key(burst.position - burst.blast.source);
+        let (xy, z) = vector_key(burst.position - burst.blast.source);
         seed_or_next(burst.blast.seed, source) ^ scramble(xy ^ scramble(u64::from(z) << 32 | level))
     };
     stacks.flat_map(|stack| (0..).zip(stack)).map(seed).collect()
@@ -63,8 +77,9 @@ struct Launcher<'a> {
     burst: &'a Burst,
     settings: &'a BlastSettings,
     rng: WyRand,
-    /// The first chunk's velocity.
-    velocity: Vec3,
+    law: LaunchLaw,
+    /// The velocity that the blast gives the victim, unless each chunk goes its own way.
+    shared_velocity: Option<Vec3>,
     jitter: f32,
     /// What all its chunks have in common.
     chunk: Chunk,
@@ -85,7 +100,8 @@ impl<'a> Launcher<'a> {
             )
         });
         Self {
-            velocity: law.velocity_at(burst.position, &mut rng) + space.to_ground(burst.velocity),
+            shared_velocity: (!law.bursts_all_round(burst.position, victim.radius))
+                .then(|| law.velocity_at(burst.position, &mut rng)),
             jitter: victim.jitter.unwrap_or(law.default_jitter()),
             chunk: Chunk {
                 kind: victim.kind,
@@ -98,6 +114,7 @@ impl<'a> Launcher<'a> {
             },
             burst,
             settings,
+            law,
             rng,
         }
     }
@@ -122,8 +139,15 @@ impl<'a> Launcher<'a> {
         if !space.is_weightless() {
             flight.position.z += burst.blastable.height;
         }
+        let pushed = self.shared_velocity.unwrap_or_else(|| {
+            // A cut piece flies out through its own place, and any other chunk any way.
+            let outward = space.to_ground(start - burst.position).try_normalize();
+            self.law.speed
+                * outward.unwrap_or_else(|| random_direction(space.is_flat(), &mut self.rng))
+        });
+        let velocity = pushed + space.to_ground(burst.velocity);
         let stray = if index == 0 { Vec3::ZERO } else { scatter(self.jitter, &mut self.rng) };
-        flight.velocity = start_velocity(self.velocity + stray, flight.position.z, space);
+        flight.velocity = start_velocity(velocity + stray, flight.position.z, space);
 
         let translation = self.settings.translation(flight.position, flight.floor, start.z);
         (Transform { translation, rotation, ..default() }, Chunk { index, ..self.chunk }, flight)

@@ -3,7 +3,10 @@
 use core::{array, cmp::Reverse};
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{fast_loops::step_table, geometry::apply_spins};
+use bevy_rubble_core::internal::{
+    fast_loops::step_table,
+    geometry::{Frame, Frames, Poses, apply_spins},
+};
 
 use super::fast_loop::step_ordinary_chunks;
 use crate::{
@@ -24,10 +27,12 @@ fn step_chunk(
     chunk: &Chunk,
     flight: &mut Flight,
     transform: &mut Transform,
+    frame: &Frame,
     dt: f32,
     mut report: impl FnMut(StepOutcome),
 ) {
     let (mut body, mut airborne) = (flight.body(), dt);
+    let z = frame.point_to_world(transform.translation).z;
     let free = body.after(settings.effective_gravity(), dt);
     if free.is_aloft(settings.space).all() {
         body = free;
@@ -37,8 +42,7 @@ fn step_chunk(
     } else {
         airborne =
             body.fly(settings.gravity, chunk.bounce, dt, |Impact { position, speed, rests }| {
-                let position =
-                    settings.translation(position, flight.floor, transform.translation.z);
+                let position = settings.translation(position, flight.floor, z);
                 report(StepOutcome::Landed(ChunkLanded {
                     entity,
                     kind: chunk.kind,
@@ -49,24 +53,37 @@ fn step_chunk(
             });
     }
     flight.set_body(body);
-    flight.place(transform, settings);
-    apply_spins(array::from_mut(transform), [&flight.spin], airborne);
+    transform.translation =
+        frame.point_to_local(settings.translation(body.position, flight.floor, z));
+    apply_spins(array::from_mut(transform), [&frame.spin_to_local(flight.spin)], airborne);
 }
 
-/// `outcomes` is scratch space, and carries nothing from step to step. Each has its chunk's age.
+/// The `Local`s are scratch space, and carry nothing from step to step. Each outcome has its chunk's age.
 pub(super) fn fly(
     mut commands: Commands,
     time: Res<Time>,
     state: Res<BlastState>,
-    mut flying: Query<(Entity, &Chunk, &mut Flight, &mut Transform)>,
+    children: Query<&ChildOf, With<Flight>>,
+    mut chunks: ParamSet<(
+        Query<(Entity, &Chunk, &mut Flight, &mut Transform), Without<ChildOf>>,
+        Query<(Entity, &Chunk, &mut Flight, &mut Transform, &ChildOf)>,
+        Poses,
+    )>,
     mut landings: MessageWriter<ChunkLanded>,
     mut outcomes: Local<Vec<(u32, StepOutcome)>>,
+    mut frames: Local<Frames>,
 ) {
     let (settings, dt) = (&state.settings, time.delta_secs());
-    let step = |entity, chunk: &Chunk, flight: &mut _, transform: &mut _, outcomes: &mut Vec<_>| {
+    let step = |entity,
+                chunk: &Chunk,
+                flight: &mut _,
+                transform: &mut _,
+                frame: &_,
+                outcomes: &mut Vec<_>| {
         let report = |outcome| outcomes.push((state.age(chunk.serial), outcome));
-        step_chunk(settings, entity, chunk, flight, transform, dt, report);
+        step_chunk(settings, entity, chunk, flight, transform, frame, dt, report);
     };
+    let mut flying = chunks.p0();
     if let Ok(tables) = flying.contiguous_iter_mut() {
         for (entities, chunks, mut flights, mut transforms) in tables {
             step_table(
@@ -77,15 +94,34 @@ pub(super) fn fly(
                     step_ordinary_chunks(settings, &mut flights[row..], transforms, dt)
                 },
                 |((entities, chunks), flights), row, transform, outcomes| {
-                    step(entities[row], &chunks[row], &mut flights[row], transform, outcomes)
+                    step(
+                        entities[row],
+                        &chunks[row],
+                        &mut flights[row],
+                        transform,
+                        &Frame::WORLD,
+                        outcomes,
+                    )
                 },
             );
         }
     } else {
         // Bevy gives no slices if the game has a sparse-set disabling component.
         for (entity, chunk, flight, transform) in &mut flying {
-            step(entity, chunk, flight.into_inner(), transform.into_inner(), &mut outcomes);
+            step(
+                entity,
+                chunk,
+                flight.into_inner(),
+                transform.into_inner(),
+                &Frame::WORLD,
+                &mut outcomes,
+            );
         }
+    }
+    frames.update(&children, &chunks.p2());
+    for (entity, chunk, flight, transform, child_of) in &mut chunks.p1() {
+        let frame = frames.get(Some(child_of));
+        step(entity, chunk, flight.into_inner(), transform.into_inner(), frame, &mut outcomes);
     }
     apply_outcomes(&mut outcomes, &mut commands, &mut landings);
 }

@@ -1,34 +1,33 @@
 //! Takes the game's requests. These observers work even while the simulation is gated.
 
-use bevy::{
-    ecs::{entity_disabling::Disabled, world::DeferredWorld},
-    prelude::*,
+use bevy::{ecs::world::DeferredWorld, prelude::*};
+use bevy_rubble_core::{
+    ShiftOrigin,
+    internal::{
+        entities::{despawn_all, entities_with},
+        geometry::pose_in,
+    },
 };
-use bevy_rubble_core::{ShiftOrigin, internal::geometry::pose_in};
 
-use super::{
-    expiry::despawn_all,
-    shatter::{Shattering, despawn_shattered, report, take_burst},
-};
+use super::shatter::{announce, despawn_shattered, report, take_burst};
 use crate::model::{
-    Blast, BlastState, Blastable, Burst, Chunk, ClearChunks, Flight, Shatter, Shattered,
-    ThrowChunks,
+    Blast, BlastState, Burst, Chunk, ClearChunks, Flight, Shatter, Shattering, ThrowChunks,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Shattering>()
-        .add_observer(queue_blast)
+    app.add_observer(queue_blast)
         .add_observer(shatter)
         .add_observer(throw)
         .add_observer(clear)
         .add_observer(shift);
 }
 
-fn queue_blast(blast: On<Blast>, mut state: ResMut<BlastState>) {
+fn queue_blast(blast: On<Blast>, mut state: ResMut<BlastState>, shattering: Res<Shattering>) {
     match blast.validate() {
         Err(error) => error!("Blast ignored: {error}"),
-        Ok(()) if state.admits() => state.blasts.push(blast.clone()),
-        Ok(()) => {}
+        Ok(()) if !state.admits() => {}
+        Ok(()) if shattering.firing || shattering.depth > 0 => state.links.push(blast.clone()),
+        Ok(()) => state.blasts.push(blast.clone()),
     }
 }
 
@@ -46,17 +45,13 @@ fn shatter(request: On<Shatter>, mut world: DeferredWorld) {
         return world.commands().queue(report(entity, error));
     }
     if !(world.resource_mut::<BlastState>().admits()
-        && world.resource_mut::<Shattering>().0.insert(entity))
+        && world.resource_mut::<Shattering>().victims.insert(entity))
     {
         return;
     }
     let position = burst.position;
     world.resource_mut::<BlastState>().bursts.push(burst);
-    let mut commands = world.commands();
-    commands.trigger(Shattered { entity, position, blast });
-    commands.entity(entity).try_remove::<Blastable>();
-    commands
-        .queue(move |world: &mut World| _ = world.resource_mut::<Shattering>().0.remove(&entity));
+    world.commands().queue(move |world: &mut World| announce(world, (entity, position, blast)));
 }
 
 fn throw(request: On<ThrowChunks>, mut state: ResMut<BlastState>) {
@@ -74,28 +69,25 @@ fn clear(_: On<ClearChunks>, mut commands: Commands, mut state: ResMut<BlastStat
     let bursts = state.clear();
     commands.queue(move |world: &mut World| {
         despawn_shattered(world, &bursts);
-        let mut chunks = world.query_filtered::<Entity, (With<Chunk>, Allow<Disabled>)>();
-        let chunks = chunks.iter(world).collect();
-        despawn_all(world, chunks);
+        despawn_all(world, &entities_with::<Chunk>(world));
     });
 }
 
-fn shift(
-    shift: On<ShiftOrigin>,
-    mut state: ResMut<BlastState>,
-    mut flights: Query<&mut Flight, Allow<Disabled>>,
-) {
+fn shift(shift: On<ShiftOrigin>, mut world: DeferredWorld) {
     if shift.validate().is_err() {
         return;
     }
-    let (offset, space) = (shift.offset, state.settings.space);
+    let (offset, space) = (shift.offset, world.resource::<BlastState>().settings.space);
     // Heights are measured from the floor, so the floor takes the vertical part.
     let rise = if space.has_floor() { offset.y } else { 0. };
-    for mut flight in &mut flights {
-        flight.position += space.to_ground(offset - Vec3::Y * rise);
-        flight.floor += rise;
+    for chunk in entities_with::<Flight>(&world) {
+        if let Some(mut flight) = world.get_mut::<Flight>(chunk) {
+            flight.position += space.to_ground(offset - Vec3::Y * rise);
+            flight.floor += rise;
+        }
     }
-    state.blasts.iter_mut().for_each(|blast| blast.source += offset);
+    let state = world.resource_mut::<BlastState>().into_inner();
+    state.blasts.iter_mut().chain(&mut state.links).for_each(|blast| blast.source += offset);
     for burst in &mut state.bursts {
         burst.blast.source += offset;
         burst.position += offset;

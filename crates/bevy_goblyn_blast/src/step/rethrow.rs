@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_rubble_core::internal::determinism::{scramble, seed_or_next, seeded};
 
-use super::search::Hit;
+use super::search::{Target, for_each_placed};
 use crate::{
     law::{BlastSpace, Reach, scatter, start_velocity},
     model::{Blast, BlastState, Chunk, Flight, Resting},
@@ -15,16 +15,11 @@ pub(super) fn rethrow_resting(world: &mut World, mut blasts: Vec<Blast>, space: 
         return;
     }
     let spheres: Vec<_> = blasts.iter().map(Blast::sphere).collect();
-    let reach = Reach::new(&spheres, space);
-    let mut resting = world.query_filtered::<(Entity, &Chunk, &Transform), With<Resting>>();
-    let mut hits = Vec::new();
-    for (entity, chunk, transform) in resting.iter(world) {
-        let (position, mut nearest) = (transform.translation, None);
-        reach.touching(position, 0., |blast, distance| {
-            Hit { entity, position, blast, distance }.offer(&mut nearest)
-        });
+    let (mut reach, mut hits) = (Reach::new(&spheres, space), Vec::new());
+    for_each_placed::<Chunk, With<Resting>>(world, |entity, chunk, position| {
+        let nearest = Target { entity, position, radius: 0. }.nearest_hit(&mut reach, |_| true);
         hits.extend(nearest.map(|hit| (chunk.serial, hit)));
-    }
+    });
     hits.sort_unstable_by_key(|&(serial, _)| serial);
     for (serial, hit) in hits {
         rethrow(world, hit.entity, hit.position, serial, &blasts[hit.blast as usize]);

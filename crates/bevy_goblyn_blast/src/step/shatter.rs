@@ -1,18 +1,22 @@
 //! Takes a burst from each victim, tells the game, and removes the victim.
 
-use bevy::{
-    ecs::{entity::EntityHashSet, entity_disabling::DefaultQueryFilters},
-    prelude::*,
+use bevy::prelude::*;
+use bevy_rubble_core::{
+    InvalidSetting,
+    internal::{
+        entities::{is_disabled, prepare_despawns},
+        geometry::{pose_in, with_depth},
+    },
 };
-use bevy_rubble_core::{InvalidSetting, internal::geometry::pose_in};
 
 use super::search::Hit;
-use crate::model::{Blast, Blastable, Burst, CutFrom, Shattered, VictimFloor, VictimVelocity};
+use crate::model::{
+    Blast, Blastable, Burst, CutFrom, Shattered, Shattering, VictimFloor, VictimVelocity,
+};
 
-/// The victims whose `Shattered` observers may be running, and must not shatter them again.
-/// It is empty between commands, so it is not state.
-#[derive(Resource, Default)]
-pub(super) struct Shattering(pub EntityHashSet);
+/// How many `Shatter`s may be under way inside one another. The rest of a chain runs in a loop, so
+/// that it cannot overflow the stack.
+const MAX_DEPTH: u32 = 32;
 
 /// Marks a victim whose bad settings have been logged.
 #[derive(Component)]
@@ -39,8 +43,9 @@ pub(super) fn take_burst(
         let named = entity.get::<CutFrom>().map(|named| named.0);
         let shown =
             named.filter(|&named| world.get::<Transform>(named).is_some()).unwrap_or(victim);
-        burst.sprite = pose_in(world, shown)?.compute_transform();
-        // A scale of zero leaves no rotation to recover.
+        burst.sprite =
+            GlobalTransform::from(with_depth(pose_in(world, shown)?)).compute_transform();
+        // An x or y scale of zero leaves no rotation to recover.
         burst.sprite.rotation =
             Quat::from_vec4(Vec4::from(burst.sprite.rotation).normalize_or(Vec4::W));
         #[cfg(feature = "sprites")]
@@ -74,16 +79,17 @@ pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -
             }
         }
     }
-    for stacked in bursts.chunk_by_mut(|a, b| a.position == b.position) {
-        stacked.sort_by(Burst::order);
-    }
+    Burst::sort_stacks(&mut bursts);
     bursts
 }
 
-/// Every victim gets its event before any is despawned, since one may be another's child.
+/// Shatters the victims of a step's blasts. Each gets its event before any is despawned, since one
+/// may be another's child.
 pub(super) fn shatter(world: &mut World, bursts: &[Burst]) {
     let victims = || bursts.iter().filter_map(|burst| Some((burst.victim?, burst)));
-    world.resource_mut::<Shattering>().0.extend(victims().map(|(entity, _)| entity));
+    let mut shattering = world.resource_mut::<Shattering>();
+    shattering.victims.reserve(bursts.len());
+    shattering.victims.extend(victims().map(|(entity, _)| entity));
     for (entity, burst) in victims() {
         if world.get_entity(entity).is_ok() {
             world.trigger(Shattered {
@@ -94,29 +100,57 @@ pub(super) fn shatter(world: &mut World, bursts: &[Burst]) {
             world.flush();
         }
     }
+    prepare_despawns(world, doomed(bursts));
     for (entity, burst) in victims() {
-        match world.get_entity_mut(entity) {
-            Ok(mut victim) if burst.blastable.keep => _ = victim.remove::<Blastable>(),
-            Ok(victim) => victim.despawn(),
+        if !world.resource_mut::<Shattering>().victims.remove(&entity) {
+            continue;
+        }
+        match world.get_entity(entity) {
+            Ok(victim) if burst.blastable.keep || is_disabled(world, victim) => {
+                world.entity_mut(entity).remove::<Blastable>();
+            }
+            Ok(_) => _ = world.despawn(entity),
             Err(_) => {}
         }
     }
-    *world.resource_mut::<Shattering>() = default();
+    world.resource_mut::<Shattering>().victims.shrink_to_fit();
 }
 
-/// Despawns the victims of `Shatter` that the game has not dealt with itself.
+/// Tells the game of a victim of `Shatter`, and takes its `Blastable` unless it was given a new one.
+pub(super) fn announce(world: &mut World, shattered: (Entity, Vec3, Blast)) {
+    let mut shattering = world.resource_mut::<Shattering>();
+    let (depth, mut next) = (shattering.depth, Some(shattered));
+    if depth == MAX_DEPTH {
+        return shattering.postponed.extend(next);
+    }
+    shattering.depth += 1;
+    while let Some((entity, position, blast)) = next.take() {
+        world.trigger(Shattered { entity, position, blast });
+        world.flush();
+        if world.resource_mut::<Shattering>().victims.remove(&entity)
+            && let Ok(mut victim) = world.get_entity_mut(entity)
+        {
+            victim.remove::<Blastable>();
+        }
+        if depth == 0 {
+            next = world.resource_mut::<Shattering>().postponed.pop_front();
+        }
+    }
+    world.resource_mut::<Shattering>().depth = depth;
+}
+
+/// Despawns the victims of `Shatter` that the game has not disabled or made `Blastable` again.
 pub(super) fn despawn_shattered(world: &mut World, bursts: &[Burst]) {
-    for victim in
-        bursts.iter().filter(|burst| !burst.blastable.keep).filter_map(|burst| burst.victim)
-    {
-        if world.get_entity(victim).is_ok_and(|victim| !is_taken_back(world, victim)) {
-            world.despawn(victim);
+    prepare_despawns(world, doomed(bursts));
+    for entity in doomed(bursts) {
+        let goes =
+            |victim: EntityRef| !victim.contains::<Blastable>() && !is_disabled(world, victim);
+        if world.get_entity(entity).is_ok_and(goes) {
+            world.despawn(entity);
         }
     }
 }
 
-fn is_taken_back(world: &World, victim: EntityRef) -> bool {
-    // A pool may have a disabling component of its own.
-    let mut disabling = world.resource::<DefaultQueryFilters>().disabling_ids();
-    victim.contains::<Blastable>() || disabling.any(|id| victim.contains_id(id))
+fn doomed(bursts: &[Burst]) -> impl Iterator<Item = Entity> {
+    bursts.iter().filter(|burst| !burst.blastable.keep).filter_map(|burst| burst.victim)
 }

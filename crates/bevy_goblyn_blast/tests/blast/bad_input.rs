@@ -8,7 +8,7 @@ use super::*;
 #[test]
 fn a_bad_blast_is_logged_and_the_others_fire() {
     let cases = [
-        (Blast::new(Vec3::NAN, 1.), "`source` is [NaN, NaN, NaN]"),
+        (Blast::new(Vec3::NAN, 1.), "`source` is (NaN, NaN, NaN)"),
         (Blast::new(Vec3::ZERO, -1.), "`radius` is -1.0"),
         (blast().with_angle_scale(0.), "`angle_scale` is 0.0"),
         (blast().with_min_angle(91.), "`min_angle` is 91.0, but must be from 0.0 to 90.0"),
@@ -73,6 +73,34 @@ fn too_many_waiting_blasts_are_refused_with_one_error() {
     assert_logged_once("must be at most 250000");
     app.frames(1).trigger(blast()).update();
     assert_eq!(hits().len(), 250_001);
+}
+
+#[test]
+fn hits_past_the_limit_are_dropped_with_one_error() {
+    #[derive(Resource, Default)]
+    struct Hits(u32);
+
+    let mut app = app();
+    app.init_resource::<Hits>().add_observer(|_: On<BlastHit>, mut hits: ResMut<Hits>| hits.0 += 1);
+    for index in 0..10_000u16 {
+        app.spawn((at(f32::from(index) / 100., 0.), Blastable::new(1).with_tough(true)));
+        app.trigger(blast());
+    }
+    assert_eq!(app.frames(2).world().resource::<Hits>().0, BlastState::MAX_HITS);
+    assert_logged_once("limit of 2000000 hits");
+}
+
+#[test]
+fn a_fade_or_shrink_with_no_lifetime_gets_one_warning() {
+    for victim in [Blastable::new(2).with_fade(1.), Blastable::new(2).with_shrink(1.)] {
+        let mut weightless = app_in(BlastSettings::default().with_space(BlastSpace::Weightless2d));
+        let mut app = app();
+        shatter(&mut weightless, victim.clone(), blast());
+        shatter(&mut app, victim.clone().with_lifetime(2.), blast());
+        assert_quiet();
+        (0..3).for_each(|_| _ = shatter(&mut app, victim.clone(), blast()));
+        assert_logged_once("has no `lifetime`");
+    }
 }
 
 prop_compose! {

@@ -148,3 +148,72 @@ fn diagnostics_count_flying_and_resting_chunks() {
         [Some(3.), Some(5.)]
     );
 }
+
+#[test]
+fn thinning_keeps_every_part_of_a_cut_sprite_and_every_small_throw() {
+    let mut app = app();
+    let victim = Blastable::from_grid(ChunkGrid::new(4, 4, Vec2::splat(32.)));
+    (0..2500u16).for_each(|index| _ = app.spawn((at(f32::from(index) / 10., 0.), victim.clone())));
+    for index in 0..20u8 {
+        app.trigger(ThrowChunks::new(
+            Vec3::Y * f32::from(index),
+            Blastable::new(1).with_kind(1),
+            blast(),
+        ));
+    }
+    assert_eq!(kinds(app.trigger(blast()).frames(1)), [9980, 20, 0, 0]);
+    let chunks = app.placed::<Chunk>();
+    for cell in 0..16 {
+        let pieces = chunks.iter().filter(|(_, chunk)| (chunk.kind, chunk.index) == (0, cell));
+        assert!([623, 624].contains(&pieces.count()), "cell {cell}");
+    }
+}
+
+/// The plugin keeps shortlists of the next chunks to go. This checks them against all chunks.
+#[test]
+fn in_a_long_battle_the_right_chunks_go_in_every_step() {
+    const BUDGET: usize = 1500;
+    let mut app = app_in(BlastSettings::default().with_max_chunks(BUDGET as u32));
+    #[derive(Resource, Default)]
+    struct Rested(Vec<Entity>);
+    app.init_resource::<Rested>().set_frame(0.125);
+    app.add_observer(|gone: On<Despawn, Resting>, mut rested: ResMut<Rested>| {
+        rested.0.push(gone.entity)
+    });
+    // A chunk's kind is the step that threw it. Some live for a while, and the rest for good.
+    let steps_to_live = |kind: u32| [Some(2 + kind % 90), None, None][kind as usize % 3];
+    let (mut evicted, mut expired) = (0, 0);
+    for step in 0..400 {
+        let before = app.find::<With<Chunk>>();
+        let before: Vec<_> =
+            before.into_iter().map(|chunk| (chunk, app.get::<Chunk>(chunk))).collect();
+        let mut victim = Blastable::new(if step % 97 == 0 { 700 } else { 30 }).with_kind(step);
+        victim.lifetime = steps_to_live(step).map(|steps| steps as f32 / 8.);
+        let blast = blast().with_speed(100. + (step * step % 13 * 900) as f32);
+        app.trigger(ThrowChunks::new(Vec3::ZERO, victim, blast));
+        if step % 50 == 49 {
+            app.trigger(Blast::new(Vec3::ZERO, 40.).with_rethrow(true));
+        }
+        app.update();
+
+        let (mut gone, mut kept) = (Vec::new(), Vec::new());
+        let rested = core::mem::take(&mut app.world_mut().resource_mut::<Rested>().0);
+        for (entity, chunk) in before {
+            let is_due = steps_to_live(chunk.kind).is_some_and(|steps| chunk.kind + steps <= step);
+            let flies = app.world().get::<Flight>(entity).is_some();
+            match (is_due, app.exists(entity)) {
+                (true, true) => panic!("{chunk:?} is overdue"),
+                (true, false) => expired += 1,
+                (false, true) => kept.push((flies, chunk.kind, chunk.index)),
+                (false, false) => gone.push((!rested.contains(&entity), chunk.kind, chunk.index)),
+            }
+        }
+        evicted += gone.len();
+        assert!(
+            gone.is_empty()
+                || (gone.iter().max() < kept.iter().min() && app.count::<With<Chunk>>() == BUDGET),
+            "step {step}"
+        );
+    }
+    assert!(evicted > 5000 && expired > 500, "{evicted}, {expired}");
+}

@@ -37,8 +37,9 @@ fn cut_pieces_show_every_pixel_where_the_victim_did() {
         (false, true, None, Anchor::TOP_LEFT, Vec2::new(-2., 1.)),
         (true, true, None, Anchor::CENTER, Vec2::new(1., -1.)),
     ];
-    for ((flip_x, flip_y, custom_size, anchor, scale), on_child) in
-        cases.into_iter().flat_map(|case| [(case, false), (case, true)])
+    let ways = [(false, 1.), (true, 1.), (false, 0.), (true, 0.)];
+    for ((flip_x, flip_y, custom_size, anchor, scale), (on_child, z_scale)) in
+        cases.into_iter().flat_map(|case| ways.map(|way| (case, way)))
     {
         let mut app = app();
         let layout =
@@ -48,8 +49,9 @@ fn cut_pieces_show_every_pixel_where_the_victim_did() {
             TextureAtlas { layout, index: 1 },
         );
         let sprite = Sprite { flip_x, flip_y, custom_size, color: LinearRgba::RED.into(), ..sheet };
-        let pose =
-            at(50., 10.).with_rotation(Quat::from_rotation_z(0.6)).with_scale(scale.extend(1.));
+        let pose = at(50., 10.)
+            .with_rotation(Quat::from_rotation_z(0.6))
+            .with_scale(scale.extend(z_scale));
         // The grid's size is wrong for one case, and its anchor for two: the picture must not care.
         let victim =
             app.spawn((pose, Blastable::from_grid(ChunkGrid::new(3, 2, Vec2::new(30., 20.)))));
@@ -116,4 +118,14 @@ fn a_flying_chunk_has_a_shadow_on_the_ground_behind_it() {
     assert_eq!((shadows.len(), app.count::<With<Children>>()), (1, 0));
     assert_near(position(&app, shadows[0]), app.get::<Flight>(chunk).position.with_z(-0.01), 1e-4);
     assert_eq!(settle(&mut app).count::<With<Sprite>>(), 1);
+}
+
+#[test]
+fn chunks_that_a_look_would_draw_at_no_size_get_one_warning() {
+    let mut app = app();
+    app.insert_resource(ChunkLooks::default().with_kind(1, Look::none()));
+    shatter(&mut app, Blastable::new(3).with_kind(1), blast().with_speed(0.));
+    assert_quiet();
+    (0..2).for_each(|_| _ = shatter(&mut app, Blastable::new(3), blast().with_speed(0.)));
+    assert_logged_once("`chunk_radius`");
 }

@@ -5,6 +5,7 @@ mod chunks;
 mod fountain;
 #[cfg(feature = "sprites")]
 mod looks;
+mod odd_entities;
 mod spaces;
 mod victims;
 

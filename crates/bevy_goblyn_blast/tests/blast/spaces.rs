@@ -146,3 +146,33 @@ fn depth_follows_the_ground_position_within_the_chosen_range() {
     settle(&mut app).move_roots(Vec3::Y * 500.).trigger(ShiftOrigin::new(Vec3::Y * 500.)).update();
     assert!(app.placed::<Resting>().iter().all(|(at, _)| Some(at.z) == settings.depth_at(at.y)));
 }
+
+#[test]
+fn a_weightless_blast_at_a_victims_middle_sends_its_chunks_all_round() {
+    let middle = Vec3::new(3000., 200., 0.);
+    for kind in [BlastSpace::Weightless2d, BlastSpace::Weightless3d] {
+        for rounding in [0., 0.001] {
+            let mut app = app_in(space(kind));
+            let blast = blast().with_source(middle + Vec3::X * rounding);
+            app.trigger(ThrowChunks::new(middle, Blastable::new(2000).with_jitter(0.), blast));
+            let flights = app.frames(1).placed::<Flight>();
+            assert!(
+                flights.iter().all(|(_, flight)| (flight.velocity.length() - 600.).abs() < 0.01)
+            );
+            for way in [Vec3::X, Vec3::NEG_Y, Vec3::new(-1., 1., 0.)] {
+                let that_way = flights.iter().filter(|(_, flight)| flight.velocity.dot(way) > 0.);
+                assert_within(that_way.count() as f64, 1000., 0.08, way);
+            }
+        }
+    }
+    let mut app = app_in(space(BlastSpace::Weightless2d));
+    let pieces = shatter(&mut app, Blastable::from_grid(default()).with_jitter(0.), blast());
+    assert_eq!(pieces.len(), 4);
+    for piece in pieces {
+        assert_near(
+            app.get::<Flight>(piece).velocity,
+            position(&app, piece).normalize() * 600.,
+            0.01,
+        );
+    }
+}

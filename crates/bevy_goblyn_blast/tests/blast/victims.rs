@@ -153,3 +153,79 @@ fn a_chain_reaction_spreads_one_link_a_step_even_if_it_never_ends() {
     shatter(&mut app, Blastable::new(1), blast());
     assert_eq!(app.frames(9).count::<With<Chunk>>(), 10);
 }
+
+#[test]
+fn what_a_shattered_observer_does_to_its_victim_stands_after_a_blast_or_a_shatter() {
+    let reactions: [(fn(EntityCommands), bool, bool); 4] = [
+        (|_| {}, false, false),
+        (|mut boss| _ = boss.insert(Blastable::new(7)), true, true),
+        (|mut boss| _ = boss.insert(Blastable::new(2)), true, true),
+        (|mut pooled| _ = pooled.insert(Disabled), true, false),
+    ];
+    for (react, survives, is_victim) in reactions {
+        for (by_blast, keep) in [(true, false), (true, true), (false, false), (false, true)] {
+            let mut app = app();
+            app.add_observer(move |event: On<Shattered>, mut commands: Commands| {
+                react(commands.entity(event.entity))
+            });
+            let victim = app.spawn(Blastable::new(2).with_keep(keep));
+            if by_blast {
+                app.trigger(blast())
+            } else {
+                app.trigger(Shatter::new(victim, blast()))
+            };
+            assert_eq!(app.frames(3).count::<With<Chunk>>(), 2);
+            let outcome = (app.exists(victim), app.world().get::<Blastable>(victim).is_some());
+            assert_eq!(outcome, (survives || keep, is_victim), "{by_blast}, {keep}");
+        }
+    }
+}
+
+#[test]
+fn a_chain_of_blasts_waits_while_time_is_paused() {
+    for by_blast in [true, false] {
+        let mut app = app();
+        app.add_observer(|event: On<Shattered>, mut commands: Commands| {
+            commands.trigger(Blast::new(event.position, 15.));
+        });
+        let barrels: Vec<_> =
+            (0..49u8).map(|x| app.spawn((at(10. * f32::from(x), 0.), Blastable::new(1)))).collect();
+        app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        match by_blast {
+            true => app.trigger(Blast::new(Vec3::ZERO, 1.)),
+            false => app.trigger(Shatter::new(barrels[0], blast())),
+        };
+        assert_eq!(app.frames(100).count::<With<Blastable>>(), 48);
+        app.trigger(Blast::new(Vec3::X * 480., 1.));
+        assert_eq!(app.frames(100).count::<With<Blastable>>(), 47);
+        app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+        assert_eq!(app.frames(5).count::<With<Blastable>>(), 37);
+    }
+}
+
+#[test]
+fn a_long_chain_of_shatters_needs_little_stack() {
+    #[derive(Component)]
+    struct Next(Entity);
+
+    let chain = |by_blast: bool| {
+        let mut app = app();
+        app.add_observer(
+            |event: On<Shattered>, links: Query<&Next, With<Blastable>>, mut commands: Commands| {
+                commands.trigger(Shatter::new(links.get(event.entity).unwrap().0, blast()));
+            },
+        );
+        let first = (0..5000).fold(app.spawn(()), |next, _| {
+            app.spawn((at(900., 0.), Blastable::new(1), Next(next)))
+        });
+        app.insert(first, at(0., 0.));
+        if by_blast {
+            app.trigger(blast())
+        } else {
+            app.trigger(Shatter::new(first, blast()))
+        };
+        assert_eq!((app.frames(1).count::<With<Chunk>>(), app.count::<With<Next>>()), (5000, 0));
+    };
+    let thread = std::thread::Builder::new().stack_size(1 << 20);
+    thread.spawn(move || [true, false].map(chain)).unwrap().join().unwrap();
+}

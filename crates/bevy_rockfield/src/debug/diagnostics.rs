@@ -4,6 +4,7 @@ use bevy::{
     diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic},
     prelude::*,
 };
+use bevy_rubble_core::internal::geometry::Poses;
 
 use crate::model::{Rock, RockfieldState};
 
@@ -29,12 +30,15 @@ impl Plugin for RockfieldDiagnosticsPlugin {
 fn measure(
     mut diagnostics: Diagnostics,
     fields: Query<&RockfieldState>,
-    rocks: Query<(&Rock, &Transform)>,
+    rocks: Query<(Entity, &Rock, &Transform, Has<ChildOf>)>,
+    poses: Poses,
 ) {
     diagnostics.add_measurement(&RockfieldDiagnosticsPlugin::IN_VIEW, || {
-        let in_view = rocks.iter().filter(|(rock, transform)| {
+        let in_view = rocks.iter().filter(|&(entity, rock, transform, is_child)| {
+            let pose = is_child.then(|| poses.get(entity)).flatten();
+            let position = pose.map_or(transform.translation, |pose| pose.translation());
             let first = fields.get(rock.field).ok().and_then(|state| state.regions.first());
-            first.is_some_and(|first| first.view.contains(transform.translation))
+            first.is_some_and(|first| first.view.contains(position))
         });
         in_view.count() as f64
     });

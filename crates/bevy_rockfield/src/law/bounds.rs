@@ -5,6 +5,9 @@ use bevy::prelude::*;
 /// The z extent that marks a box as 2D: it has no edges in z. Saved worlds hold this value.
 const UNBOUNDED: f32 = f32::MAX;
 
+/// How far from its centre a rock may show, in radii: to the corner of square art, however it turns.
+pub(crate) const ART_REACH: f32 = 1.42;
+
 /// A box along the axes. A flat one, for 2D, spans every z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Clone, Default)]
@@ -53,6 +56,26 @@ impl Bounds {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    /// The area or volume of the part that is in none of `others`.
+    pub fn measure_outside(mut self, others: &[Region]) -> f64 {
+        let overlaps = |other: &Region| {
+            (other.bounds.min.cmplt(self.max) & other.bounds.max.cmpgt(self.min)).all()
+        };
+        let Some(first) = others.iter().position(overlaps) else { return self.measure() };
+        let (cover, rest, mut measure) = (others[first].bounds, &others[first + 1..], 0.);
+        // Slices off what sticks out of `cover` on each side, until only the overlap is left.
+        for axis in 0..self.axes() {
+            let (mut below, mut above) = (self, self);
+            (below.max[axis], above.min[axis]) = (cover.min[axis], cover.max[axis]);
+            for slice in [below, above].into_iter().filter(|it| it.min[axis] < it.max[axis]) {
+                measure += slice.measure_outside(rest);
+            }
+            self.min[axis] = self.min[axis].max(cover.min[axis]);
+            self.max[axis] = self.max[axis].min(cover.max[axis]);
+        }
+        measure
+    }
+
     fn shift(&mut self, offset: Vec3) {
         self.min += offset;
         self.max += offset;
@@ -95,17 +118,40 @@ impl View {
 pub(crate) struct Region {
     pub view: View,
     pub bounds: Bounds,
+    /// How far the view moved in its last step.
+    pub motion: Vec3,
 }
 
 impl Region {
     /// Whether a rock here is in the region, or is large enough to be seen from outside it.
     #[inline]
     pub fn holds(&self, position: Vec3, radius: f32) -> bool {
-        self.bounds.contains(position) || self.view.bounds.grown(radius).contains(position)
+        self.bounds.contains(position) || self.may_show(position, radius)
+    }
+
+    /// Whether any of a rock here could be in sight.
+    #[inline]
+    pub fn may_show(&self, position: Vec3, radius: f32) -> bool {
+        self.view.bounds.grown(ART_REACH * radius).contains(position)
     }
 
     pub fn shift(&mut self, offset: Vec3) {
         self.view.bounds.shift(offset);
         self.bounds.shift(offset);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overlaps_are_measured_once() {
+        let square =
+            |x: f32, y: f32, side: f32| Bounds::flat(Vec2::new(x, y), Vec2::new(x, y) + side);
+        let others = [square(5., 5., 10.), square(4., 4., 2.), square(-9., 0., 9.)];
+        let others = others.map(|bounds| Region { bounds, ..default() });
+        assert_eq!(square(0., 0., 10.).measure_outside(&others), 100. - 25. - 3.);
+        assert_eq!(square(6., 6., 2.).measure_outside(&others), 0.);
     }
 }

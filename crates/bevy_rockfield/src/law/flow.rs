@@ -18,6 +18,11 @@ pub(crate) struct Velocities {
 }
 
 impl Velocities {
+    /// The highest speed along any one axis.
+    pub fn fastest(&self) -> f32 {
+        self.from.abs().max(self.to.abs()).max_element()
+    }
+
     /// A velocity that lies `share` of the way along `axis`, and is uniform otherwise.
     #[inline]
     fn draw(&self, axis: usize, share: f32, rng: &mut impl Rng) -> Vec3 {
@@ -75,6 +80,7 @@ impl Flow<'_> {
     }
 
     /// Adds the rocks that enter region `index`. `boost` multiplies the flow through its edges.
+    /// Returns how many crossed an edge but were not new, since another region held them.
     pub fn enter(
         &self,
         index: usize,
@@ -82,19 +88,28 @@ impl Flow<'_> {
         gates: &mut Gates,
         rng: &mut impl Rng,
         arrivals: &mut Vec<Arrival>,
-    ) {
+    ) -> u32 {
         let Some(crossings) = self.crossings(index) else {
             gates.due = [0.; 6];
-            return self.fill(index, rng, arrivals);
+            self.fill(index, rng, arrivals);
+            return 0;
         };
+        let mut not_new = 0;
         for (edge, crossing) in crossings.into_iter().enumerate() {
             let due = boost * self.due(index, edge, crossing);
             let gathered = gates.gathered[edge] + due;
             (gates.gathered[edge], gates.due[edge]) = (gathered.fract(), due as f32);
-            arrivals.extend(
-                (0..gathered as u32).filter_map(|_| self.cross(index, edge, crossing, rng)),
-            );
+            for arrival in
+                (0..gathered as u32).filter_map(|_| self.cross(index, edge, crossing, rng))
+            {
+                if self.is_new(&arrival, index, Some(index)) {
+                    arrivals.push(arrival);
+                } else {
+                    not_new += 1;
+                }
+            }
         }
+        not_new
     }
 
     /// How far rocks cross each edge, or `None` if the region is new or some could cross all of it.
@@ -142,7 +157,7 @@ impl Flow<'_> {
         let before = arrival.position - arrival.velocity * self.dt;
         let is_own =
             (0..axis).all(|first| (old.min[first]..=old.max[first]).contains(&before[first]));
-        (is_own && self.is_new(&arrival, index, Some(index))).then_some(arrival)
+        is_own.then_some(arrival)
     }
 
     /// Draws the whole region and keeps the new rocks, so that work follows the count, never distance.
@@ -171,7 +186,7 @@ impl Flow<'_> {
         let before = arrival.position - arrival.velocity * self.dt;
         let was_held = self.old.iter().enumerate().any(|(other, old)| {
             if crossed == Some(other) {
-                old.view.bounds.grown(arrival.radius).contains(before)
+                old.may_show(before, arrival.radius)
             } else {
                 old.holds(before, arrival.radius)
             }

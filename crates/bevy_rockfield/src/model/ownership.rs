@@ -1,9 +1,10 @@
 //! A field's rocks go when it does. A relationship would do this, but makes each removal linear.
 
 use bevy::{
-    ecs::{entity_disabling::Disabled, lifecycle::HookContext, world::DeferredWorld},
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
+use bevy_rubble_core::internal::entities::{despawn_all, query_all};
 
 use super::{components::Rock, state::RockfieldState};
 
@@ -15,12 +16,9 @@ pub(crate) fn despawn_rocks_with_field(mut world: DeferredWorld, context: HookCo
 
 pub(crate) fn despawn_rocks(field: Entity) -> impl FnOnce(&mut World) {
     move |world| {
-        let mut rocks = world.query_filtered::<(Entity, &Rock), Allow<Disabled>>();
+        let mut rocks = query_all::<(Entity, &Rock)>(world);
         let own = rocks.iter(world).filter(|(_, rock)| rock.field == field);
         let own: Vec<_> = own.map(|(entity, _)| entity).collect();
-        // From the back, no row has to move into a gap.
-        for entity in own.into_iter().rev() {
-            world.try_despawn(entity).ok();
-        }
+        despawn_all(world, &own);
     }
 }

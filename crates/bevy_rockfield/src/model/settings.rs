@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting, Span,
     internal::checks::{
-        ANY_SIGN, NON_NEGATIVE, check, check_count, check_number, check_span, check_vector,
+        ANY_SIGN, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_number, check_span, check_vector,
     },
 };
 
@@ -61,7 +61,8 @@ pub struct Rockfield {
     /// The share of the view's motion that the rocks show: under 1 looks far away, and 0 follows
     /// the view. Default: 1.
     pub parallax: f32,
-    /// How much further out of sight rocks enter and leave, in world units. Default: 0.
+    /// How much further out rocks enter and leave, in world units, beyond the 1.42 radii that keep
+    /// square art out of sight. Default: 0.
     pub margin: f32,
     /// Whether the view starts full. Default: `true`.
     pub prewarm: bool,
@@ -164,7 +165,8 @@ impl Default for Rockfield {
 }
 
 impl Rockfield {
-    /// The most rocks that a field may keep, in view and around it.
+    /// The most rocks that a field may keep, in view and around it. At this many it logs one
+    /// error, and lets rocks in only as others leave.
     pub const MAX_ROCKS: u32 = 2_000_000;
 
     /// A field with a mean of `count` rocks' centres in its (first) view.
@@ -312,14 +314,24 @@ impl Rockfield {
     /// Returns the error that the plugin would log for these settings.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         match self.amount {
-            Amount::Count(count) => check_count("count", count.into(), Self::MAX_ROCKS)?,
-            Amount::Density(density) => check_number("density", density, NON_NEGATIVE)?,
+            Amount::Count(count) => check(
+                count <= Self::MAX_ROCKS,
+                "amount",
+                format_args!("Count({count})"),
+                format_args!("at most Count({})", Self::MAX_ROCKS),
+            )?,
+            Amount::Density(density) => check(
+                NON_NEGATIVE.contains(&density),
+                "amount",
+                format_args!("Density({})", Ron(density)),
+                format_args!("from Density(0.0) to Density({})", Ron(MAX_MAGNITUDE)),
+            )?,
         }
         match self.velocity {
             RockVelocity::Between { min, max } => {
                 check_vector("velocity.min", min)?;
                 check_vector("velocity.max", max)?;
-                let value = format_args!("{min} to {max}");
+                let value = format_args!("Between(min: {}, max: {})", Ron(min), Ron(max));
                 check(
                     min.cmple(max).all(),
                     "velocity",
@@ -329,7 +341,7 @@ impl Rockfield {
             }
             RockVelocity::Heading { direction, speed } => {
                 let points = direction.try_normalize().is_some();
-                check(points, "velocity.direction", direction, "finite and not zero")?;
+                check(points, "velocity.direction", Ron(direction), "finite and not zero")?;
                 check_span("velocity.speed", speed, NON_NEGATIVE)?;
             }
         }

@@ -1,11 +1,15 @@
 //! What a field remembers from step to step.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::entity::{ComponentCloneCtx, SourceComponent},
+    prelude::*,
+};
 use bevy_rand::prelude::WyRand;
 
 use crate::law::{Gates, Region};
 
 /// What a field remembers between steps. [`Rockfield`](crate::Rockfield) adds it; save it and roll it back with the rest.
+/// A clone of a field's entity starts anew.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -16,6 +20,7 @@ use crate::law::{Gates, Region};
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[component(clone_behavior = Custom(start_anew))]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_rockfield"]
 pub struct RockfieldState {
@@ -45,6 +50,15 @@ pub struct RockfieldState {
     /// The setting that was last reported as bad, so that it is reported once.
     #[reflect(ignore)]
     pub(crate) reported: Option<&'static str>,
+    /// Whether the field has said that it is at its limit.
+    #[reflect(ignore)]
+    pub(crate) reported_full: bool,
+}
+
+/// A copy of a field has none of the original's rocks, and must not draw the same new ones.
+fn start_anew(source: &SourceComponent, context: &mut ComponentCloneCtx) {
+    let moved = source.read::<RockfieldState>().filter(|_| context.moving());
+    context.write_target_component(moved.cloned().unwrap_or_default());
 }
 
 impl RockfieldState {
@@ -58,9 +72,12 @@ impl RockfieldState {
         self.regions.first().map_or(0., |first| (self.density * first.view.measure()) as f32)
     }
 
-    /// The mean number of rocks in the regions, with overlaps counted twice.
-    pub(crate) fn capacity(&self) -> f64 {
-        capacity(self.density, &self.regions)
+    /// The mean number of rocks in the regions, when they are full.
+    pub(crate) fn when_full(&self) -> f64 {
+        let own = |(index, region): (usize, &Region)| {
+            region.bounds.measure_outside(&self.regions[..index])
+        };
+        self.density * self.regions.iter().enumerate().map(own).sum::<f64>()
     }
 
     pub(crate) fn is_flat(&self) -> bool {
@@ -68,6 +85,7 @@ impl RockfieldState {
     }
 }
 
+/// The mean number of rocks in `regions`, with overlaps counted twice, as filling them draws them.
 pub(crate) fn capacity(density: f64, regions: &[Region]) -> f64 {
     regions.iter().map(|region| density * region.bounds.measure()).sum()
 }

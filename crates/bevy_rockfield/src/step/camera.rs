@@ -1,7 +1,7 @@
 //! Views from 2D cameras.
 
 use bevy::{
-    camera::{CameraProjection, ScalingMode, visibility::RenderLayers},
+    camera::{CameraProjection, ScalingMode, SubCameraView, visibility::RenderLayers},
     ecs::system::SystemParam,
     prelude::*,
 };
@@ -35,6 +35,7 @@ impl Cameras<'_, '_> {
             return None;
         };
         let area = area(camera, projection)?;
+        let area = camera.sub_camera_view.map_or(Some(area), |part| sub_area(area, part))?;
         let center = pose.transform_point(area.center().extend(0.)).xy();
         let axes = pose.affine().matrix3;
         let [right, up] =
@@ -61,4 +62,14 @@ fn area(camera: &Camera, projection: &OrthographicProjection) -> Option<Rect> {
     let mut current = projection.clone();
     current.update(size.x, size.y);
     Some(current.area)
+}
+
+/// What a camera with a `sub_camera_view` shows. Bevy keeps `area`'s height and middle, gives it
+/// the shape of `full_size`, and shows a part of that.
+fn sub_area(area: Rect, part: SubCameraView) -> Option<Rect> {
+    let full = part.full_size.as_vec2();
+    let rightward_and_down = area.height() / full.y * Vec2::new(1., -1.);
+    let corner = |pixel: Vec2| area.center() + (pixel - full / 2.) * rightward_and_down;
+    let shown = Rect::from_corners(corner(part.offset), corner(part.offset + part.size.as_vec2()));
+    (full.min_element() > 0.).then_some(shown)
 }

@@ -2,56 +2,91 @@
 //!
 //! A new setting goes into `step_rock`, and [`ordinary_position`] turns its rocks away.
 
-use core::array;
+use core::{array, ops::Range};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_rubble_core::internal::geometry::apply_spins;
 
 use crate::model::{Drift, Rock, RockfieldState};
 
-/// A running field's first region.
+/// The regions of all running fields, in one list.
+///
+/// Each table row has a *hint*: the index of the region that its rock was last found in. So a rock
+/// costs one test, however many fields and views there are. A wrong hint only costs a plain step.
+#[derive(Default)]
+pub(super) struct Regions {
+    all: Vec<RegionBounds>,
+    by_field: EntityHashMap<Range<usize>>,
+}
+
 #[derive(Clone, Copy)]
-pub(super) struct FieldBounds {
+struct RegionBounds {
     field: Entity,
     min: Vec3A,
     max: Vec3A,
     carry: Vec3A,
 }
 
-impl FieldBounds {
-    pub fn new(field: Entity, state: &RockfieldState) -> Option<Self> {
-        let bounds = state.regions.first()?.bounds;
-        Some(Self {
-            field,
-            min: bounds.min.into(),
-            max: bounds.max.into(),
-            carry: state.carry.into(),
-        })
+impl RegionBounds {
+    #[inline(always)]
+    fn contains(&self, position: Vec3A) -> BVec3A {
+        position.cmpge(self.min) & position.cmple(self.max)
     }
 }
 
-/// Where a rock ends the step, and whether this loop may take it: all true if its field is running
-/// and it ends inside that field's first region. A NaN velocity fails that.
+impl Regions {
+    pub fn update<'a>(&mut self, fields: impl Iterator<Item = (Entity, &'a RockfieldState)>) {
+        self.all.clear();
+        self.by_field.clear();
+        for (field, state) in fields {
+            let (start, carry) = (self.all.len(), state.carry.into());
+            self.all.extend(state.regions.iter().map(|region| RegionBounds {
+                field,
+                min: region.bounds.min.into(),
+                max: region.bounds.max.into(),
+                carry,
+            }));
+            self.by_field.insert(field, start..self.all.len());
+        }
+    }
+
+    /// Points `hint` at a region of `field` that contains `position`, if there is one.
+    pub fn correct(&self, hint: &mut u32, field: Entity, position: Vec3) {
+        let holds = |index: &usize| {
+            let region = self.all.get(*index);
+            region.is_some_and(|it| it.field == field && it.contains(position.into()).all())
+        };
+        if !holds(&(*hint as usize))
+            && let Some(found) = self.by_field.get(&field).and_then(|own| own.clone().find(holds))
+        {
+            *hint = found as u32;
+        }
+    }
+}
+
+/// Where a rock ends the step, and whether this loop may take it: all true if `region` is its
+/// field's and it ends inside that. A NaN velocity fails.
 #[inline(always)]
 fn ordinary_position(
-    fields: &[FieldBounds],
+    region: Option<&RegionBounds>,
     rock: &Rock,
     drift: &Drift,
     transform: &Transform,
     dt: f32,
 ) -> Option<(Vec3A, BVec3A)> {
-    let bounds = fields.iter().find(|bounds| bounds.field == rock.field)?;
+    let region = region.filter(|region| region.field == rock.field)?;
     // Each fourth number is the one next in memory, so that each vector is one load.
     let from = transform.translation.extend(transform.scale.x);
     let velocity = drift.velocity.extend(drift.spin.x);
-    let position = Vec3A::from_vec4(from) + (Vec3A::from_vec4(velocity) * dt + bounds.carry);
-    Some((position, position.cmpge(bounds.min) & position.cmple(bounds.max)))
+    let position = Vec3A::from_vec4(from) + (Vec3A::from_vec4(velocity) * dt + region.carry);
+    Some((position, region.contains(position)))
 }
 
 /// Steps rocks for as long as all of the next four are ordinary, and returns how many it stepped.
 #[inline(never)]
 pub(super) fn step_ordinary_rocks(
-    fields: &[FieldBounds],
+    regions: &Regions,
+    hints: &[u32],
     rocks: &[Rock],
     drifts: &[Drift],
     transforms: &mut [Transform],
@@ -59,16 +94,18 @@ pub(super) fn step_ordinary_rocks(
 ) -> usize {
     let fours =
         rocks.as_chunks().0.iter().zip(drifts.as_chunks().0).zip(transforms.as_chunks_mut().0);
-    4 * match *fields {
-        // A copy of the loop for one field, whose bounds can then stay in registers.
-        [only] => fours.map_while(|rows| step_four(&[only], rows, dt)).count(),
-        _ => fours.map_while(|rows| step_four(fields, rows, dt)).count(),
+    4 * match regions.all[..] {
+        // A copy of the loop for one region, which can then stay in registers.
+        [only] => fours.map_while(|rows| step_four(|_| Some(&only), rows, dt)).count(),
+        ref all => (fours.zip(hints.as_chunks::<4>().0))
+            .map_while(|(rows, hints)| step_four(|i| all.get(hints[i] as usize), rows, dt))
+            .count(),
     }
 }
 
 #[inline(always)]
-fn step_four(
-    fields: &[FieldBounds],
+fn step_four<'a>(
+    region: impl Fn(usize) -> Option<&'a RegionBounds>,
     ((rocks, drifts), transforms): ((&[Rock; 4], &[Drift; 4]), &mut [Transform; 4]),
     dt: f32,
 ) -> Option<()> {
@@ -76,7 +113,7 @@ fn step_four(
     for (i, position) in positions.iter_mut().enumerate() {
         let ordinary;
         (*position, ordinary) =
-            ordinary_position(fields, &rocks[i], &drifts[i], &transforms[i], dt)?;
+            ordinary_position(region(i), &rocks[i], &drifts[i], &transforms[i], dt)?;
         all_ordinary &= ordinary;
     }
     if !all_ordinary.all() {

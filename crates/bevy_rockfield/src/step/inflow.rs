@@ -1,11 +1,14 @@
 //! Starts fields, and spawns the rocks that the law lets in.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled},
+    prelude::*,
+};
 use bevy_rand::prelude::WyRand;
 use bevy_rubble_core::{
     RubbleRng,
     internal::{
-        determinism::{by_value, seed_or_next, seeded},
+        determinism::{seed_or_next, seeded},
         geometry::random_tumble,
     },
 };
@@ -19,21 +22,41 @@ use crate::{
 /// Refill adds at most this many times the usual inflow, so that a cleared view gets no wall of rocks.
 const MAX_REFILL: f64 = 4.;
 
+/// Counts `rocks` by field, in one pass.
+fn count_by_field<'a>(rocks: impl Iterator<Item = &'a Rock>, counts: &mut EntityHashMap<u32>) {
+    counts.clear();
+    let mut add = |(field, count)| *counts.entry(field).or_default() += count;
+    // Neighbours often share a field, and then need no lookup.
+    let last_run = rocks.fold((Entity::PLACEHOLDER, 0), |run, rock| {
+        if rock.field == run.0 {
+            return (run.0, run.1 + 1);
+        }
+        add(run);
+        (rock.field, 1)
+    });
+    add(last_run);
+}
+
 /// For refill: finds how many rocks the game has destroyed or taken since the last step.
 pub(super) fn count_losses(
     mut fields: Query<(Entity, &Rockfield, &mut RockfieldState)>,
     rocks: Query<&Rock>,
+    mut counts: Local<EntityHashMap<u32>>,
 ) {
+    if fields.iter().any(|(_, field, state)| field.refill && state.running) {
+        count_by_field(rocks.iter().filter(|rock| rock.serial > 0), &mut counts);
+    }
     for (entity, field, mut state) in &mut fields {
         if !field.refill {
             (state.expected, state.owed) = (None, 0.);
         } else if state.running {
-            let present =
-                rocks.iter().filter(|rock| rock.field == entity && rock.serial > 0).count() as u32;
+            let present = counts.get(&entity).copied().unwrap_or(0);
             let lost = state.expected.map_or(0, |expected| expected.saturating_sub(present));
-            // Once the field is full again, what is still owed would overfill it.
-            let room = (state.capacity() - f64::from(present)).max(0.);
-            state.owed = (state.owed + f64::from(lost)).min(room);
+            state.owed += f64::from(lost);
+            if state.owed > 0. {
+                // Once the field is full again, what is still owed would overfill it.
+                state.owed = state.owed.min(state.when_full() - f64::from(present)).max(0.);
+            }
             state.expected = Some(present);
         }
     }
@@ -46,7 +69,8 @@ pub(super) fn start_fields(
 ) {
     let mut starting: Vec<_> =
         fields.iter_mut().filter(|(_, state)| state.running && state.rng.is_none()).collect();
-    starting.sort_by(|a, b| by_value(&(a.0, &a.1.regions), &(b.0, &b.1.regions)));
+    // By value, so that the order of spawning cannot decide which field gets which seed.
+    starting.sort_by_cached_key(|(field, state)| format!("{:?}", (field, &state.regions)));
     for (field, mut state) in starting {
         state.seed = seed_or_next(field.seed, &mut source);
         state.rng = Some(seeded(state.seed));
@@ -58,11 +82,24 @@ pub(super) fn admit_rocks(
     mut commands: Commands,
     time: Res<Time>,
     mut fields: Query<(Entity, &Rockfield, &mut RockfieldState)>,
+    alive: Query<&Rock, Allow<Disabled>>,
 ) {
-    let mut batches = Vec::new();
+    let (mut batches, mut counts, total) = (Vec::new(), EntityHashMap::new(), alive.count());
     for (entity, field, state) in &mut fields {
         let state = state.into_inner();
-        let arrivals = arrivals(field, state, time.delta_secs());
+        let mut arrivals = arrivals(field, state, time.delta_secs());
+        // Counting by field reads every rock, so it waits until some field could be at the limit.
+        if !arrivals.is_empty() && total + arrivals.len() > Rockfield::MAX_ROCKS as usize {
+            if counts.is_empty() {
+                count_by_field(alive.iter(), &mut counts);
+            }
+            keep_within_limit(
+                entity,
+                state,
+                counts.get(&entity).copied().unwrap_or(0),
+                &mut arrivals,
+            );
+        }
         let flat = state.is_flat();
         if let Some(rng) = state.rng.as_mut().filter(|_| !arrivals.is_empty()) {
             let count = arrivals.len() as u32;
@@ -77,6 +114,31 @@ pub(super) fn admit_rocks(
     for (_, rocks) in batches {
         commands.spawn_batch(rocks);
     }
+}
+
+/// Thins `arrivals` evenly to the room that is left beside `alive` rocks.
+fn keep_within_limit(
+    field: Entity,
+    state: &mut RockfieldState,
+    alive: u32,
+    arrivals: &mut Vec<Arrival>,
+) {
+    let (room, wanted) = (Rockfield::MAX_ROCKS.saturating_sub(alive) as usize, arrivals.len());
+    if wanted <= room {
+        return;
+    }
+    if !core::mem::replace(&mut state.reported_full, true) {
+        error!(
+            "Rockfield {field} has reached the limit of {} rocks, and lets more in only as others \
+             leave. Lower its `amount`, or zoom out less.",
+            Rockfield::MAX_ROCKS
+        );
+    }
+    let mut carried = 0;
+    arrivals.retain(|_| {
+        carried = carried % wanted + room;
+        carried >= wanted
+    });
 }
 
 fn arrivals(field: &Rockfield, state: &mut RockfieldState, dt: f32) -> Vec<Arrival> {
@@ -102,7 +164,9 @@ fn arrivals(field: &Rockfield, state: &mut RockfieldState, dt: f32) -> Vec<Arriv
     }
     state.gates.resize_with(flow.new.len(), || Gates::new(rng));
     for (index, gates) in state.gates.iter_mut().enumerate() {
-        flow.enter(index, boost, gates, rng, &mut arrivals);
+        let not_new = flow.enter(index, boost, gates, rng, &mut arrivals);
+        // An edge that lies inside another region lets nothing in, so its share is still owed.
+        state.owed += f64::from(not_new) * (1. - 1. / boost);
     }
     if flow.old.is_empty() {
         arrivals.retain(|arrival| field.is_clear(arrival.position, arrival.radius, flat));

@@ -5,11 +5,13 @@ use core::array;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_rubble_core::internal::{
-    checks::check_vector, fast_loops::step_table, geometry::apply_spins,
+    checks::check_vector,
+    fast_loops::step_table,
+    geometry::{Frame, Frames, Poses, apply_spins},
 };
 
 use super::{
-    fast_loop::{FieldBounds, step_ordinary_rocks},
+    fast_loop::{Regions, step_ordinary_rocks},
     outcomes::{StepOutcome, apply_outcomes},
 };
 use crate::model::{Drift, Rock, RockfieldState};
@@ -17,12 +19,17 @@ use crate::model::{Drift, Rock, RockfieldState};
 type Fields<'w, 's> =
     Query<'w, 's, (Entity, &'static RockfieldState, Has<Disabled>), Allow<Disabled>>;
 
+/// Rocks that have a parent or that physics moves, and whatever drifts but is not a rock.
+type Unusual =
+    Or<((With<Rock>, With<ChildOf>), (With<Rock>, Without<Drift>), (With<Drift>, Without<Rock>))>;
+
 /// One step of one rock. This is the whole stage: `fast_loop` only does the same more quickly.
 fn step_rock(
     fields: &Fields,
     rock: &Rock,
     drift: Option<&Drift>,
     transform: &mut Transform,
+    frame: &Frame,
     dt: f32,
 ) -> Option<StepOutcome> {
     let Ok((_, state, disabled)) = fields.get(rock.field) else {
@@ -31,77 +38,107 @@ fn step_rock(
     if disabled || !state.running {
         return None;
     }
+    let carry = frame.vector_to_local(state.carry);
     match drift {
-        Some(drift) if !apply_drift(drift, transform, state.carry, dt) => {
+        Some(drift) if !apply_drift(drift, transform, frame, carry, dt) => {
             return Some(StepOutcome::BadDrift);
         }
         Some(_) => {}
-        None => transform.translation += state.carry,
+        None => transform.translation += carry,
     }
-    let held = state.regions.iter().any(|region| region.holds(transform.translation, rock.radius));
+    let position = frame.point_to_world(transform.translation);
+    let held = state.regions.iter().any(|region| region.holds(position, rock.radius));
     (!held).then_some(StepOutcome::Left { serial: rock.serial, variant: rock.variant })
 }
 
 /// Moves and turns `transform`. Returns `false`, and does nothing, if the velocity is unusable.
-fn apply_drift(drift: &Drift, transform: &mut Transform, carry: Vec3, dt: f32) -> bool {
+fn apply_drift(
+    drift: &Drift,
+    transform: &mut Transform,
+    frame: &Frame,
+    carry: Vec3,
+    dt: f32,
+) -> bool {
+    let (velocity, spin) = (frame.vector_to_local(drift.velocity), frame.spin_to_local(drift.spin));
     let usable = check_vector("velocity", drift.velocity).is_ok();
     if usable {
-        transform.translation += drift.velocity * dt + carry;
-        apply_spins(array::from_mut(transform), [&drift.spin], dt);
-        drift.face(transform);
+        transform.translation += velocity * dt + carry;
+        apply_spins(array::from_mut(transform), [&spin], dt);
+        Drift { velocity, ..*drift }.face(transform);
     }
     usable
 }
 
-/// `bounds` is scratch space, and carries nothing from step to step.
+/// The `Local`s only save time. No result depends on what they held before.
 pub(super) fn move_and_cull(
     mut commands: Commands,
     time: Res<Time>,
     fields: Fields,
-    mut drifting: Query<(Entity, &Rock, &Drift, &mut Transform)>,
-    mut handed_over: Query<(Entity, &Rock, &mut Transform), Without<Drift>>,
-    mut kept: Query<(Entity, &Drift, &mut Transform), Without<Rock>>,
-    mut bounds: Local<Vec<FieldBounds>>,
+    children: Query<&ChildOf, Or<(With<Rock>, With<Drift>)>>,
+    mut rocks: ParamSet<(
+        Query<(Entity, &Rock, &Drift, &mut Transform), Without<ChildOf>>,
+        Query<(Entity, Option<&Rock>, Option<&Drift>, Option<&ChildOf>, &mut Transform), Unusual>,
+        Poses,
+    )>,
+    mut regions: Local<Regions>,
+    mut hints: Local<Vec<Vec<u32>>>,
+    mut frames: Local<Frames>,
 ) {
     let dt = time.delta_secs();
-    bounds.clear();
     let running = fields.iter().filter(|&(_, state, disabled)| state.running && !disabled);
-    bounds.extend(running.filter_map(|(field, state, _)| FieldBounds::new(field, state)));
+    regions.update(running.map(|(field, state, _)| (field, state)));
 
     let mut outcomes = Vec::new();
-    let step = |entity, rock: &Rock, drift: Option<&Drift>, transform: &mut Transform| {
-        step_rock(&fields, rock, drift, transform, dt).map(|outcome| (outcome, entity))
+    let step = |entity, rock: &Rock, drift: &Drift, transform: &mut Transform| {
+        step_rock(&fields, rock, Some(drift), transform, &Frame::WORLD, dt)
+            .map(|outcome| (outcome, entity))
     };
-    if let Ok(tables) = drifting.contiguous_iter_mut() {
-        for (entities, rocks, drifts, mut transforms) in tables {
+    let mut usual = rocks.p0();
+    if let Ok(tables) = usual.contiguous_iter_mut() {
+        for (table, (entities, rocks, drifts, mut transforms)) in tables.enumerate() {
+            if hints.len() == table {
+                hints.push(Vec::new());
+            }
+            hints[table].resize(entities.len(), 0);
             step_table(
-                (entities, (rocks, drifts)),
+                ((entities, &mut hints[table][..]), (rocks, drifts)),
                 &mut transforms,
                 &mut outcomes,
-                |(_, (rocks, drifts)), row, transforms| {
-                    step_ordinary_rocks(&bounds, &rocks[row..], &drifts[row..], transforms, dt)
+                |((_, hints), (rocks, drifts)), row, transforms| {
+                    step_ordinary_rocks(
+                        &regions,
+                        &hints[row..],
+                        &rocks[row..],
+                        &drifts[row..],
+                        transforms,
+                        dt,
+                    )
                 },
-                |(entities, (rocks, drifts)), row, transform, outcomes| {
-                    outcomes.extend(step(entities[row], &rocks[row], Some(&drifts[row]), transform))
+                |((entities, hints), (rocks, drifts)), row, transform, outcomes| {
+                    outcomes.extend(step(entities[row], &rocks[row], &drifts[row], transform));
+                    regions.correct(&mut hints[row], rocks[row].field, transform.translation);
                 },
             );
         }
     } else {
         // Bevy gives no slices if the game has a sparse-set disabling component.
-        for (entity, rock, drift, mut transform) in &mut drifting {
-            outcomes.extend(step(entity, rock, Some(drift), &mut transform));
+        for (entity, rock, drift, mut transform) in &mut usual {
+            outcomes.extend(step(entity, rock, drift, &mut transform));
         }
     }
-    for (entity, rock, mut transform) in &mut handed_over {
-        // A physics engine treats any write as a teleport, so write only if parallax moved the rock.
-        let mut moved = *transform;
-        outcomes.extend(step(entity, rock, None, &mut moved));
+
+    frames.update(&children, &rocks.p2());
+    for (entity, rock, drift, child_of, mut transform) in &mut rocks.p1() {
+        let (mut moved, frame) = (*transform, frames.get(child_of));
+        let outcome = match rock {
+            Some(rock) => step_rock(&fields, rock, drift, &mut moved, frame, dt),
+            None => drift
+                .is_some_and(|drift| !apply_drift(drift, &mut moved, frame, Vec3::ZERO, dt))
+                .then_some(StepOutcome::BadDrift),
+        };
+        outcomes.extend(outcome.map(|outcome| (outcome, entity)));
+        // A physics engine treats any write as a teleport.
         transform.set_if_neq(moved);
-    }
-    for (entity, drift, mut transform) in &mut kept {
-        if !apply_drift(drift, &mut transform, Vec3::ZERO, dt) {
-            outcomes.push((StepOutcome::BadDrift, entity));
-        }
     }
 
     if !outcomes.is_empty() {

@@ -1,7 +1,7 @@
 //! What becomes of a rock that has left, lost its field or been given a bad velocity.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::checks::check_vector;
+use bevy_rubble_core::internal::{checks::check_vector, entities::prepare_despawns};
 
 use crate::model::{Drift, Rock, RockLeft, RockfieldState};
 
@@ -16,10 +16,17 @@ pub(super) enum StepOutcome {
 pub(super) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, Entity)>) {
     // Sorted, so that observers never see query order. Despawning the newest first moves fewer rows.
     outcomes.sort_by_key(|&(outcome, _)| outcome);
+    prepare_despawns(world, outcomes.iter().rev().map(|&(_, entity)| entity));
     for (outcome, entity) in outcomes.into_iter().rev() {
         match outcome {
             StepOutcome::Left { .. } => leave(world, entity),
-            StepOutcome::Orphaned => drop(world.try_despawn(entity)),
+            StepOutcome::Orphaned => {
+                // A field that the game's own component disables is out of every query, but not gone.
+                let field = world.get::<Rock>(entity).map(|rock| rock.field);
+                if field.is_some_and(|field| world.get::<RockfieldState>(field).is_none()) {
+                    world.despawn(entity);
+                }
+            }
             StepOutcome::BadDrift => stop(world, entity),
         }
     }

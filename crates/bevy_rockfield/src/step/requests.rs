@@ -1,7 +1,7 @@
 //! Clears, restarts and shifts fields. These observers work even while the simulation is gated.
 
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_rubble_core::ShiftOrigin;
+use bevy::{ecs::world::DeferredWorld, prelude::*};
+use bevy_rubble_core::{ShiftOrigin, internal::entities::entities_with};
 
 use crate::model::{ClearRocks, RestartRockfield, RockfieldState, despawn_rocks};
 
@@ -9,25 +9,26 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(clear).add_observer(restart).add_observer(shift);
 }
 
-type States<'w, 's> = Query<'w, 's, &'static mut RockfieldState, Allow<Disabled>>;
-
-fn clear(event: On<ClearRocks>, mut commands: Commands, mut states: States) {
-    if let Ok(mut state) = states.get_mut(event.entity) {
+fn clear(event: On<ClearRocks>, mut world: DeferredWorld) {
+    if let Some(mut state) = world.get_mut::<RockfieldState>(event.entity) {
         (state.expected, state.owed) = (None, 0.);
-        commands.queue(despawn_rocks(event.entity));
+        world.commands().queue(despawn_rocks(event.entity));
     }
 }
 
-fn restart(event: On<RestartRockfield>, mut commands: Commands, mut states: States) {
-    if let Ok(mut state) = states.get_mut(event.entity) {
+fn restart(event: On<RestartRockfield>, mut world: DeferredWorld) {
+    if let Some(mut state) = world.get_mut::<RockfieldState>(event.entity) {
         *state = default();
-        commands.queue(despawn_rocks(event.entity));
+        world.commands().queue(despawn_rocks(event.entity));
     }
 }
 
-fn shift(event: On<ShiftOrigin>, mut states: States) {
-    if event.validate().is_ok() {
-        for mut state in &mut states {
+fn shift(event: On<ShiftOrigin>, mut world: DeferredWorld) {
+    if event.validate().is_err() {
+        return;
+    }
+    for field in entities_with::<RockfieldState>(&world) {
+        if let Some(mut state) = world.get_mut::<RockfieldState>(field) {
             state.regions.iter_mut().for_each(|region| region.shift(event.offset));
         }
     }

@@ -4,12 +4,12 @@ use core::mem::swap;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_rubble_core::internal::{
-    checks::{Checked, check, check_vector},
-    geometry::world_pose,
+    checks::{Checked, Ron, check, check_vector},
+    geometry::Poses,
 };
 
 use crate::{
-    law::{Bounds, Region, View},
+    law::{ART_REACH, Bounds, Region, View, count_measure, follow_views, lag_margin},
     model::{Rockfield, RockfieldState, RockfieldView, capacity},
 };
 
@@ -18,7 +18,8 @@ const STEPS_BEFORE_WARNING: u32 = 30;
 
 #[derive(SystemParam)]
 pub(super) struct ViewSources<'w, 's> {
-    transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
+    poses: Poses<'w, 's>,
+    enabled: Query<'w, 's, ()>,
     #[cfg(feature = "camera")]
     cameras: super::camera::Cameras<'w, 's>,
 }
@@ -52,19 +53,19 @@ impl ViewSources<'_, '_> {
         check(
             bounds.size().min_element() >= 0.,
             "view size",
-            bounds.size(),
+            Ron(bounds.size()),
             "0 or more on each axis",
         )?;
         let alike = found.first().is_none_or(|first| first.bounds.is_flat() == bounds.is_flat());
         check(alike, "view", "a union of 2D and 3D views", "all 2D or all 3D")?;
         if view.measure() > 0. && bounds.measure() > 0. {
-            found.push(Region { view, bounds });
+            found.push(Region { view, bounds, motion: Vec3::ZERO });
         }
         Ok(())
     }
 
     fn pose(&self, entity: Entity) -> Option<GlobalTransform> {
-        world_pose(entity, |entity| self.transforms.get(entity).ok())
+        self.poses.get(entity).filter(|_| self.enabled.contains(entity))
     }
 
     #[cfg(feature = "camera")]
@@ -123,44 +124,29 @@ fn advance(
 ) -> Checked {
     let last = &mut state.regions;
     let Some(first) = next.first().map(|first| first.view) else { return Ok(()) };
-    let margin = field.radius.max + field.margin;
-
-    // A view much smaller than its margin must not flood it.
-    let least = first.bounds.grown(margin).measure() / f64::from(1 << first.bounds.axes());
-    let density = field.density_over(first.measure().max(least));
+    let rock_margin = ART_REACH * field.radius.max;
+    let margin = rock_margin + field.margin;
+    let density = field.density_over(count_measure(&first, rock_margin, margin));
+    let rock_travel = lag.map(|dt| field.velocities(first.bounds.is_flat()).fastest() * dt);
     for (index, region) in next.iter_mut().enumerate() {
-        let travel = lag.map_or(0., |dt| travel(field, last.get(index), &region.view.bounds, dt));
-        region.bounds = region.view.bounds.grown(margin + travel);
+        let extra =
+            rock_travel.map_or(0., |travel| lag_margin(&region.view, last.get(index), travel));
+        region.bounds = region.view.bounds.grown(margin + extra);
     }
     let rocks = capacity(density, next).round();
     check(
         rocks <= Rockfield::MAX_ROCKS.into(),
-        if field.count().is_some() { "count" } else { "density" },
-        format_args!("enough for {rocks:?} rocks in and around this view"),
+        "amount",
+        format_args!("enough for {} rocks in and around this view", Ron(rocks as f32)),
         format_args!("enough for at most {}", Rockfield::MAX_ROCKS),
     )?;
 
     // Parallax carries rocks along with the view, so the law must not see that part of its motion.
-    let moved =
-        last.first().map_or(Vec3::ZERO, |old| first.bounds.center() - old.view.bounds.center());
-    state.carry = moved * (1. - field.parallax);
+    state.carry = follow_views(last, next) * (1. - field.parallax);
     last.iter_mut().for_each(|region| region.shift(state.carry));
     swap(last, &mut state.old_regions);
     state.regions.clear();
     state.regions.extend_from_slice(next);
     (state.density, state.running) = (density, true);
     Ok(())
-}
-
-/// The furthest that rocks and a view can close on each other before the next step.
-fn travel(field: &Rockfield, last: Option<&Region>, view: &Bounds, dt: f32) -> f32 {
-    let velocities = field.velocities(view.is_flat());
-    let rocks = velocities.from.abs().max(velocities.to.abs()).max_element() * dt;
-    let edges = last.map_or(0., |last| {
-        let old = last.view.bounds;
-        (view.min - old.min).abs().max((view.max - old.max).abs()).max_element()
-    });
-    // An interpolated rock starts to move two steps after the view that it entered behind, and
-    // a third allows for uneven frames. The cap keeps a teleport cheap.
-    (rocks + 3. * edges).min(view.size().max_element() / 2.)
 }

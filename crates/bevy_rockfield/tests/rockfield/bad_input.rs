@@ -8,10 +8,16 @@ use super::*;
 #[test]
 fn a_bad_setting_is_logged_once_and_the_field_resumes_when_it_is_mended() {
     let cases = [
-        (scrolling(u32::MAX), "`count` is 4294967295, but must be at most 2000000"),
-        (Rockfield::from_density(-1.), "`density` is -1.0, but must be from 0.0 to"),
-        (scrolling(9).with_radius(5.0..=f32::NAN), "`radius` is 5.0..=NaN"),
-        (scrolling(9).with_velocity(Vec2::ONE, Vec2::ZERO), "`velocity` is [1, 1, 0] to [0, 0, 0]"),
+        (scrolling(u32::MAX), "`amount` is Count(4294967295), but must be at most Count(2000000)"),
+        (
+            Rockfield::from_density(-1.),
+            "`amount` is Density(-1.0), but must be from Density(0.0) to Density(1e12)",
+        ),
+        (scrolling(9).with_radius(5.0..=f32::NAN), "`radius` is (min: 5.0, max: NaN)"),
+        (
+            scrolling(9).with_velocity(Vec2::ONE, Vec2::ZERO),
+            "`velocity` is Between(min: (1.0, 1.0, 0.0), max: (0.0, 0.0, 0.0))",
+        ),
         (scrolling(9).with_heading(Vec3::ZERO, 1.0..=2.0), "`velocity.direction`"),
         (scrolling(9).with_margin(f32::INFINITY), "`margin` is inf"),
         (scrolling(9).with_clear_zone(Vec3::NAN, 1.), "`clear_zone.center`"),
@@ -36,7 +42,7 @@ fn a_bad_view_is_logged_once_and_loses_no_rock() {
             RockfieldView::Union(vec![solid, RockfieldView::Rect(screen_at(Vec2::ZERO))]),
             "all 2D or all 3D",
         ),
-        (RockfieldView::Rect(Rect::new(0., 0., 1e9, 1e9)), "`density` is enough for"),
+        (RockfieldView::Rect(Rect::new(0., 0., 1e9, 1e9)), "`amount` is enough for"),
     ];
     for (view, text) in cases {
         let (mut app, field) = app_and_field(Rockfield::from_density(1e-4));
@@ -52,10 +58,33 @@ fn a_bad_drift_or_shift_never_reaches_a_transform() {
     let spinner = app.spawn((Rock::new(field, 1.), Drift::default().with_spin(Vec3::NAN)));
     let pushed = app.spawn((Rock::new(field, 1.), Drift::new(Vec3::NAN)));
     app.frames(5);
-    assert_logged_once("`velocity` is [NaN");
+    assert_logged_once("`velocity` is (NaN");
     app.trigger(ShiftOrigin::new(Vec3::INFINITY)).update();
     assert_logged_once("`offset`");
     assert_eq!([spinner, pushed].map(|rock| app.get::<Transform>(rock)), [Transform::IDENTITY; 2]);
+}
+
+#[test]
+fn the_limit_holds_for_the_rocks_that_are_alive() {
+    let limit = Rockfield::MAX_ROCKS as usize;
+    let (mut app, field) = app_and_field(scrolling(0));
+    app.world_mut().spawn_batch(vec![Rock::new(field, 1.); limit - 1000]);
+    let wide = Rect::from_center_size(Vec2::ZERO, SCREEN * 3.);
+    app.insert(field, (scrolling(5000), RockfieldView::Rect(wide))).frames(3);
+    assert!((limit - 20..=limit).contains(&app.count::<With<Rock>>()));
+    assert_logged_once("the limit of 2000000 rocks");
+    // Those that fit are spread over all that the view gained.
+    let sides = [-1., 1.].map(|side| count_where(&mut app, |at| at.x * side > 700.));
+    assert_within(sides[0], sides[1], 0.3, "left against right");
+}
+
+#[cfg(feature = "sprites")]
+#[test]
+fn rocks_that_a_look_would_draw_at_no_size_get_one_warning() {
+    let (mut app, _) = app_and_field(scrolling(50).with_radius(0.0..=0.0));
+    assert_quiet();
+    app.init_resource::<Assets<Image>>().frames(5);
+    assert_logged_once("radius of 0");
 }
 
 prop_compose! {

@@ -1,6 +1,8 @@
 //! Views from cameras.
 
-use bevy::camera::{RenderTargetInfo, ScalingMode, Viewport, visibility::RenderLayers};
+use bevy::camera::{
+    RenderTargetInfo, ScalingMode, SubCameraView, Viewport, visibility::RenderLayers,
+};
 
 use super::*;
 
@@ -23,7 +25,17 @@ fn any_scaling_mode_viewport_or_origin_is_filled_in_the_frame_it_is_spawned() {
     let half = Viewport { physical_size: UVec2::new(640, 720), ..default() };
     let tall = ScalingMode::FixedVertical { viewport_height: 1800. };
     let fixed = ScalingMode::Fixed { width: 500., height: 400. };
+    let part = |full_size: [u32; 2], offset: [f32; 2], size: [u32; 2]| Camera {
+        sub_camera_view: Some(SubCameraView {
+            full_size: full_size.into(),
+            offset: offset.into(),
+            size: size.into(),
+        }),
+        ..camera(SCREEN)
+    };
     let cases = [
+        (part([32, 9], [16., 0.], [16, 9]), projection(|_| {}), Rect::new(0., -360., 1280., 360.)),
+        (part([16, 9], [4., -4.5], [8, 9]), projection(|_| {}), Rect::new(-320., 0., 320., 720.)),
         (camera(SCREEN), projection(|_| {}), screen_at(Vec2::ZERO)),
         (camera(SCREEN), projection(|it| it.scale = 2.), Rect::new(-1280., -720., 1280., 720.)),
         (
@@ -52,7 +64,7 @@ fn any_scaling_mode_viewport_or_origin_is_filled_in_the_frame_it_is_spawned() {
         app.spawn((Camera2d, camera, projection));
         app.spawn(scrolling(2000));
         assert_within(count_in(app.frames(1), view), 2000., 0.04, format_args!("{view:?}"));
-        assert_eq!(count_where(&mut app, |at| !view.inflate(24.01).contains(at.xy())), 0.);
+        assert_eq!(count_where(&mut app, |at| !view.inflate(34.09).contains(at.xy())), 0.);
     }
 }
 

@@ -149,3 +149,65 @@ fn unseeded_fields_follow_the_shared_seed_whatever_order_they_were_spawned_in() 
     assert_eq!(run(1, [20, 50]), run(1, [50, 20]));
     assert_ne!(run(1, [20, 50]), run(2, [20, 50]));
 }
+
+#[test]
+fn refill_does_as_well_in_overlapping_views_as_in_one() {
+    let view = screen_at(Vec2::ZERO);
+    let [one, two, same] = [vec![0.], vec![0., 100.], vec![0.; 3]].map(|places| {
+        let views = places.into_iter().map(|x| RockfieldView::Rect(screen_at(Vec2::X * x)));
+        let mut app = app();
+        app.set_frame(0.05)
+            .spawn((scrolling(1000).with_refill(true), RockfieldView::Union(views.collect())));
+        let under_fire = (0..1000u32).map(|frame| {
+            let mut rocks = app.world_mut().query::<(Entity, &Rock, &Transform)>();
+            let seen =
+                rocks.iter(app.world()).filter(|rock| view.contains(rock.2.translation.xy()));
+            let mut seen: Vec<_> = seen
+                .map(|rock| ((rock.1.variant ^ frame).wrapping_mul(2_654_435_761), rock.0))
+                .collect();
+            seen.sort_unstable();
+            seen.iter().take(4).for_each(|&(_, rock)| _ = app.world_mut().despawn(rock));
+            mean_on_screen(&mut app, 1)
+        });
+        let under_fire = mean(under_fire);
+        app.find::<With<Rock>>().into_iter().for_each(|rock| _ = app.world_mut().despawn(rock));
+        (under_fire, (0..300).map(|_| mean_on_screen(&mut app, 1)).fold(0., f64::max))
+    });
+    for (under_fire, most_after_a_wipe) in [two, same] {
+        assert_within(under_fire, one.0, 0.05, "under fire");
+        assert_within(most_after_a_wipe, one.1, 0.1, "after a wipe");
+    }
+    assert!(one.0 > 900., "{one:?}");
+}
+
+/// The guide's `wind`.
+#[test]
+fn a_wind_that_pushes_the_fields_velocities_too_keeps_the_count() {
+    fn wind(time: Res<Time>, mut field: Single<&mut Rockfield>, mut rocks: Query<&mut Drift>) {
+        let push = Vec3::X * 20. * time.delta_secs();
+        rocks.iter_mut().for_each(|mut drift| drift.velocity += push);
+        if let RockVelocity::Between { min, max } = &mut field.velocity {
+            (*min, *max) = (*min + push, *max + push);
+        }
+    }
+    let (mut app, _) = app_and_field(Rockfield::new(400).with_seed(1));
+    app.add_systems(Update, wind).set_frame(0.1).frames(100);
+    assert_within(mean_on_screen(&mut app, 500), 400., 0.03, "rocks");
+}
+
+#[test]
+fn the_clear_zone_can_be_read_moved_and_removed() {
+    let (mut app, field) = app_and_field(scrolling(2000).with_clear_zone(Vec3::ZERO, 1.));
+    let near = |app: &mut App| {
+        count_where(app.trigger(RestartRockfield::new(field)).frames(1), |at| {
+            at.distance(Vec3::X * 300.) < 100.
+        })
+    };
+    app.edit::<Rockfield>(field).set_clear_zone(Vec3::X * 300., 100.);
+    assert_eq!(
+        (app.get::<Rockfield>(field).clear_zone(), near(&mut app)),
+        (Some((Vec3::X * 300., 100.)), 0.)
+    );
+    app.edit::<Rockfield>(field).remove_clear_zone();
+    assert!(app.get::<Rockfield>(field).clear_zone().is_none() && near(&mut app) > 40.);
+}

@@ -149,7 +149,7 @@ fn a_jump_of_a_thousand_screens_refills_in_one_step() {
     let far = screen_at(SCREEN * 1000.);
     app.insert(field, RockfieldView::Rect(far)).update();
     assert!((count_in(&mut app, far) - 2000.).abs() < 3. * 2000f64.sqrt());
-    assert_eq!(count_where(&mut app, |at| !far.inflate(25.).contains(at.xy())), 0.);
+    assert_eq!(count_where(&mut app, |at| !far.inflate(34.3).contains(at.xy())), 0.);
 }
 
 #[test]
@@ -181,4 +181,43 @@ fn one_very_long_frame_leaves_no_surge() {
     assert_within(mean_on_screen(app.set_frame(30.), 1), 2000., 0.05, "after the hitch");
     app.set_frame(0.1);
     (0..150).for_each(|_| assert_within(mean_on_screen(&mut app, 1), 2000., 0.05, "later"));
+}
+
+#[test]
+fn a_wide_margin_large_rocks_or_a_thin_view_keep_the_count() {
+    let cases = [
+        (scrolling(2000).with_margin(1000.), SCREEN),
+        (scrolling(2000).with_radius(300.0..=600.0), SCREEN),
+        (scrolling(2000), Vec2::new(1280., 10.)),
+    ];
+    for (field, size) in cases {
+        let (mut app, view) = (app(), Rect::from_center_size(Vec2::ZERO, size));
+        app.set_frame(0.5).spawn((field, RockfieldView::Rect(view)));
+        assert_within(mean((0..40).map(|_| count_in(app.frames(1), view))), 2000., 0.03, size);
+    }
+}
+
+#[test]
+fn many_fields_and_many_views_each_keep_their_own_rocks() {
+    let mut app = app();
+    let view = |index: u8| screen_at(Vec2::X * 3000. * f32::from(index));
+    let fields = [0..1, 1..2, 2..7].map(|views| {
+        let all = RockfieldView::Union(
+            views.clone().map(|index| RockfieldView::Rect(view(index))).collect(),
+        );
+        (app.spawn((scrolling(500), all)), views)
+    });
+    let rocks = app.set_frame(0.2).frames(100).placed::<Rock>();
+    for (field, views) in fields {
+        let own = || rocks.iter().filter(|(_, rock)| rock.field == field).map(|(at, _)| at.xy());
+        assert!(own().all(|at| views.clone().any(|index| view(index).inflate(34.1).contains(at))));
+        for index in views.clone() {
+            assert_within(
+                own().filter(|&at| view(index).contains(at)).count() as f64,
+                500.,
+                0.1,
+                index,
+            );
+        }
+    }
 }

@@ -30,9 +30,9 @@ fn a_facing_rock_turns_with_a_push_and_stays_in_its_plane() {
 }
 
 #[test]
-fn a_large_rock_of_the_games_own_leaves_only_when_its_disc_is_clear() {
+fn a_large_rock_of_the_games_own_leaves_only_when_its_art_is_clear() {
     let (mut app, rock) = one_rock(Drift::new(Vec3::X * 600.));
-    assert!(app.frames(73).exists(rock));
+    assert!(app.frames(77).exists(rock));
     assert!(!app.frames(2).exists(rock));
 }
 

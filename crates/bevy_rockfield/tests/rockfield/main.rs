@@ -8,6 +8,7 @@ mod counts;
 mod gameplay;
 #[cfg(feature = "sprites")]
 mod looks;
+mod odd_entities;
 mod out_of_sight;
 mod views;
 
@@ -72,7 +73,10 @@ fn step_unseen(app: &mut App, old: Rect, new: Rect) -> usize {
     let before = snapshot(app);
     let after = snapshot(app.frames(1));
     let dt = app.world().resource::<Time>().delta_secs();
-    let clear = |view: Rect, at: Vec2, radius| at.distance(at.clamp(view.min, view.max)) >= radius;
+    // Square art reaches this far when a corner points at the view.
+    let clear = |view: Rect, at: Vec2, radius: f32| {
+        at.distance(at.clamp(view.min, view.max)) >= radius * core::f32::consts::SQRT_2
+    };
     for (entity, &(at, velocity, radius)) in &before {
         match after.get(entity) {
             Some(now) => assert!(now.0.distance(at + velocity * dt) < 0.01, "jumped from {at}"),

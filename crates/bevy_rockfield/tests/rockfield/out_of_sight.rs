@@ -63,5 +63,31 @@ fn when_the_view_moves_while_time_is_paused() {
 fn a_margin_keeps_rocks_further_out() {
     let (mut app, _) = app_and_field(scrolling(500).with_margin(100.));
     let reach = snapshot(app.frames(60)).values().map(|rock| rock.0.x.abs()).fold(0., f32::max);
-    assert!((755.0..=764.).contains(&reach), "{reach}");
+    assert!((765.0..=774.08).contains(&reach), "{reach}");
+}
+
+#[test]
+fn under_a_shake_or_a_dash_between_fixed_steps() {
+    let paths: [fn(f32) -> Vec2; 2] = [
+        |time| Vec2::new((time * 283.).sin(), (time * 359.).cos()) * 25. * (time % 1.).round(),
+        |time| Vec2::X * 3000. * (time.floor() * 0.2 + (time.fract() - 0.8).max(0.)),
+    ];
+    for path in paths {
+        let mut app = app_with(RockfieldPlugin::new(FixedUpdate));
+        let field = app.set_frame(1. / 144.).spawn(Rockfield::new(500).with_seed(1));
+        let mut births = 0;
+        for frame in 0..600u16 {
+            // The camera moves after the fixed steps, so this frame is shown before the field knows.
+            let shown = screen_at(path(f32::from(frame) / 144.));
+            let before = snapshot(app.insert(field, RockfieldView::Rect(shown)));
+            let after = snapshot(app.frames(1));
+            for (_, &(at, _, radius)) in
+                after.iter().filter(|(rock, _)| frame > 5 && !before.contains_key(*rock))
+            {
+                assert!(!shown.inflate(radius * 1.4).contains(at), "born at {at} in {shown:?}");
+                births += 1;
+            }
+        }
+        assert!(births > 200);
+    }
 }

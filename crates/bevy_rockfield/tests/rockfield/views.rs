@@ -147,3 +147,57 @@ fn an_origin_shift_neither_refills_nor_jumps() {
     assert!(step_unseen(&mut app, view, view) <= 4);
     assert_within(count_in(&mut app, view), 500., 0.05, "rocks");
 }
+
+/// Steps a still field with parallax through `frames`, each a list of views' centres. Returns how
+/// far the rocks moved in each step after the first, having checked that those seen twice stayed.
+fn parallax_steps(frames: &[Vec<Vec2>]) -> Vec<Vec2> {
+    let mut app = app();
+    let field =
+        app.spawn(Rockfield::new(200).with_velocity(Vec2::ZERO, Vec2::ZERO).with_parallax(0.3));
+    let mut step = |centers: &Vec<Vec2>| {
+        let view = |center: &Vec2| match center.is_nan() {
+            true => RockfieldView::Rect(Rect::EMPTY),
+            false => RockfieldView::Rect(screen_at(*center)),
+        };
+        snapshot(
+            app.insert(field, RockfieldView::Union(centers.iter().map(view).collect())).frames(1),
+        )
+    };
+    let shots: Vec<_> = frames.iter().map(&mut step).collect();
+    let moved = |pair: &[EntityHashMap<(Vec2, Vec2, f32)>]| {
+        let stayed = pair[0].iter().filter_map(|(rock, old)| Some(pair[1].get(rock)?.0 - old.0));
+        let stayed: Vec<_> = stayed.collect();
+        assert!(stayed.len() > 190, "only {} rocks stayed", stayed.len());
+        stayed[0]
+    };
+    shots.windows(2).map(moved).collect()
+}
+
+#[test]
+fn parallax_moves_no_rock_when_views_come_go_or_change_places() {
+    for apart in [5000., 100.] {
+        let [a, b, c] = [0., apart, -2. * apart].map(|x| Vec2::X * x);
+        let changes = [
+            [vec![a, b], vec![b]],
+            [vec![a, b], vec![Vec2::NAN, b]],
+            [vec![b], vec![a, b]],
+            [vec![a, b], vec![b, a]],
+            [vec![a, b, c], vec![b, c, a]],
+            [vec![a, b], vec![c, a]],
+        ];
+        for frames in changes {
+            assert_eq!(parallax_steps(&frames), [Vec2::ZERO], "{frames:?}");
+        }
+    }
+}
+
+#[test]
+fn parallax_follows_the_first_view_while_views_cross_or_travel_together() {
+    let others: [fn(f32) -> f32; 3] = [|x| 110. - x, |x| x + 10., |_| 50.];
+    for other in others {
+        let frame =
+            |step: u8| [|x| x, other].map(|place| Vec2::X * place(10. * f32::from(step))).to_vec();
+        let steps = parallax_steps(&(0..12).map(frame).collect::<Vec<_>>());
+        assert!(steps.iter().all(|step| step.abs_diff_eq(Vec2::X * 7., 1e-3)), "{steps:?}");
+    }
+}

@@ -1,7 +1,5 @@
 //! The order of the plugins' systems, and of things within a step.
 
-use core::{cmp::Ordering, fmt::Debug};
-
 use bevy::{
     app::AnimationSystems,
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
@@ -28,16 +26,24 @@ pub fn order_simulations(app: &mut App, schedule: InternedScheduleLabel) {
     }
 }
 
-/// An order on values of any type, for ties that position leaves. Slow unless they are equal.
-pub fn by_value<T: Debug + PartialEq>(a: &T, b: &T) -> Ordering {
-    if a == b { Ordering::Equal } else { format!("{a:?}").cmp(&format!("{b:?}")) }
-}
-
 /// An integer that sorts as the number does.
 #[inline]
 pub fn sort_key(number: f32) -> u32 {
     let bits = number.to_bits();
     bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}
+
+/// [`sort_key`] for a number that may be unset.
+#[inline]
+pub fn option_key(number: Option<f32>) -> u32 {
+    number.map_or(0, sort_key)
+}
+
+/// A key that sorts vectors by x, then y, then z.
+#[inline]
+pub fn vector_key(vector: Vec3) -> (u64, u32) {
+    let [x, y, z] = vector.to_array().map(sort_key);
+    (u64::from(x) << 32 | u64::from(y), z)
 }
 
 #[cfg(test)]

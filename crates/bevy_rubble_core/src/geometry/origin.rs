@@ -6,14 +6,16 @@ use crate::checks::{Checked, check_vector};
 
 /// Tells both plugins that the game has moved its whole world by `offset`.
 ///
-/// The game moves every root `Transform`, those of rocks and chunks too, and the positions that
+/// The game moves every root `Transform`, disabled ones and those of rocks and chunks too, and the positions that
 /// it has put in settings (a view's rectangle, a floor). The plugins move what they remember:
 /// last step's views, flights, waiting blasts and remains.
 ///
 /// ```
-/// # use bevy::prelude::*;
+/// # use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 /// # use bevy_rubble_core::ShiftOrigin;
-/// fn recentre(mut commands: Commands, mut roots: Query<&mut Transform, Without<ChildOf>>) {
+/// type Root = (Without<ChildOf>, Allow<Disabled>);
+///
+/// fn recentre(mut commands: Commands, mut roots: Query<&mut Transform, Root>) {
 ///     let offset = Vec3::new(-10_000., 0., 0.);
 ///     roots.iter_mut().for_each(|mut root| root.translation += offset);
 ///     commands.trigger(ShiftOrigin::new(offset));

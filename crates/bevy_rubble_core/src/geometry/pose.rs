@@ -1,6 +1,10 @@
 //! World poses that are right before transforms have propagated.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::EntityHashMap, entity_disabling::Disabled, system::SystemParam},
+    math::Affine3A,
+    prelude::*,
+};
 
 /// Deeper than any real hierarchy. Ends the walk if parents form a cycle.
 const MAX_DEPTH: usize = 1024;
@@ -8,7 +12,7 @@ const MAX_DEPTH: usize = 1024;
 /// Composes an entity's pose from `Transform`s, up to the first ancestor without one.
 ///
 /// Unlike Bevy's `TransformHelper`, it takes any lookup, so it also works on a `World`.
-pub fn world_pose<'a>(
+fn world_pose<'a>(
     entity: Entity,
     lookup: impl Fn(Entity) -> Option<(&'a Transform, Option<&'a ChildOf>)>,
 ) -> Option<GlobalTransform> {
@@ -18,7 +22,114 @@ pub fn world_pose<'a>(
         .reduce(|child, parent| parent * child)
 }
 
-/// [`world_pose`] for an entity of `world`.
+/// Where `entity` is in `world` now.
 pub fn pose_in(world: &World, entity: Entity) -> Option<GlobalTransform> {
-    world_pose(entity, |entity| Some((world.get(entity)?, world.get(entity))))
+    world_pose(entity, |entity| {
+        let entity = world.get_entity(entity).ok()?;
+        Some((entity.get()?, entity.get()))
+    })
+}
+
+/// Finds where entities are in the world now.
+#[derive(SystemParam)]
+pub struct Poses<'w, 's>(
+    Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
+);
+
+impl Poses<'_, '_> {
+    /// `entity`'s pose, if it has a `Transform`.
+    pub fn get(&self, entity: Entity) -> Option<GlobalTransform> {
+        world_pose(entity, |entity| self.0.get(entity).ok())
+    }
+}
+
+/// `pose` with a z axis, if it has none. 2D games often write a scale as `.extend(0.)`, which draws
+/// well but can be neither inverted nor split into a rotation and a scale.
+pub fn with_depth(pose: GlobalTransform) -> Affine3A {
+    let mut affine = pose.affine();
+    let axes = &mut affine.matrix3;
+    if axes.z_axis.length_squared() < 1e-30 {
+        let normal = axes.x_axis.cross(axes.y_axis).normalize_or(Vec3A::Z);
+        axes.z_axis = if normal.z < 0. { -normal } else { normal };
+    }
+    affine
+}
+
+/// Converts between the world and the frame that an entity's `Transform` is in: its parent's.
+#[derive(Clone, Debug)]
+pub struct Frame(Option<Maps>);
+
+#[derive(Clone, Debug)]
+struct Maps {
+    to_world: Affine3A,
+    /// Zero if the parent is squashed flat. Its children all show in one place then anyway.
+    to_local: Affine3A,
+}
+
+impl Frame {
+    /// The frame of an entity with no parent. It changes no bit of anything.
+    pub const WORLD: Self = Self(None);
+
+    /// The frame of the children of an entity at `pose`.
+    pub fn new(pose: Option<GlobalTransform>) -> Self {
+        let usable = |pose: &GlobalTransform| pose.affine().is_finite() && *pose != default();
+        Self(pose.filter(usable).map(|pose| {
+            let to_world = with_depth(pose);
+            let inverse = Some(to_world.inverse()).filter(Affine3A::is_finite);
+            Maps { to_world, to_local: inverse.unwrap_or(Affine3A::ZERO) }
+        }))
+    }
+
+    /// The frame that `entity` is in.
+    pub fn of(world: &World, entity: Entity) -> Self {
+        Self::new(
+            world.get::<ChildOf>(entity).and_then(|child_of| pose_in(world, child_of.parent())),
+        )
+    }
+
+    /// A local point, in the world.
+    #[inline]
+    pub fn point_to_world(&self, point: Vec3) -> Vec3 {
+        self.0.as_ref().map_or(point, |maps| maps.to_world.transform_point3(point))
+    }
+
+    /// A world point, in this frame.
+    #[inline]
+    pub fn point_to_local(&self, point: Vec3) -> Vec3 {
+        self.0.as_ref().map_or(point, |maps| maps.to_local.transform_point3(point))
+    }
+
+    /// A world velocity or offset, in this frame.
+    #[inline]
+    pub fn vector_to_local(&self, vector: Vec3) -> Vec3 {
+        self.0.as_ref().map_or(vector, |maps| maps.to_local.transform_vector3(vector))
+    }
+
+    /// An angular velocity about the world's axes, in this frame. A mirror reverses it.
+    #[inline]
+    pub fn spin_to_local(&self, spin: Vec3) -> Vec3 {
+        self.0.as_ref().map_or(spin, |Maps { to_local, .. }| {
+            let rate = spin.length().copysign(to_local.matrix3.determinant());
+            to_local.transform_vector3(spin).normalize_or_zero() * rate
+        })
+    }
+}
+
+/// The frames of some parents, noted before their children move so that query order cannot matter.
+#[derive(Default)]
+pub struct Frames(EntityHashMap<Frame>);
+
+impl Frames {
+    /// Replaces the frames with those that `children` are in.
+    pub fn update<'a>(&mut self, children: impl IntoIterator<Item = &'a ChildOf>, poses: &Poses) {
+        self.0.clear();
+        for parent in children.into_iter().map(ChildOf::parent) {
+            self.0.entry(parent).or_insert_with(|| Frame::new(poses.get(parent)));
+        }
+    }
+
+    /// The frame of an entity with this parent, or none.
+    pub fn get(&self, child_of: Option<&ChildOf>) -> &Frame {
+        child_of.and_then(|child_of| self.0.get(&child_of.parent())).unwrap_or(&Frame::WORLD)
+    }
 }

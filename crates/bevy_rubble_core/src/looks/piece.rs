@@ -62,7 +62,7 @@ impl Piece {
     }
 
     /// Mirrors the art within its rectangle.
-    fn flip(&mut self, x: bool, y: bool) {
+    pub(super) fn flip(&mut self, x: bool, y: bool) {
         let cell = &mut self.detail.cell;
         if x {
             *cell = cell.zyxw();
@@ -86,42 +86,6 @@ pub fn sprite_of(piece: &Piece) -> (Sprite, Anchor) {
         ..default()
     };
     (sprite, Anchor(-piece.detail.offset))
-}
-
-/// What `entity` shows now, if it is a sprite whose image has loaded, or a batched piece.
-pub fn picture_of(world: &World, entity: Entity) -> Option<Piece> {
-    let Some(sprite) = world.get::<Sprite>(entity) else {
-        return world.get::<Piece>(entity).cloned();
-    };
-    let image = world.get_resource::<Assets<Image>>()?.get(&sprite.image)?;
-    let mut cell = match &sprite.texture_atlas {
-        Some(atlas) => atlas.texture_rect(world.get_resource()?)?.as_rect(),
-        None => Rect::from_corners(Vec2::ZERO, image.size_f32()),
-    };
-    if let Some(rect) = sprite.rect {
-        cell = Rect::from_corners(cell.min + rect.min, cell.min + rect.max);
-    }
-    let size = sprite.custom_size.unwrap_or(cell.size());
-    let mut piece = Piece::new(sprite.image.clone(), cell, size, sprite.color);
-    piece.flip(sprite.flip_x, sprite.flip_y);
-    piece.detail.offset = -world.get::<Anchor>(entity)?.as_vec();
-    Some(piece)
-}
-
-/// Cuts `part` (0 to 1, from the top left) out of `whole`, for an entity that stands at `pivot`
-/// in the whole's frame and leaves that frame's `scale` behind.
-pub fn cut_piece(whole: &Piece, part: Rect, pivot: Vec2, scale: Vec2) -> Piece {
-    let cell = whole.detail.cell.as_vec4();
-    let [from, to] = [part.min, part.max].map(|at| cell.xy() + (cell.zw() - cell.xy()) * at);
-    let middle = (whole.detail.offset + (part.center() - 0.5) * Vec2::new(1., -1.)) * whole.size;
-    let size = whole.size * part.size() * scale;
-
-    let mut piece = whole.clone();
-    piece.size = size.abs();
-    piece.detail.cell = Vec4::from((from, to.x, to.y)).round().as_u16vec4();
-    piece.detail.offset = (middle - pivot) * scale / piece.size.max(Vec2::splat(f32::MIN_POSITIVE));
-    piece.flip(size.x < 0., size.y < 0.);
-    piece
 }
 
 pub(crate) fn update_sprites(

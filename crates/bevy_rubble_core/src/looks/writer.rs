@@ -9,13 +9,15 @@ use super::{
     look::{Art, Look},
     piece::{Piece, sprite_of},
 };
+use crate::checks::Warnings;
 
 /// Marks a piece that the plugin which owns `T` draws in a batch.
 #[derive(Component)]
 pub struct Batched<T: Component>(PhantomData<T>);
 
 /// Entities that have no picture yet, from a look or from the game.
-pub type WithoutLook<T> = (Without<Batched<T>>, Without<Sprite>, Without<Mesh2d>, Without<Mesh3d>);
+pub type WithoutLook<T> =
+    (Without<Batched<T>>, Without<Sprite>, Without<SpriteMesh>, Without<Mesh2d>, Without<Mesh3d>);
 
 /// Present when `BatchPlugin` is at work.
 #[derive(Resource)]
@@ -28,6 +30,7 @@ pub struct LookWriter<'w, 's> {
     images: ResMut<'w, Assets<Image>>,
     layouts: Option<Res<'w, Assets<TextureAtlasLayout>>>,
     batching: Option<Res<'w, Batching>>,
+    warnings: ResMut<'w, Warnings>,
 }
 
 impl LookWriter<'_, '_> {
@@ -46,6 +49,12 @@ impl LookWriter<'_, '_> {
                 (image.clone(), cells[pick(cells.len())?].as_rect())
             }
         };
+        if radius == 0. {
+            self.warnings.once(
+                "A rock or chunk has a radius of 0, so its look draws nothing. Set `radius` on its \
+                 field, or `chunk_radius` on its victim.",
+            );
+        }
         let size = cell.size() * (2. * radius / cell.size().max_element());
         size.is_finite().then(|| Piece::new(image, cell, size, look.tint))
     }

@@ -4,6 +4,8 @@ use core::marker::PhantomData;
 
 use bevy::{
     asset::{AssetEventSystems, AssetLoader, AsyncReadExt, LoadContext, io::Reader},
+    ecs::entity_disabling::Disabled,
+    platform::collections::HashMap,
     prelude::*,
 };
 
@@ -25,13 +27,14 @@ use crate::determinism::order::Simulation;
 #[derive(Component, Clone, Debug)]
 pub struct Preset<T: Asset> {
     handle: Handle<T>,
-    applied: bool,
+    /// How many times the asset had changed when it was last applied.
+    applied: Option<u32>,
 }
 
 impl<T: Asset> Preset<T> {
     /// Follows the asset behind `handle`.
     pub fn new(handle: Handle<T>) -> Self {
-        Self { handle, applied: false }
+        Self { handle, applied: None }
     }
 
     /// The asset that it follows, to check whether that has loaded or to give it to another entity.
@@ -60,21 +63,30 @@ pub fn follow_presets<T: Settings + Component>(app: &mut App) {
     app.add_systems(PostUpdate, before_use.before(AssetEventSystems));
 }
 
+/// Changes are counted, not just reacted to, so that an entity that was out of the query catches up.
 fn apply<T: Settings + Component>(
     mut commands: Commands,
     mut events: MessageReader<AssetEvent<T>>,
     assets: Res<Assets<T>>,
-    mut followers: Query<(Entity, &mut Preset<T>, Has<T>)>,
+    mut followers: Query<(Entity, &mut Preset<T>, Has<T>), Allow<Disabled>>,
+    mut changes: Local<HashMap<AssetId<T>, u32>>,
 ) {
-    let events: Vec<_> = events.read().collect();
+    for event in events.read() {
+        match *event {
+            AssetEvent::Modified { id } => *changes.entry(id).or_default() += 1,
+            AssetEvent::Unused { id } => _ = changes.remove(&id),
+            _ => {}
+        }
+    }
     for (entity, mut preset, has_settings) in &mut followers {
+        let latest = Some(changes.get(&preset.handle.id()).copied().unwrap_or(0));
         // A kept victim loses its settings when it is shattered, and a reload must not revive it.
-        let stale = has_settings && events.iter().any(|event| event.is_modified(&preset.handle));
-        if (stale || !preset.applied)
+        if preset.applied != latest
+            && (has_settings || preset.applied.is_none())
             && let Some(settings) = assets.get(&preset.handle)
         {
             commands.entity(entity).try_insert(settings.clone());
-            preset.applied = true;
+            preset.applied = latest;
         }
     }
 }

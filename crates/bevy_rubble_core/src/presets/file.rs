@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserializer, Serialize, de};
 
+use super::forms::Value;
 use crate::checks::{Checked, InvalidSetting};
 
 /// The most bytes that a preset file may have.
@@ -43,38 +44,46 @@ pub trait Settings: Asset + Clone + Serialize + de::DeserializeOwned {
     /// What its files' names end in.
     const EXTENSION: &'static str;
 
+    /// Every setting in its long form, and an enum once for each variant. It defines the short forms.
+    const EXAMPLE: &'static str;
+
     /// The type's `validate()`.
     fn check(&self) -> Checked;
 }
 
 /// Reads and writes settings as the RON text of a preset file.
 pub trait PresetFile: Settings {
-    /// Reads and validates settings. Those left out take their defaults.
+    /// Reads and validates settings. Those left out take their defaults, and short forms such as
+    /// `radius: (8, 24)` are read as the long ones.
     fn from_ron(text: &str) -> Result<Self, PresetError> {
         if text.len() > MAX_BYTES {
             return Err(PresetError::TooLarge);
         }
         let text = text.trim_start_matches('\u{feff}');
-        if text.trim().is_empty() {
-            let message = "the file is empty; write `()` for the defaults".into();
-            return Err(PresetError::Syntax { line: 1, message });
-        }
-        let mut track = serde_path_to_error::Track::new();
+        let example = Value::file(Self::EXAMPLE, "");
+        let long = Value::file(text, Self::short_type_path()).with_long_parts(&example);
+        let (mut track, mut unread) = (serde_path_to_error::Track::new(), 0);
         let read =
-            ron::Deserializer::from_str_with_options(text, &options()).and_then(|mut ron| {
+            ron::Deserializer::from_str_with_options(&long, &options()).and_then(|mut ron| {
                 Self::deserialize(serde_path_to_error::Deserializer::new(&mut ron, &mut track))
                     .and_then(|settings| ron.end().map(|()| settings))
-                    .map_err(|error| ron.span_error(error))
+                    .map_err(|error| {
+                        unread = ron.remainder().len();
+                        ron.span_error(error)
+                    })
             });
         let settings = read.map_err(|error| {
-            let path = track.path().to_string();
-            PresetError::Syntax {
-                line: error.span.end.line,
-                message: match path.trim_end_matches(['.', '?']) {
-                    "" => error.code.to_string(),
-                    setting => format!("`{setting}`: {}", error.code),
-                },
-            }
+            // Only comments and white space can come before a whole value.
+            let message = if ron::from_str::<()>(&format!("{text}\n()")).is_ok() {
+                "the file is empty, or has only comments; write `()` for the defaults".into()
+            } else {
+                let path = track.path().to_string();
+                let path = Some(path.trim_end_matches(['.', '?'])).filter(|path| !path.is_empty());
+                // A slip just after a value, as in `lifetime: 5s`, has no path.
+                let before = Value::file(&long[..long.len() - unread], Self::short_type_path());
+                explain(error.code, path.or(before.open_part.as_deref()), &example)
+            };
+            PresetError::Syntax { line: error.span.end.line, message }
         })?;
         settings.check()?;
         Ok(settings)
@@ -88,6 +97,39 @@ pub trait PresetFile: Settings {
 }
 
 impl<T: Settings> PresetFile for T {}
+
+/// Says what is wrong at the setting `path`, and how to write it.
+fn explain(mut error: ron::Error, path: Option<&str>, example: &Value) -> String {
+    use ron::Error::*;
+
+    // RON's other messages speak of Rust's types and identifiers, which a preset does not have.
+    let cause = match &mut error {
+        NoSuchStructField { outer, .. }
+        | NoSuchEnumVariant { outer, .. }
+        | MissingStructField { outer, .. }
+        | DuplicateStructField { outer, .. } => {
+            *outer = None;
+            error.to_string()
+        }
+        Eof | ExpectedStructLikeEnd => "Expected a comma, or a closing bracket".into(),
+        ExpectedComma
+        | ExpectedMapColon
+        | ExpectedDifferentLength { .. }
+        | UnclosedBlockComment
+        | TrailingCharacters => error.to_string(),
+        _ => "This cannot be read".into(),
+    };
+    let Some(path) = path else {
+        return format!("{cause}. A preset looks like `(name: value, name: value) // a comment`");
+    };
+    let setting = path.split('.').next().unwrap_or(path);
+    let forms: Vec<_> =
+        example.parts_named(setting).iter().map(|form| format!("`{setting}: {form},`")).collect();
+    match &forms[..] {
+        [] => format!("`{path}`: {cause}"),
+        _ => format!("`{path}`: {cause}. Write it like {}", forms.join(" or ")),
+    }
+}
 
 fn options() -> Options {
     Options::default().with_default_extension(Extensions::IMPLICIT_SOME)

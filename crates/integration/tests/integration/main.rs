@@ -3,6 +3,7 @@
 mod interpolation;
 mod physics;
 mod rollback;
+mod saving;
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;

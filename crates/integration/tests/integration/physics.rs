@@ -1,7 +1,10 @@
 //! avian2d.
 
 use avian2d::prelude::*;
-use rubble_integration::physics::{hand_over_chunk, hand_over_rock};
+use rubble_integration::{
+    physics::{hand_over_chunk, hand_over_rock},
+    saving::{load, save},
+};
 
 use super::*;
 
@@ -10,6 +13,7 @@ fn app() -> App {
     let physics = PhysicsPlugins::default().with_length_unit(20.);
     let mut app = app_with((
         TransformPlugin,
+        AssetPlugin::default(),
         physics,
         RockfieldPlugin::default(),
         GoblynBlastPlugin::default(),
@@ -64,4 +68,24 @@ fn a_handed_over_chunk_moves_once_bounces_off_a_wall_and_expires() {
     );
     assert!(!app.frames(65).exists(chunk));
     assert_quiet();
+}
+
+#[test]
+fn handed_over_rocks_and_chunks_carry_on_after_a_load() {
+    let mut played = app();
+    let field = played.spawn((Rockfield::new(0), RockfieldView::Rect(screen_at(0.))));
+    let drift = Drift::new(Vec3::X * 100.).with_spin(Vec3::Z);
+    played.spawn((Rock::new(field, 10.), drift, Transform::from_xyz(0., -200., 0.)));
+    played.trigger(ThrowChunks::new(Vec3::X * 90., Blastable::new(1), default())).frames(20);
+    let mut loaded = app();
+    load(loaded.world_mut(), &save(played.world_mut()).unwrap()).unwrap();
+    let [played, loaded] = [played, loaded].map(|mut app| {
+        let things = [app.frames(64).find::<With<Rock>>()[0], app.find::<With<Chunk>>()[0]];
+        things.map(|thing| app.get::<Transform>(thing))
+    });
+    assert!(played[0].translation.x > 120.);
+    for (played, loaded) in played.into_iter().zip(loaded) {
+        assert_near(loaded.translation, played.translation, 0.01);
+        assert_near(*loaded.right(), played.right(), 0.01);
+    }
 }

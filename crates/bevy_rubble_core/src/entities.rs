@@ -1,0 +1,101 @@
+//! Handling entities that the game may have disabled, parented or loaded.
+
+use core::any::TypeId;
+
+use bevy::{
+    ecs::{
+        component::Mutable,
+        entity::{EntityHashMap, EntityHashSet},
+        entity_disabling::DefaultQueryFilters,
+        query::{QueryData, QueryFilter},
+        reflect::ReflectComponentFns,
+    },
+    prelude::*,
+    reflect::GetTypeRegistration,
+};
+
+/// Lets a query match disabled entities. Unlike `Allow<Disabled>`, it covers the game's own
+/// disabling components too.
+pub fn allow_disabled<D: QueryData, F: QueryFilter>(query: &mut QueryBuilder<D, F>) {
+    let ids: Vec<_> = query.world().resource::<DefaultQueryFilters>().disabling_ids().collect();
+    for id in ids {
+        query.or(|either| _ = either.with_id(id).without_id(id));
+    }
+}
+
+/// A query that matches disabled entities too.
+pub fn query_all<D: QueryData>(world: &mut World) -> QueryState<D> {
+    let mut query = QueryBuilder::new(world);
+    allow_disabled(&mut query);
+    query.build()
+}
+
+/// Every entity with a `C`, disabled or not.
+pub fn entities_with<C: Component>(world: &World) -> Vec<Entity> {
+    let Some(id) = world.component_id::<C>() else { return Vec::new() };
+    let archetypes = world.archetypes().iter().filter(|archetype| archetype.contains(id));
+    archetypes.flat_map(|archetype| archetype.entities()).map(|entity| entity.id()).collect()
+}
+
+/// Whether `entity` has `Disabled`, or a disabling component of the game's own.
+pub fn is_disabled(world: &World, entity: EntityRef) -> bool {
+    world.resource::<DefaultQueryFilters>().disabling_ids().any(|id| entity.contains_id(id))
+}
+
+/// Despawns `entities` from last to first, so that fewer table rows have to move into gaps.
+pub fn despawn_all(world: &mut World, entities: &[Entity]) {
+    prepare_despawns(world, entities.iter().copied().rev());
+    for &entity in entities.iter().rev() {
+        world.try_despawn(entity).ok();
+    }
+}
+
+/// Makes it cheap to despawn `entities` in the order given, even if they share a parent.
+///
+/// Bevy searches `Children` from the back for each child that goes, which is quadratic for a crowd.
+/// This moves the crowd to the back. The other children keep their order.
+pub fn prepare_despawns(world: &mut World, entities: impl Iterator<Item = Entity>) {
+    /// For fewer children than this, Bevy's searches cost less than one pass of ours.
+    const CROWD: usize = 32;
+    if entities.size_hint().1.is_some_and(|most| most < CROWD) {
+        return;
+    }
+    let mut parents = query_all::<&ChildOf>(world);
+    let mut families = EntityHashMap::<Vec<Entity>>::new();
+    let parents = parents.query(world);
+    for entity in entities {
+        if let Ok(child_of) = parents.get(entity) {
+            families.entry(child_of.parent()).or_default().push(entity);
+        }
+    }
+    for (parent, crowd) in families.into_iter().filter(|(_, crowd)| crowd.len() >= CROWD) {
+        if let Some(mut children) = world.get_mut::<Children>(parent) {
+            let mut leaving: EntityHashSet = crowd.iter().copied().collect();
+            let children = children.collection_mut_risky();
+            children.retain(|child| !leaving.contains(child));
+            children.extend(crowd.into_iter().rev().filter(|child| leaving.remove(child)));
+        }
+    }
+}
+
+/// Registers `C` so that loading a world replaces the value that is there. By itself Bevy writes
+/// the saved value over it field by field, and never shortens a list.
+pub fn register_replaced_on_load<C>(app: &mut App)
+where
+    C: Component<Mutability = Mutable> + Default + FromReflect + TypePath + GetTypeRegistration,
+{
+    let functions = ReflectComponentFns {
+        apply_or_insert_mapped: |entity, saved, registry, mapper, hooks| {
+            if let Some(mut present) = entity.get_mut::<C>() {
+                *present = default();
+            }
+            let load = ReflectComponentFns::new::<C>().apply_or_insert_mapped;
+            load(entity, saved, registry, mapper, hooks);
+        },
+        ..ReflectComponentFns::new::<C>()
+    };
+    let mut registry = app.register_type::<C>().world().resource::<AppTypeRegistry>().write();
+    if let Some(registration) = registry.get_mut(TypeId::of::<C>()) {
+        registration.insert(ReflectComponent::new(functions));
+    }
+}

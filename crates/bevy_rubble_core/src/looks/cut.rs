@@ -1,0 +1,97 @@
+//! Reading an entity's picture, and cutting it up.
+
+use bevy::{prelude::*, sprite::Anchor};
+
+use super::piece::Piece;
+
+/// What `entity` shows now, if it is a sprite whose image has loaded, or a batched piece.
+pub fn picture_of(world: &World, entity: Entity) -> Option<Piece> {
+    let entity = world.get_entity(entity).ok()?;
+    let anchor = entity.get::<Anchor>().map_or(Vec2::ZERO, Anchor::as_vec);
+    if let Some(sprite) = entity.get::<Sprite>() {
+        let (mut piece, spare) = unanchored(world, sprite)?;
+        // Bevy anchors a fitted sprite as if it were larger or smaller by the room to spare.
+        let growth = spare * Vec2::new(-2., 2.) / piece.size.max(SMALLEST);
+        piece.detail.offset = -anchor - (anchor + 0.5) * growth;
+        return Some(piece);
+    }
+    if let Some(mesh) = entity.get::<SpriteMesh>() {
+        let SpriteMesh {
+            image,
+            texture_atlas,
+            color,
+            flip_x,
+            flip_y,
+            custom_size,
+            rect,
+            image_mode,
+            ..
+        } = mesh.clone();
+        let sprite =
+            Sprite { image, texture_atlas, color, flip_x, flip_y, custom_size, rect, image_mode };
+        let (mut piece, spare) = unanchored(world, &sprite)?;
+        piece.detail.offset = spare / piece.size.max(SMALLEST) - anchor;
+        return Some(piece);
+    }
+    entity.get::<Piece>().cloned()
+}
+
+/// Keeps a size from being zero, to divide by.
+const SMALLEST: Vec2 = Vec2::splat(f32::MIN_POSITIVE);
+
+/// A sprite's picture, and half the room that fitting it left: negative if it is fitted to the start.
+fn unanchored(world: &World, sprite: &Sprite) -> Option<(Piece, Vec2)> {
+    use SpriteScalingMode::*;
+
+    let image = world.get_resource::<Assets<Image>>()?.get(&sprite.image)?;
+    let mut cell = match &sprite.texture_atlas {
+        Some(atlas) => atlas.texture_rect(world.get_resource()?)?.as_rect(),
+        None => Rect::from_corners(Vec2::ZERO, image.size_f32()),
+    };
+    if let Some(rect) = sprite.rect {
+        cell = Rect::from_corners(cell.min + rect.min, cell.min + rect.max);
+    }
+    let size = sprite.custom_size.unwrap_or(cell.size());
+    let mut piece = Piece::new(sprite.image.clone(), cell, size, sprite.color);
+    piece.flip(sprite.flip_x, sprite.flip_y);
+
+    let stretch = size / cell.size();
+    let usable = stretch.is_finite() && stretch.min_element() > 0.;
+    let Some(mode) = sprite.image_mode.scale().filter(|_| usable) else {
+        return Some((piece, Vec2::ZERO));
+    };
+    let toward_end = match mode {
+        FillStart | FitStart => -0.5,
+        FillCenter | FitCenter => 0.,
+        FillEnd | FitEnd => 0.5,
+    };
+    if matches!(mode, FitStart | FitCenter | FitEnd) {
+        piece.size = cell.size() * stretch.min_element();
+    } else {
+        let shown = stretch / stretch.max_element();
+        crop(&mut piece, Rect::from_center_size(0.5 + (1. - shown) * toward_end, shown));
+    }
+    let spare = (size - piece.size) * toward_end;
+    Some((piece, spare))
+}
+
+/// Leaves `part` of the art (0 to 1, from the top left as it is shown), over the same size.
+fn crop(piece: &mut Piece, part: Rect) {
+    let cell = piece.detail.cell.as_vec4();
+    let [from, to] = [part.min, part.max].map(|at| cell.xy() + (cell.zw() - cell.xy()) * at);
+    piece.detail.cell = Vec4::from((from, to.x, to.y)).round().as_u16vec4();
+}
+
+/// Cuts `part` (0 to 1, from the top left) out of `whole`, for an entity that stands at `pivot`
+/// in the whole's frame and leaves that frame's `scale` behind.
+pub fn cut_piece(whole: &Piece, part: Rect, pivot: Vec2, scale: Vec2) -> Piece {
+    let middle = (whole.detail.offset + (part.center() - 0.5) * Vec2::new(1., -1.)) * whole.size;
+    let size = whole.size * part.size() * scale;
+
+    let mut piece = whole.clone();
+    piece.size = size.abs();
+    crop(&mut piece, part);
+    piece.detail.offset = (middle - pivot) * scale / piece.size.max(SMALLEST);
+    piece.flip(size.x < 0., size.y < 0.);
+    piece
+}

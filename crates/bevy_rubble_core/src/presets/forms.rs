@@ -1,0 +1,153 @@
+//! Short forms, such as `radius: (8, 24)` for `radius: (min: 8, max: 24)`.
+//!
+//! Each type gives an example of every setting in its long form. A value that is written shorter
+//! takes the names that it lacks from the example, and error messages quote the same example.
+
+use core::fmt;
+
+use ron::value::RawValue;
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
+
+/// A RON value, split one level deep. A number or a word has no parts.
+#[derive(Default)]
+pub(super) struct Value<'a> {
+    text: &'a str,
+    /// Each part's name, if it has one, and its text. After a slip, those before it.
+    parts: Vec<(Option<String>, &'a str)>,
+    /// The last name that was read, if the text breaks off or has a slip after it.
+    pub open_part: Option<String>,
+}
+
+impl<'a> Value<'a> {
+    /// A whole file, which may start with the name of its type.
+    pub fn file(text: &'a str, type_name: &'static str) -> Self {
+        Self::read(text, |ron, value| ron.deserialize_struct(type_name, &[], value))
+    }
+
+    fn part(text: &'a str) -> Self {
+        Self::read(text, |ron, value| ron.deserialize_any(value))
+    }
+
+    fn read(
+        text: &'a str,
+        split: impl FnOnce(&mut ron::Deserializer<'a>, &mut Self) -> ron::Result<()>,
+    ) -> Self {
+        let mut value = Self { text, ..Self::default() };
+        if ron::Deserializer::from_str(text)
+            .is_ok_and(|mut ron| split(&mut ron, &mut value).is_ok())
+        {
+            value.open_part = None;
+        }
+        value
+    }
+
+    /// The text of each part called `name`. An example has one for each variant of an enum.
+    pub fn parts_named(&self, name: &str) -> Vec<&'a str> {
+        let parts = self.parts.iter().filter(|(own, _)| own.as_deref() == Some(name));
+        parts.map(|&(_, text)| text).collect()
+    }
+
+    /// The word before its bracket, such as `Count`.
+    fn variant(&self) -> &'a str {
+        let end = self.text.find(|c: char| !c.is_alphabetic()).filter(|_| !self.parts.is_empty());
+        &self.text[..end.unwrap_or(0)]
+    }
+
+    fn has_names(&self) -> bool {
+        self.parts.first().is_some_and(|(name, _)| name.is_some())
+    }
+
+    /// Its text with its named parts in their long forms. Every line stays where it was.
+    pub fn with_long_parts(&self, example: &Value) -> String {
+        self.rewrite(|_, name, text| long_form(text, &example.parts_named(name.unwrap_or(""))))
+    }
+
+    fn rewrite(&self, part: impl Fn(usize, Option<&str>, &str) -> String) -> String {
+        let (mut written, mut done) = (String::new(), 0);
+        for (index, (name, text)) in self.parts.iter().enumerate() {
+            let start = text.as_ptr().addr() - self.text.as_ptr().addr();
+            written += &self.text[done..start];
+            written += &part(index, name.as_deref(), text);
+            done = start + text.len();
+        }
+        written + &self.text[done..]
+    }
+}
+
+/// `text` as one of `forms` has it. Where that would be a guess it stays as it is, to be refused.
+fn long_form(text: &str, forms: &[&str]) -> String {
+    let round = text.strip_prefix('[').and_then(|list| list.strip_suffix(']'));
+    let round = round.map(|list| format!("({list})"));
+    let value = Value::part(round.as_deref().unwrap_or(text));
+    if value.variant() == "Some" {
+        return value.rewrite(|_, _, inner| long_form(inner, forms));
+    }
+    let mut fitting =
+        forms.iter().map(|form| Value::part(form)).filter(|form| match value.variant() {
+            "" if value.has_names() => value
+                .parts
+                .iter()
+                .flat_map(|part| &part.0)
+                .all(|name| !form.parts_named(name).is_empty()),
+            "" => value.parts.is_empty() || forms.len() == 1,
+            variant => variant == form.variant() || form.variant().is_empty(),
+        });
+    let Some(form) = fitting.next().filter(|form| !form.parts.is_empty()) else {
+        return text.into();
+    };
+    let variant = if value.variant().is_empty() { form.variant() } else { "" };
+    let named = |index: usize, text: &str| {
+        let (name, example) = &form.parts[index];
+        let text = long_form(text, &[example]);
+        name.as_ref().map_or(text.clone(), |name| format!("{name}: {text}"))
+    };
+    match value.parts.len() {
+        0 if is_number(text) && one_number_fills(&form) => {
+            let parts: Vec<_> = (0..form.parts.len()).map(|index| named(index, text)).collect();
+            format!("{variant}({})", parts.join(", "))
+        }
+        _ if value.has_names() => variant.to_owned() + &value.with_long_parts(&form),
+        parts if form.has_names() && (2..=form.parts.len()).contains(&parts) => {
+            value.rewrite(|index, _, text| named(index, text))
+        }
+        _ => value.text.into(),
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+}
+
+/// One number can stand for both ends of a range, or both sides of a square, but not for a point.
+fn one_number_fills(form: &Value) -> bool {
+    let numbers = form.parts.len() <= 2 && form.parts.iter().all(|part| is_number(part.1));
+    numbers && (form.has_names() || form.parts.iter().all(|part| part.1 == form.parts[0].1))
+}
+
+impl<'a> de::Visitor<'a> for &mut Value<'a> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a value in brackets")
+    }
+
+    fn visit_some<D: Deserializer<'a>>(self, part: D) -> Result<(), D::Error> {
+        self.parts.push((None, <&RawValue>::deserialize(part)?.trim().get_ron()));
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut parts: A) -> Result<(), A::Error> {
+        while let Some(text) = parts.next_element::<&RawValue>()? {
+            self.parts.push((None, text.trim().get_ron()));
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut parts: A) -> Result<(), A::Error> {
+        while let Some(name) = parts.next_key::<String>()? {
+            self.open_part = Some(name.clone());
+            self.parts.push((Some(name), parts.next_value::<&RawValue>()?.trim().get_ron()));
+        }
+        Ok(())
+    }
+}
