@@ -48,7 +48,7 @@ fn any_order_of_plugins_works_and_logs_nothing() {
 }
 
 fn optional_plugins(app: &mut App) {
-    app.add_plugins((BatchPlugin, RockfieldPresetPlugin, BlastPresetPlugin))
+    app.add_plugins((DirectMotionPlugin, BatchPlugin, RockfieldPresetPlugin, BlastPresetPlugin))
         .add_plugins((RockfieldGizmosPlugin, BlastGizmosPlugin))
         .add_plugins((RockfieldDiagnosticsPlugin, BlastDiagnosticsPlugin));
 }

@@ -2,16 +2,26 @@
 
 mod batches;
 mod determinism;
+mod direct_motion;
 mod hosts;
 mod layers;
 mod memory;
+mod pictures;
 mod pinned;
 mod presets;
 mod saving;
 mod scene;
+mod studio;
 mod time;
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    render::{
+        RenderPlugin,
+        pipelined_rendering::PipelinedRenderingPlugin,
+        settings::{Backends, WgpuLimits, WgpuSettings, WgpuSettingsPriority},
+    },
+};
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 use rubble_testkit::*;
@@ -26,25 +36,26 @@ fn field(count: u32) -> impl Bundle {
     (Rockfield::new(count), RockfieldView::Rect(SCREEN))
 }
 
-/// `DefaultPlugins` with no window or log of its own, and no renderer unless there are `backends`.
-fn default_plugins(
-    backends: Option<bevy::render::settings::Backends>,
-) -> bevy::app::PluginGroupBuilder {
-    use bevy::render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin, settings::*};
+/// A renderer, if there are `backends`. wgpu refuses whatever is past `limits`.
+fn renderer(backends: Option<Backends>, limits: WgpuLimits) -> RenderPlugin {
+    let settings =
+        WgpuSettings { backends, limits, priority: WgpuSettingsPriority::WebGL2, ..default() };
+    RenderPlugin {
+        render_creation: settings.into(),
+        synchronous_pipeline_compilation: true,
+        ..default()
+    }
+}
 
-    // Bevy's stand-in for a browser: wgpu refuses whatever is past these limits.
-    let settings = WgpuSettings { backends, priority: WgpuSettingsPriority::WebGL2, ..default() };
+/// `DefaultPlugins` with no window or log of its own, and a renderer with a browser's limits.
+fn default_plugins(backends: Option<Backends>) -> bevy::app::PluginGroupBuilder {
     DefaultPlugins
         .set(WindowPlugin {
             primary_window: None,
             exit_condition: bevy::window::ExitCondition::DontExit,
             ..default()
         })
-        .set(RenderPlugin {
-            render_creation: settings.into(),
-            synchronous_pipeline_compilation: true,
-            ..default()
-        })
+        .set(renderer(backends, WgpuLimits::downlevel_webgl2_defaults()))
         .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
         .disable::<bevy::winit::WinitPlugin>()
         .disable::<bevy::log::LogPlugin>()

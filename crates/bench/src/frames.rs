@@ -1,6 +1,6 @@
 //! Whole frames: the engine's CPU time above an empty frame, leaving out the driver's threads.
 
-use std::fs;
+use std::{fs, time::Duration};
 
 use bevy::{
     app::PluginsState,
@@ -56,8 +56,8 @@ fn renderer(scene: &str) -> App {
     if !scene.contains("sprite") {
         app.add_plugins(BatchPlugin);
     }
-    if scene.contains("untracked") {
-        app.insert_resource(StaticTransformOptimizations::Disabled);
+    if scene.contains("direct") {
+        app.add_plugins(DirectMotionPlugin);
     }
     while app.plugins_state() == PluginsState::Adding {
         bevy::tasks::tick_global_task_pools_on_main_thread();
@@ -75,20 +75,37 @@ fn renderer(scene: &str) -> App {
     app
 }
 
-/// Sets up `scene`, and returns how many things it really has.
+/// Sets up `scene`, as it would be after some minutes of play. Returns how many things it has.
 fn populate(app: &mut App, scene: &str, things: u32) -> u32 {
-    if scene.contains("rocks") {
-        let look = if scene.contains("undrawn") { Look::none() } else { default() };
-        app.world_mut().spawn((field(things), look));
-        app.update();
-        return count::<Rock>(app);
-    }
     if scene.contains("enoki") {
         return particles(app, things);
     }
+    let look = if scene.contains("undrawn") {
+        Look::none()
+    } else if scene.contains("100 images") {
+        let mut images = app.world_mut().resource_mut::<Assets<Image>>();
+        Look::images((0..100).map(|_| images.add(Image::default())))
+    } else {
+        default()
+    };
+    if scene.contains("rocks") {
+        let field = app.world_mut().spawn((field(things), look)).id();
+        if scene.contains("depth") {
+            app.world_mut().get_mut::<Rockfield>(field).unwrap().depth = (-2.0..=-1.0).into();
+        }
+        // Five minutes, in steps that are not drawn.
+        for _ in 0..60 {
+            app.world_mut().resource_mut::<Time>().advance_by(Duration::from_secs(5));
+            app.world_mut().run_schedule(PostUpdate);
+            app.world_mut().clear_trackers();
+        }
+        return count::<Rock>(app);
+    }
+
+    let mut settings = slow_fall(things);
+    settings.depth = scene.contains("depth").then(|| (1.0..=2.0).into());
     let shadow = if scene.contains("shadows") { 0.3 } else { 0. };
-    app.insert_resource(slow_fall(things))
-        .insert_resource(ChunkLooks::default().with_shadow(shadow));
+    app.insert_resource(settings).insert_resource(ChunkLooks::new(look).with_shadow(shadow));
     blast_crowd(app.world_mut(), things, None);
     app.update();
     if scene.contains("resting") || scene.contains("remains") {
@@ -99,7 +116,18 @@ fn populate(app: &mut App, scene: &str, things: u32) -> u32 {
         app.insert_resource(Remains::new(things, 0.)).insert_resource(slow_fall(0)).update();
         return app.world().resource::<Remains>().count() as u32;
     }
+    shuffle::<Chunk>(app);
     count::<Chunk>(app)
+}
+
+/// Leaves the rows of `C`'s tables in no order, as a long battle does.
+fn shuffle<C: Component>(app: &mut App) {
+    let mut things: Vec<_> = (0..).zip(all::<C>(app)).collect();
+    things.sort_by_key(|&(index, _)| spread(index).translation.x as i32);
+    for (_, thing) in things {
+        // Out of its table, and back in at the end.
+        app.world_mut().entity_mut(thing).insert(Name::default()).remove::<Name>();
+    }
 }
 
 fn particles(app: &mut App, things: u32) -> u32 {

@@ -57,17 +57,23 @@ const SHAPES: &[Row] = &[
     ("victims with one parent", "victims with none", "at most 2"),
 ];
 
+/// `frames.rs` builds each scene from the words in its name.
 const FRAMES: &[Row] = &[
-    ("batched rocks", "sprite rocks", "at most 0.167"),
-    ("batched chunks", "sprite chunks", "at most 0.167"),
-    ("batched chunks with shadows", "sprite chunks with shadows", "at most 0.167"),
-    ("batched rocks", "bevy_enoki", "none"),
-    ("batched chunks", "bevy_enoki", "none"),
-    ("undrawn rocks", "sprite rocks", "none"),
-    ("batched rocks, untracked", "batched rocks", "none"),
-    ("remains", "resting sprites", "under 0.02"),
-    ("1M batched rocks", "batched rocks", "at most 2"),
-    ("1M remains", "resting sprites", "under 0.02"),
+    ("direct rocks", "bevy_enoki", "at most 2"),
+    ("direct chunks", "bevy_enoki", "at most 2"),
+    ("rocks", "bevy_enoki", "at most 4"),
+    ("chunks", "bevy_enoki", "at most 4"),
+    ("resting chunks", "bevy_enoki", "at most 1"),
+    ("direct rocks with depth", "direct rocks", "at most 1.25"),
+    ("direct chunks with depth", "direct chunks", "at most 1.25"),
+    ("direct rocks of 100 images", "direct rocks", "at most 2"),
+    ("direct chunks with shadows", "direct chunks", "none"),
+    ("direct rocks, undrawn", "direct rocks", "none"),
+    ("resting chunks, undrawn", "resting chunks", "none"),
+    ("rocks", "sprite rocks", "none"),
+    ("chunks", "sprite chunks", "none"),
+    ("1M direct rocks", "direct rocks", "at most 2"),
+    ("1M remains", "bevy_enoki", "none"),
 ];
 
 fn main() {

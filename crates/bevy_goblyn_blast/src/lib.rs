@@ -15,7 +15,7 @@ use bevy::{
 };
 use bevy_rubble_core::internal::{add_core, entities::register_replaced_on_load};
 
-pub use bevy_rubble_core::{InvalidSetting, RubbleRng, ShiftOrigin, Span};
+pub use bevy_rubble_core::{DirectMotionPlugin, InvalidSetting, RubbleRng, ShiftOrigin, Span};
 #[cfg(feature = "gizmos")]
 pub use debug::gizmos::{BlastGizmos, BlastGizmosPlugin};
 #[cfg(feature = "batch")]
@@ -48,8 +48,8 @@ pub mod prelude {
     pub use crate::{
         Blast, BlastDiagnosticsPlugin, BlastHit, BlastSettings, BlastSpace, BlastState,
         BlastStepSystems, BlastSystems, Blastable, Chunk, ChunkGrid, ChunkLanded, ClearChunks,
-        CutFrom, Flight, GoblynBlastPlugin, Resting, RubbleRng, Shatter, Shattered, ShiftOrigin,
-        ThrowChunks, VictimFloor, VictimVelocity,
+        CutFrom, DirectMotionPlugin, Flight, GoblynBlastPlugin, Resting, RubbleRng, Shatter,
+        Shattered, ShiftOrigin, ThrowChunks, VictimFloor, VictimVelocity,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{BlastGizmos, BlastGizmosPlugin};

@@ -1,7 +1,5 @@
 //! How chunks are drawn. Looks read the simulation and observe its events; it never calls them.
 
-#[cfg(feature = "batch")]
-mod batch;
 mod pieces;
 #[cfg(feature = "batch")]
 pub(crate) mod remains;
@@ -12,21 +10,15 @@ use bevy::prelude::*;
 use bevy_rubble_core::internal::looks::{LookStep, unbatch_kept};
 
 use crate::model::Chunk;
-use settings::ChunkLooks;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (
-        pieces::remove_outdated_pieces.run_if(resource_changed::<ChunkLooks>),
-        pieces::add_pieces,
-        pieces::fade,
-        unbatch_kept::<Chunk>,
-        shadows::place_shadows,
-        #[cfg(feature = "batch")]
-        batch::gather.run_if(resource_exists::<bevy_rubble_core::internal::batches::Batches>),
-    );
-    app.init_resource::<ChunkLooks>()
-        .add_observer(pieces::cut_pictures)
-        .add_systems(PostUpdate, systems.chain().in_set(LookStep::Chunks));
+    let pieces = (pieces::update_pieces, pieces::add_pieces, pieces::fade, unbatch_kept::<Chunk>);
+    let shadows =
+        (shadows::set_style, shadows::place_sprite_shadows, shadows::place_batched_shadows);
+    let systems = (pieces.chain_ignore_deferred(), shadows.chain_ignore_deferred()).chain();
+    app.init_resource::<settings::ChunkLooks>()
+        .add_observer(pieces::inherit_from_victims)
+        .add_systems(PostUpdate, systems.in_set(LookStep::Chunks));
     #[cfg(feature = "batch")]
     app.add_plugins(remains::plugin);
 }

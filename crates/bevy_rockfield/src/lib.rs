@@ -17,7 +17,7 @@ use bevy_rubble_core::internal::{add_core, entities::register_replaced_on_load};
 
 #[cfg(feature = "batch")]
 pub use bevy_rubble_core::BatchPlugin;
-pub use bevy_rubble_core::{InvalidSetting, RubbleRng, ShiftOrigin, Span};
+pub use bevy_rubble_core::{DirectMotionPlugin, InvalidSetting, RubbleRng, ShiftOrigin, Span};
 #[cfg(feature = "sprites")]
 pub use bevy_rubble_core::{Look, LookSystems, Piece};
 #[cfg(feature = "gizmos")]
@@ -41,9 +41,9 @@ pub mod prelude {
     #[cfg(feature = "batch")]
     pub use crate::BatchPlugin;
     pub use crate::{
-        ClearRocks, Drift, RestartRockfield, Rock, RockLeft, RockVelocity, Rockfield,
-        RockfieldDiagnosticsPlugin, RockfieldPlugin, RockfieldState, RockfieldStepSystems,
-        RockfieldSystems, RockfieldView, RubbleRng, ShiftOrigin,
+        ClearRocks, DirectMotionPlugin, Drift, RestartRockfield, Rock, RockLeft, RockVelocity,
+        Rockfield, RockfieldDiagnosticsPlugin, RockfieldPlugin, RockfieldState,
+        RockfieldStepSystems, RockfieldSystems, RockfieldView, RubbleRng, ShiftOrigin,
     };
     #[cfg(feature = "sprites")]
     pub use crate::{Look, Piece};

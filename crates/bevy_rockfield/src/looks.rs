@@ -1,8 +1,7 @@
 //! How rocks are drawn. Looks read the simulation, which never calls them.
 
-#[cfg(feature = "batch")]
-mod batch;
 mod pieces;
+mod visibility;
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::looks::{LookStep, unbatch_kept};
@@ -11,12 +10,10 @@ use crate::model::Rock;
 
 pub(crate) fn plugin(app: &mut App) {
     let systems = (
-        pieces::remove_outdated_pieces,
-        pieces::follow_radius,
+        pieces::update_pieces,
         pieces::add_pieces,
         unbatch_kept::<Rock>,
-        #[cfg(feature = "batch")]
-        batch::gather.run_if(resource_exists::<bevy_rubble_core::internal::batches::Batches>),
+        visibility::hide_with_field,
     );
-    app.add_systems(PostUpdate, systems.chain().in_set(LookStep::Rocks));
+    app.add_systems(PostUpdate, systems.chain_ignore_deferred().in_set(LookStep::Rocks));
 }

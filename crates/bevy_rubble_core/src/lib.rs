@@ -2,6 +2,7 @@
 
 mod checks;
 mod determinism;
+mod direct_motion;
 mod entities;
 mod fast_loops;
 mod geometry;
@@ -22,6 +23,7 @@ pub use presets::{
 pub use {
     checks::InvalidSetting,
     determinism::rng::RubbleRng,
+    direct_motion::DirectMotionPlugin,
     geometry::{origin::ShiftOrigin, span::Span},
 };
 
@@ -55,7 +57,10 @@ pub mod internal {
 
     /// The driver of the loops that move things.
     pub mod fast_loops {
-        pub use crate::fast_loops::step_table;
+        pub use crate::{
+            direct_motion::{Alone, DirectMotion, write_global_transforms},
+            fast_loops::step_table,
+        };
     }
 
     /// Poses, directions and rotations.
@@ -70,21 +75,22 @@ pub mod internal {
     #[cfg(feature = "sprites")]
     pub mod looks {
         pub use crate::looks::{
-            cut::{cut_piece, picture_of},
+            cut::{Appearance, appearance_of, cut_piece},
             look::is_off,
-            piece::sprite_of,
             sets::LookStep,
-            writer::{Batched, Batching, LookWriter, WithoutLook, unbatch_kept},
+            shadow::{Shadow, ShadowStyle},
+            visibility::Visibilities,
+            writer::{
+                Batched, Batching, Given, LookWriter, WithLook, WithLookItem, WithoutLook,
+                unbatch_kept,
+            },
         };
     }
 
-    /// Drawing many pieces in one call.
+    /// Pictures that are drawn in batches but are not entities.
     #[cfg(feature = "batch")]
-    pub mod batches {
-        pub use crate::looks::{
-            batch::{BatchOwner, Batches},
-            canvas::{Canvas, Painter, Quad},
-        };
+    pub mod stamps {
+        pub use crate::looks::batch::stamps::{StampSource, Stamps, StampsToDraw};
     }
 
     /// Making settings load from files.

@@ -2,20 +2,32 @@
 //!
 //! Nothing here knows what a rock or a chunk is, and nothing here changes the simulation.
 
+pub(crate) mod art;
 #[cfg(feature = "batch")]
 pub(crate) mod batch;
 mod built_in_art;
-#[cfg(feature = "batch")]
-pub(crate) mod canvas;
 pub(crate) mod cut;
 pub(crate) mod look;
 pub(crate) mod piece;
 pub(crate) mod sets;
+pub(crate) mod shadow;
+pub(crate) mod sprites;
+pub(crate) mod visibility;
 pub(crate) mod writer;
 
 use bevy::prelude::*;
 
+use sets::LookStep;
+
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(sets::plugin)
-        .add_systems(PostUpdate, piece::update_sprites.in_set(sets::LookStep::Draw));
+    app.init_resource::<art::ArtWatch>()
+        .init_resource::<shadow::ShadowStyle>()
+        .add_plugins(sets::plugin)
+        .add_systems(
+            PostUpdate,
+            (
+                (art::watch_art, sprites::adopt_colors).in_set(LookStep::Notice),
+                (sprites::update_sprites, writer::let_children_inherit).in_set(LookStep::Draw),
+            ),
+        );
 }

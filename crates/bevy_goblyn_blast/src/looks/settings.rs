@@ -24,8 +24,10 @@ pub struct ChunkLooks {
     kinds: HashMap<u32, Look>,
     /// How dark flying chunks' shadows are in a top-down view, from 0 (none) to 1. Default: 0.3.
     pub shadow: f32,
-    /// The cameras that see chunks, shadows and remains. Default: layer 0.
+    /// The cameras that see chunks, shadows and remains. Default: layer 0, which leaves each chunk on
+    /// its victim's layers, unless [`with_render_layers`](Self::with_render_layers) asked for it.
     pub render_layers: RenderLayers,
+    layers_were_named: bool,
 }
 
 impl Default for ChunkLooks {
@@ -37,7 +39,13 @@ impl Default for ChunkLooks {
 impl ChunkLooks {
     /// Gives every chunk `look`.
     pub fn new(look: Look) -> Self {
-        Self { look, kinds: default(), shadow: 0.3, render_layers: default() }
+        Self {
+            look,
+            kinds: default(),
+            shadow: 0.3,
+            render_layers: default(),
+            layers_were_named: false,
+        }
     }
 
     /// Gives the chunks of one [`kind`](crate::Blastable::kind) a look of their own.
@@ -56,7 +64,7 @@ impl ChunkLooks {
     /// Sets [`render_layers`](Self::render_layers).
     #[must_use]
     pub fn with_render_layers(self, render_layers: RenderLayers) -> Self {
-        Self { render_layers, ..self }
+        Self { render_layers, layers_were_named: true, ..self }
     }
 
     /// The look that chunks of `kind` get: their own, or else the shared one.
@@ -77,6 +85,11 @@ impl ChunkLooks {
     /// Returns one kind to the shared look.
     pub fn remove_kind(&mut self, kind: u32) {
         self.kinds.remove(&kind);
+    }
+
+    /// The layers that the game has named for all chunks, if it has.
+    pub(super) fn named_layers(&self) -> Option<&RenderLayers> {
+        Some(&self.render_layers).filter(|&layers| self.layers_were_named || *layers != default())
     }
 
     pub(super) fn draws_nothing(&self) -> bool {

@@ -1,56 +1,110 @@
 //! Ground shadows: each flying chunk's outline, in black, where it would be at no height.
 
 use bevy::{camera::visibility::RenderLayers, prelude::*, sprite::Anchor};
-use bevy_rubble_core::{Piece, internal::looks::sprite_of};
+use bevy_rubble_core::internal::{
+    geometry::{Poses, with_depth},
+    looks::{Batched, Given, Shadow, ShadowStyle, Visibilities},
+};
 
 use super::settings::ChunkLooks;
 use crate::{
     law::BlastSpace,
-    model::{BlastState, Flight},
+    model::{BlastState, Chunk, Flight},
 };
-
-/// How far behind the chunks their shadows are.
-const BEHIND: f32 = 0.01;
 
 /// A sprite that shows some chunk's shadow. Shadows are all black, so which one doesn't matter.
 #[derive(Component)]
-pub(crate) struct Shadow;
+pub(super) struct ShadowSprite;
 
-/// The shadows' opacity, if there are any. Other views show height without them.
-pub(crate) fn darkness(looks: &ChunkLooks, state: &BlastState) -> Option<f32> {
-    (state.settings.space == BlastSpace::TopDown && looks.shadow > 0.)
-        .then_some(looks.shadow.min(1.))
-}
-
-pub(crate) fn place_shadows(
-    mut commands: Commands,
+pub(super) fn set_style(
     looks: Res<ChunkLooks>,
     state: Res<BlastState>,
-    chunks: Query<(&Piece, &Flight, &Transform, &Visibility), (With<Sprite>, Without<Shadow>)>,
-    mut shadows: Query<
-        (Entity, &mut Sprite, &mut Anchor, &mut Transform, &mut RenderLayers),
-        With<Shadow>,
-    >,
+    mut style: ResMut<ShadowStyle>,
 ) {
-    let mut spare = shadows.iter_mut();
-    if let Some(darkness) = darkness(&looks, &state) {
-        for (piece, flight, transform, _) in chunks.iter().filter(|row| row.3 != Visibility::Hidden)
-        {
-            let (mut sprite, anchor) = sprite_of(piece);
-            sprite.color = Color::BLACK.with_alpha(sprite.color.alpha() * darkness);
-            let Vec3 { x, y, z } = transform.translation;
-            let z = state.settings.depth.map_or(z, |depth| depth.min) - BEHIND;
-            let pose = transform.with_translation(Vec3::new(x, y - flight.position.z, z));
-            match spare.next() {
-                Some(mut shadow) => {
-                    (*shadow.1, *shadow.2, *shadow.3) = (sprite, anchor, pose);
-                    shadow.4.set_if_neq(looks.render_layers.clone());
-                }
-                None => {
-                    _ = commands.spawn((Shadow, sprite, anchor, pose, looks.render_layers.clone()))
-                }
-            }
+    // Other views show height without them.
+    let has_shadows = state.settings.space == BlastSpace::TopDown && looks.shadow > 0.;
+    style.set_if_neq(ShadowStyle {
+        darkness: if has_shadows { looks.shadow.min(1.) } else { 0. },
+        behind: state.settings.depth.map(|depth| depth.min),
+    });
+}
+
+pub(super) fn place_batched_shadows(
+    mut commands: Commands,
+    style: Res<ShadowStyle>,
+    mut flying: Query<(&Flight, &mut Shadow)>,
+    new: Query<(Entity, &Flight), (With<Batched>, Without<Shadow>)>,
+    all: Query<Entity, With<Shadow>>,
+    landed: Query<Entity, (With<Shadow>, Without<Flight>)>,
+) {
+    let remove = |chunk| _ = commands.entity(chunk).try_remove::<Shadow>();
+    if style.darkness == 0. {
+        return all.iter().for_each(remove);
+    }
+    landed.iter().for_each(remove);
+    flying.iter_mut().for_each(|(flight, mut shadow)| shadow.0 = flight.position.z);
+    if !new.is_empty() {
+        let new = new.iter().map(|(chunk, flight)| (chunk, Shadow(flight.position.z)));
+        commands.try_insert_batch(new.collect::<Vec<_>>());
+    }
+}
+
+/// `wanted` is scratch space.
+pub(super) fn place_sprite_shadows(
+    mut commands: Commands,
+    style: Res<ShadowStyle>,
+    visibilities: Visibilities,
+    mut queries: ParamSet<(
+        (
+            Query<
+                (
+                    Entity,
+                    &Flight,
+                    &Sprite,
+                    &Anchor,
+                    &Transform,
+                    Option<&RenderLayers>,
+                    Has<ChildOf>,
+                ),
+                With<Given<Chunk>>,
+            >,
+            Poses,
+        ),
+        Query<
+            (Entity, &mut Sprite, &mut Anchor, &mut Transform, &mut RenderLayers),
+            With<ShadowSprite>,
+        >,
+    )>,
+    mut wanted: Local<Vec<(Sprite, Anchor, Transform, RenderLayers)>>,
+) {
+    let (chunks, poses) = queries.p0();
+    let chunks = chunks.iter().take_while(|_| style.darkness > 0.);
+    for (chunk, flight, sprite, &anchor, &transform, layers, is_child) in chunks {
+        if !visibilities.is_hidden(chunk) {
+            let in_world = is_child.then(|| poses.get(chunk)).flatten();
+            let mut pose = in_world.map_or(transform, |pose| {
+                GlobalTransform::from(with_depth(pose)).compute_transform()
+            });
+            pose.translation = style.place(pose.translation, flight.position.z);
+            let color = Color::BLACK.with_alpha(sprite.color.alpha() * style.darkness);
+            wanted.push((
+                Sprite { color, ..sprite.clone() },
+                anchor,
+                pose,
+                layers.cloned().unwrap_or_default(),
+            ));
         }
     }
-    spare.for_each(|(entity, ..)| commands.entity(entity).try_despawn());
+
+    let mut wanted = wanted.drain(..);
+    for (entity, mut sprite, mut anchor, mut pose, mut layers) in &mut queries.p1() {
+        match wanted.next() {
+            Some(shadow) => {
+                (*sprite, *anchor, *pose) = (shadow.0, shadow.1, shadow.2);
+                layers.set_if_neq(shadow.3);
+            }
+            None => commands.entity(entity).try_despawn(),
+        }
+    }
+    wanted.for_each(|shadow| _ = commands.spawn((ShadowSprite, shadow)));
 }

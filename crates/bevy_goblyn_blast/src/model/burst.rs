@@ -23,10 +23,10 @@ pub(crate) struct Burst {
     pub floor: Option<f32>,
     /// The pose of the sprite that a grid cuts.
     pub sprite: Transform,
-    /// A look, so it is not saved.
+    /// Only looks read it, so it is not saved.
     #[cfg(feature = "sprites")]
     #[reflect(ignore)]
-    pub picture: Option<Box<bevy_rubble_core::Piece>>,
+    pub appearance: Option<Box<bevy_rubble_core::internal::looks::Appearance>>,
 }
 
 impl Burst {

@@ -1,7 +1,11 @@
 //! Advances the clock, and takes in the game's settings.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{entities::entities_with, geometry::Frame};
+use bevy_rubble_core::internal::{
+    entities::entities_with,
+    fast_loops::{DirectMotion, write_global_transforms},
+    geometry::Frame,
+};
 
 use crate::{
     law::BlastSpace,
@@ -42,12 +46,18 @@ pub(super) fn begin_step(
 /// Gives resting chunks the z that follows from their y. Flying ones get theirs as they move.
 fn reorder_resting(world: &mut World) {
     let settings = world.resource::<BlastState>().settings.clone();
+    let direct = world.contains_resource::<DirectMotion>();
     for chunk in settings.depth.map_or(Vec::new(), |_| entities_with::<Resting>(world)) {
         let frame = Frame::of(world, chunk);
-        if let Some(mut transform) = world.get_mut::<Transform>(chunk) {
-            let position = frame.point_to_world(transform.translation);
-            let z = settings.depth_at(position.y).unwrap_or(position.z);
-            transform.translation.z = frame.point_to_local(position.with_z(z)).z;
-        }
+        let mut chunk = world.entity_mut(chunk);
+        let unmarked = direct && !chunk.contains::<ChildOf>() && !chunk.contains::<Children>();
+        let Some(mut transform) = chunk.get_mut::<Transform>() else { continue };
+        let position = frame.point_to_world(transform.translation);
+        let z = settings.depth_at(position.y).unwrap_or(position.z);
+        let transform = if unmarked { transform.bypass_change_detection() } else { &mut transform };
+        transform.translation.z = frame.point_to_local(position.with_z(z)).z;
+    }
+    if direct {
+        world.run_system_cached(write_global_transforms::<Resting>).ok();
     }
 }

@@ -1,29 +1,40 @@
 //! Shrinks chunks at the end of their lifetime, and despawns those past it.
 
 use bevy::{
-    ecs::system::{ParamBuilder, QueryParamBuilder},
+    ecs::{
+        entity_disabling::Disabled,
+        system::{ParamBuilder, QueryParamBuilder},
+    },
     prelude::*,
 };
-use bevy_rubble_core::internal::entities::{allow_disabled, despawn_all};
+use bevy_rubble_core::internal::{
+    entities::{allow_disabled, despawn_all},
+    fast_loops::{Alone, DirectMotion},
+};
 
 use crate::{
     law::NEVER,
     model::{BlastState, Chunk, ChunkIndex, Retiring},
 };
 
-/// One step of a chunk whose ending has started. Returns whether it has expired.
-fn end_chunk(chunk: &Chunk, mut transform: Mut<Transform>, now: f64, dt: f64) -> bool {
-    let (expired, share) = (chunk.deadline <= now, chunk.share_left(chunk.shrink, now));
-    if !expired && share < 1. {
-        // A ratio, so that a scale which the game has set is kept.
-        transform.scale *= (share / chunk.share_left(chunk.shrink, now - dt)).min(1.);
-    }
-    expired
+/// What one step multiplies the scale of a chunk by, as it shrinks. It is a ratio, so that a scale
+/// which the game has set is kept.
+fn shrinkage(chunk: &Chunk, now: f64, dt: f64) -> Option<f32> {
+    let share = chunk.share_left(chunk.shrink, now);
+    (share < 1.).then(|| (share / chunk.share_left(chunk.shrink, now - dt)).min(1.))
 }
 
 /// [`expire`], for disabled chunks too: a lifetime runs wherever the chunk is.
 pub(super) fn system(world: &mut World) -> impl System<In = (), Out = ()> + use<> {
-    (ParamBuilder, ParamBuilder, ParamBuilder, ParamBuilder, QueryParamBuilder::new(allow_disabled))
+    (
+        ParamBuilder,
+        ParamBuilder,
+        ParamBuilder,
+        ParamBuilder,
+        ParamBuilder,
+        ParamBuilder,
+        QueryParamBuilder::new(allow_disabled),
+    )
         .build_state(world)
         .build_system(expire)
 }
@@ -35,23 +46,53 @@ fn expire(
     time: Res<Time>,
     state: Res<BlastState>,
     mut index: ResMut<ChunkIndex>,
+    direct: Option<Res<DirectMotion>>,
+    alone: Query<(), (Alone, Allow<Disabled>)>,
     mut chunks: Chunks,
 ) {
     find_ending(&mut index, &chunks, state.clock);
-    let mut expired = Vec::new();
+    let (mut expired, mut any_unmarked) = (Vec::new(), false);
     // Backwards, since a removal moves the last entry into its place.
     for place in (0..index.ending.len()).rev() {
         let entity = index.ending[place];
-        if let Ok((_, chunk, transform)) = chunks.get_mut(entity) {
-            if !end_chunk(chunk, transform, state.clock, time.delta_secs_f64()) {
+        match chunks.get_mut(entity) {
+            Ok((_, chunk, _)) if chunk.deadline <= state.clock => {
+                expired.push((u64::from(!state.age(chunk.serial)), entity))
+            }
+            Ok((_, chunk, mut transform)) => {
+                if let Some(ratio) = shrinkage(chunk, state.clock, time.delta_secs_f64()) {
+                    let unmarked = direct.is_some() && alone.contains(entity);
+                    any_unmarked |= unmarked;
+                    (if unmarked {
+                        transform.bypass_change_detection()
+                    } else {
+                        &mut transform
+                    })
+                    .scale *= ratio;
+                }
                 continue;
             }
-            expired.push((u64::from(!state.age(chunk.serial)), entity));
+            Err(_) => {}
         }
         index.ending.swap_remove_index(place);
     }
+    if any_unmarked {
+        commands.run_system_cached(write_global_scales);
+    }
     if !expired.is_empty() {
         commands.queue(move |world: &mut World| retire(world, expired));
+    }
+}
+
+/// For `DirectMotionPlugin`: does what Bevy's propagation would for the chunks that have shrunk.
+fn write_global_scales(
+    index: Res<ChunkIndex>,
+    mut chunks: Query<(&Transform, &mut GlobalTransform), (Alone, Allow<Disabled>)>,
+) {
+    for &entity in &index.ending {
+        if let Ok((&transform, mut global)) = chunks.get_mut(entity) {
+            global.set_if_neq(transform.into());
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use core::{array, cmp::Reverse};
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{
-    fast_loops::step_table,
+    fast_loops::{DirectMotion, step_table, write_global_transforms},
     geometry::{Frame, Frames, Poses, apply_spins},
 };
 
@@ -63,9 +63,10 @@ pub(super) fn fly(
     mut commands: Commands,
     time: Res<Time>,
     state: Res<BlastState>,
+    direct: Option<Res<DirectMotion>>,
     children: Query<&ChildOf, With<Flight>>,
     mut chunks: ParamSet<(
-        Query<(Entity, &Chunk, &mut Flight, &mut Transform), Without<ChildOf>>,
+        Query<(Entity, &Chunk, &mut Flight, &mut Transform, Has<Children>), Without<ChildOf>>,
         Query<(Entity, &Chunk, &mut Flight, &mut Transform, &ChildOf)>,
         Poses,
     )>,
@@ -73,7 +74,7 @@ pub(super) fn fly(
     mut outcomes: Local<Vec<(u32, StepOutcome)>>,
     mut frames: Local<Frames>,
 ) {
-    let (settings, dt) = (&state.settings, time.delta_secs());
+    let (settings, dt, direct) = (&state.settings, time.delta_secs(), direct.is_some());
     let step = |entity,
                 chunk: &Chunk,
                 flight: &mut _,
@@ -85,10 +86,14 @@ pub(super) fn fly(
     };
     let mut flying = chunks.p0();
     if let Ok(tables) = flying.contiguous_iter_mut() {
-        for (entities, chunks, mut flights, mut transforms) in tables {
+        for (entities, chunks, mut flights, mut transforms, is_parent) in tables {
             step_table(
                 ((entities, chunks), &mut *flights),
-                &mut transforms,
+                if direct && !is_parent {
+                    transforms.bypass_change_detection()
+                } else {
+                    &mut transforms
+                },
                 &mut outcomes,
                 |(_, flights), row, transforms| {
                     step_ordinary_chunks(settings, &mut flights[row..], transforms, dt)
@@ -107,21 +112,23 @@ pub(super) fn fly(
         }
     } else {
         // Bevy gives no slices if the game has a sparse-set disabling component.
-        for (entity, chunk, flight, transform) in &mut flying {
-            step(
-                entity,
-                chunk,
-                flight.into_inner(),
-                transform.into_inner(),
-                &Frame::WORLD,
-                &mut outcomes,
-            );
+        for (entity, chunk, flight, mut transform, is_parent) in &mut flying {
+            let transform = if direct && !is_parent {
+                transform.bypass_change_detection()
+            } else {
+                &mut transform
+            };
+            step(entity, chunk, flight.into_inner(), transform, &Frame::WORLD, &mut outcomes);
         }
     }
     frames.update(&children, &chunks.p2());
     for (entity, chunk, flight, transform, child_of) in &mut chunks.p1() {
         let frame = frames.get(Some(child_of));
         step(entity, chunk, flight.into_inner(), transform.into_inner(), frame, &mut outcomes);
+    }
+    if direct {
+        // Before the outcomes, while the chunks that have come to rest still have their `Flight`.
+        commands.run_system_cached(write_global_transforms::<Flight>);
     }
     apply_outcomes(&mut outcomes, &mut commands, &mut landings);
 }

@@ -39,20 +39,19 @@ pub(super) fn take_burst(
         floor: entity.get::<VictimFloor>().map(|floor| floor.0),
         ..default()
     };
-    if burst.blastable.grid.is_some() {
-        let named = entity.get::<CutFrom>().map(|named| named.0);
-        let shown =
-            named.filter(|&named| world.get::<Transform>(named).is_some()).unwrap_or(victim);
+    let is_cut = burst.blastable.grid.is_some();
+    let named = is_cut.then(|| world.get_entity(entity.get::<CutFrom>()?.0).ok()).flatten();
+    let shown = named.filter(EntityRef::contains::<Transform>).unwrap_or(entity);
+    if is_cut {
         burst.sprite =
-            GlobalTransform::from(with_depth(pose_in(world, shown)?)).compute_transform();
+            GlobalTransform::from(with_depth(pose_in(world, shown.id())?)).compute_transform();
         // An x or y scale of zero leaves no rotation to recover.
         burst.sprite.rotation =
             Quat::from_vec4(Vec4::from(burst.sprite.rotation).normalize_or(Vec4::W));
-        #[cfg(feature = "sprites")]
-        {
-            burst.picture =
-                bevy_rubble_core::internal::looks::picture_of(world, shown).map(Box::new);
-        }
+    }
+    #[cfg(feature = "sprites")]
+    {
+        burst.appearance = bevy_rubble_core::internal::looks::appearance_of(world, shown, is_cut);
     }
     Some(burst)
 }

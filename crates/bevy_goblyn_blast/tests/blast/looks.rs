@@ -1,6 +1,9 @@
 //! Sprites, cut pictures and shadows.
 
-use bevy::sprite::Anchor;
+use bevy::{
+    camera::visibility::{RenderLayers, VisibilityClass},
+    sprite::Anchor,
+};
 
 use super::*;
 
@@ -128,4 +131,67 @@ fn chunks_that_a_look_would_draw_at_no_size_get_one_warning() {
     assert_quiet();
     (0..2).for_each(|_| _ = shatter(&mut app, Blastable::new(3), blast().with_speed(0.)));
     assert_logged_once("`chunk_radius`");
+}
+
+#[test]
+fn changing_the_looks_or_fading_undoes_nothing_of_the_games() {
+    let mut app = app();
+    let chunks =
+        shatter(app.set_frame(0.125), Blastable::new(4).with_lifetime(8.).with_fade(2.), blast());
+    let own = Sprite { color: LinearRgba::BLUE.into(), ..add(&mut app, Image::default()).into() };
+    app.edit::<Piece>(chunks[0]).tint = LinearRgba::RED;
+    app.edit::<Sprite>(chunks[1]).color = LinearRgba::GREEN.into();
+    app.insert(chunks[2], own.clone()).insert(chunks[3], RenderLayers::layer(4));
+    for step in 0..56u8 {
+        app.world_mut().resource_mut::<ChunkLooks>().shadow = f32::from(step) / 99.;
+        app.update();
+    }
+    let colors = [0, 1, 2].map(|index| app.get::<Sprite>(chunks[index]).color.to_linear());
+    assert_eq!(
+        colors,
+        [LinearRgba::RED.with_alpha(0.5), LinearRgba::GREEN.with_alpha(0.5), LinearRgba::BLUE]
+    );
+    assert_eq!(app.get::<RenderLayers>(chunks[3]), RenderLayers::layer(4));
+    assert_eq!(app.get::<VisibilityClass>(chunks[0]).len(), 1);
+
+    app.world_mut().resource_mut::<ChunkLooks>().set_look(Look::none());
+    assert_eq!(app.frames(1).find::<With<Sprite>>(), [chunks[2]]);
+    assert!(
+        app.get::<Sprite>(chunks[2]).image == own.image
+            && app.get::<Sprite>(chunks[2]).rect.is_none()
+    );
+}
+
+#[test]
+fn chunks_and_shadows_are_on_their_victims_layers_unless_the_looks_name_others() {
+    let mut app = app();
+    shatter(&mut app, (Blastable::new(1), RenderLayers::layer(2)), blast());
+    let named = |layer| ChunkLooks::default().with_render_layers(RenderLayers::layer(layer));
+    for (looks, layer) in [(default(), 2), (named(3), 3), (named(0), 0), (default(), 2)] {
+        let layers = app.insert_resource::<ChunkLooks>(looks).frames(1).placed::<RenderLayers>();
+        assert!(
+            layers.len() == 2 && layers.iter().all(|(_, own)| *own == RenderLayers::layer(layer))
+        );
+    }
+}
+
+#[test]
+fn cut_pieces_follow_art_that_is_reloaded_at_another_size() {
+    let mut app = app();
+    let image = add(&mut app, Image::default());
+    let piece =
+        shatter(&mut app, (Sprite::from(image.clone()), Blastable::from_grid(default())), blast())
+            [3];
+    let mut images = app.world_mut().resource_mut::<Assets<Image>>();
+    images.get_mut(&image).unwrap().texture_descriptor.size.width = 8;
+    assert_eq!(app.frames(1).get::<Sprite>(piece).rect, Some(Rect::new(4., 0.5, 8., 1.)));
+}
+
+#[test]
+fn a_grid_on_a_mesh_gets_one_warning() {
+    let mut app = app();
+    (0..2).for_each(|_| {
+        _ = shatter(&mut app, (Mesh2d::default(), Blastable::from_grid(default())), blast())
+    });
+    assert_logged_once("not a mesh");
 }

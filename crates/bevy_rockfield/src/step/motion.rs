@@ -6,7 +6,7 @@ use core::array;
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_rubble_core::internal::{
     checks::check_vector,
-    fast_loops::step_table,
+    fast_loops::{DirectMotion, step_table, write_global_transforms},
     geometry::{Frame, Frames, Poses, apply_spins},
 };
 
@@ -74,17 +74,28 @@ pub(super) fn move_and_cull(
     mut commands: Commands,
     time: Res<Time>,
     fields: Fields,
+    direct: Option<Res<DirectMotion>>,
     children: Query<&ChildOf, Or<(With<Rock>, With<Drift>)>>,
     mut rocks: ParamSet<(
-        Query<(Entity, &Rock, &Drift, &mut Transform), Without<ChildOf>>,
-        Query<(Entity, Option<&Rock>, Option<&Drift>, Option<&ChildOf>, &mut Transform), Unusual>,
+        Query<(Entity, &Rock, &Drift, &mut Transform, Has<Children>), Without<ChildOf>>,
+        Query<
+            (
+                Entity,
+                Option<&Rock>,
+                Option<&Drift>,
+                Option<&ChildOf>,
+                &mut Transform,
+                Has<Children>,
+            ),
+            Unusual,
+        >,
         Poses,
     )>,
     mut regions: Local<Regions>,
     mut hints: Local<Vec<Vec<u32>>>,
     mut frames: Local<Frames>,
 ) {
-    let dt = time.delta_secs();
+    let (dt, direct) = (time.delta_secs(), direct.is_some());
     let running = fields.iter().filter(|&(_, state, disabled)| state.running && !disabled);
     regions.update(running.map(|(field, state, _)| (field, state)));
 
@@ -95,14 +106,18 @@ pub(super) fn move_and_cull(
     };
     let mut usual = rocks.p0();
     if let Ok(tables) = usual.contiguous_iter_mut() {
-        for (table, (entities, rocks, drifts, mut transforms)) in tables.enumerate() {
+        for (table, (entities, rocks, drifts, mut transforms, is_parent)) in tables.enumerate() {
             if hints.len() == table {
                 hints.push(Vec::new());
             }
             hints[table].resize(entities.len(), 0);
             step_table(
                 ((entities, &mut hints[table][..]), (rocks, drifts)),
-                &mut transforms,
+                if direct && !is_parent {
+                    transforms.bypass_change_detection()
+                } else {
+                    &mut transforms
+                },
                 &mut outcomes,
                 |((_, hints), (rocks, drifts)), row, transforms| {
                     step_ordinary_rocks(
@@ -122,13 +137,18 @@ pub(super) fn move_and_cull(
         }
     } else {
         // Bevy gives no slices if the game has a sparse-set disabling component.
-        for (entity, rock, drift, mut transform) in &mut usual {
-            outcomes.extend(step(entity, rock, drift, &mut transform));
+        for (entity, rock, drift, mut transform, is_parent) in &mut usual {
+            let transform = if direct && !is_parent {
+                transform.bypass_change_detection()
+            } else {
+                &mut transform
+            };
+            outcomes.extend(step(entity, rock, drift, transform));
         }
     }
 
     frames.update(&children, &rocks.p2());
-    for (entity, rock, drift, child_of, mut transform) in &mut rocks.p1() {
+    for (entity, rock, drift, child_of, mut transform, is_parent) in &mut rocks.p1() {
         let (mut moved, frame) = (*transform, frames.get(child_of));
         let outcome = match rock {
             Some(rock) => step_rock(&fields, rock, drift, &mut moved, frame, dt),
@@ -137,8 +157,15 @@ pub(super) fn move_and_cull(
                 .then_some(StepOutcome::BadDrift),
         };
         outcomes.extend(outcome.map(|outcome| (outcome, entity)));
-        // A physics engine treats any write as a teleport.
-        transform.set_if_neq(moved);
+        if direct && drift.is_some() && child_of.is_none() && !is_parent {
+            *transform.bypass_change_detection() = moved;
+        } else {
+            // A physics engine treats any write as a teleport.
+            transform.set_if_neq(moved);
+        }
+    }
+    if direct {
+        commands.run_system_cached(write_global_transforms::<Drift>);
     }
 
     if !outcomes.is_empty() {

@@ -67,3 +67,59 @@ fn the_games_own_sprite_is_left_alone_and_a_piece_can_be_tinted() {
     assert_eq!(app.frames(1).get::<Sprite>(tinted).color, LinearRgba::GREEN.into());
     assert_eq!(app.get::<Sprite>(own).custom_size, Some(Vec2::ONE));
 }
+
+#[test]
+fn a_change_of_look_or_layers_reaches_every_rock_but_undoes_nothing_of_the_games() {
+    let (mut app, field) = dressed(RenderLayers::layer(2));
+    let [plain, tinted, colored, layered, pooled, ..] = app.set_frame(0.).find::<With<Rock>>()[..]
+    else {
+        panic!()
+    };
+    app.edit::<Piece>(tinted).tint = LinearRgba::GREEN;
+    app.edit::<Piece>(tinted).size = Vec2::ONE;
+    app.edit::<Sprite>(colored).color = Color::BLACK;
+    app.insert(layered, RenderLayers::layer(5))
+        .insert(pooled, bevy::ecs::entity_disabling::Disabled);
+    app.insert(field, Look::default().with_tint(LinearRgba::RED))
+        .world_mut()
+        .entity_mut(field)
+        .remove::<RenderLayers>();
+    app.update();
+    let colors =
+        [plain, pooled, tinted, colored].map(|rock| app.get::<Sprite>(rock).color.to_linear());
+    assert_eq!(colors, [LinearRgba::RED, LinearRgba::RED, LinearRgba::GREEN, LinearRgba::BLACK]);
+    assert_eq!(app.find::<(With<Rock>, With<RenderLayers>)>(), [layered]);
+    app.edit::<Rock>(tinted).radius *= 2.;
+    assert_eq!(app.frames(1).get::<Sprite>(tinted).custom_size, Some(Vec2::splat(2.)));
+}
+
+#[test]
+fn a_hidden_field_hides_its_rocks_and_gives_back_what_it_took() {
+    let (mut app, field) = dressed(Visibility::Inherited);
+    let level = app.spawn(Visibility::Hidden);
+    let rock = Rock::new(field, 5.);
+    let [plain, hidden, shown, hidden_later] =
+        [Visibility::Inherited, Visibility::Hidden, Visibility::Visible, Visibility::Inherited]
+            .map(|visibility| app.spawn((rock.clone(), visibility)));
+    app.insert(field, ChildOf(level)).frames(120);
+    let seen = app.placed::<Visibility>().into_iter().filter(|(_, it)| *it != Visibility::Hidden);
+    assert_eq!((seen.count(), app.get::<Visibility>(shown)), (1, Visibility::Visible));
+    app.insert(hidden_later, Visibility::Hidden).insert(level, Visibility::Visible).update();
+    let after = [plain, hidden, hidden_later].map(|rock| app.get::<Visibility>(rock));
+    assert_eq!(after, [Visibility::Inherited, Visibility::Hidden, Visibility::Hidden]);
+}
+
+#[test]
+fn rocks_follow_art_that_is_reloaded_at_another_size() {
+    let (mut app, field) = dressed(Look::none());
+    let image = app.world_mut().resource_mut::<Assets<_>>().add(Image::default());
+    let rock = app.spawn(Rock::new(field, 10.));
+    app.insert(field, Look::images([image.clone()])).frames(2);
+    let mut images = app.world_mut().resource_mut::<Assets<Image>>();
+    images.get_mut(&image).unwrap().texture_descriptor.size.width = 4;
+    let sprite = app.frames(1).get::<Sprite>(rock);
+    assert_eq!(
+        (sprite.rect, sprite.custom_size),
+        (Some(Rect::new(0., 0., 4., 1.)), Some(Vec2::new(20., 5.)))
+    );
+}

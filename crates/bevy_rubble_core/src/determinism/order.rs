@@ -33,6 +33,12 @@ pub fn sort_key(number: f32) -> u32 {
     bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
 }
 
+/// The number that [`sort_key`] was given.
+#[cfg(feature = "batch")]
+pub(crate) fn from_sort_key(key: u32) -> f32 {
+    f32::from_bits(if key >> 31 == 1 { key ^ 1 << 31 } else { !key })
+}
+
 /// [`sort_key`] for a number that may be unset.
 #[inline]
 pub fn option_key(number: Option<f32>) -> u32 {

@@ -7,7 +7,7 @@ use bevy::{
 };
 
 /// Deeper than any real hierarchy. Ends the walk if parents form a cycle.
-const MAX_DEPTH: usize = 1024;
+pub(crate) const MAX_DEPTH: usize = 1024;
 
 /// Composes an entity's pose from `Transform`s, up to the first ancestor without one.
 ///

@@ -1,21 +1,43 @@
-//! Gathers each frame's pieces into one draw call for each look and image.
+//! Draws many pieces in each call, with an instanced pipeline that needs only what WebGL2 has.
+//!
+//! The GPU keeps a copy of every batched piece, in the order of Bevy's tables. Each frame:
+//!
+//! 1. `extract` reads the tables, and `mirror` uploads the parts that changed into `sheets`.
+//! 2. `order` brings each image's list of pieces, sorted by z, up to date.
+//! 3. `queue` cuts those lists where the game's own sprites come between, and `pipeline` draws them.
+
+mod extract;
+mod mirror;
+mod order;
+mod pipeline;
+mod quad;
+mod queue;
+mod sheets;
+pub(crate) mod stamps;
 
 use bevy::{
-    asset::embedded_asset, camera::visibility::RenderLayers, prelude::*,
-    sprite_render::Material2dPlugin,
+    asset::embedded_asset,
+    core_pipeline::core_2d::Transparent2d,
+    prelude::*,
+    render::{
+        GpuResourceAppExt, Render, RenderApp, RenderSystems,
+        render_phase::{AddRenderCommand, sort_phase_system},
+    },
 };
 
-use super::{
-    canvas::{Canvas, CanvasMaterial, ChangedArt, Painter, Quad, QuadMeshes, note_changed_art},
-    piece::update_sprites,
-    sets::{LookStep, LookSystems},
-    writer::Batching,
-};
+use super::writer::Batching;
 
-/// Draws every [`Look`](crate::Look) in one call for each image, in place of a `Sprite` for each
-/// entity. Add it once, after `DefaultPlugins`; it serves rocks and chunks.
+/// Draws every [`Look`](crate::Look) in about one call for each image, in place of a `Sprite` for
+/// each entity. Add it once, after `DefaultPlugins`; it serves rocks and chunks.
 ///
-/// A batch is one layer at one z, so the game's sprites are all in front of it or behind it.
+/// The picture is the one that sprites give: pieces keep their z among the game's own sprites, and
+/// follow parents, `Visibility` and `RenderLayers`.
+///
+/// ```no_run
+/// # use bevy::prelude::*;
+/// # use bevy_rubble_core::BatchPlugin;
+/// App::new().add_plugins((DefaultPlugins, BatchPlugin));
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct BatchPlugin;
 
@@ -31,108 +53,25 @@ impl Plugin for BatchPlugin {
             return;
         }
         crate::internal::add_core(app);
-        embedded_asset!(app, "canvas.wgsl");
-        app.add_plugins(Material2dPlugin::<CanvasMaterial>::default())
-            .insert_resource(Batching)
-            .init_resource::<Batches>()
-            .init_resource::<QuadMeshes>()
-            .init_resource::<ChangedArt>()
+        embedded_asset!(app, "batch/quad.wgsl");
+        let Some(render_app) = app.insert_resource(Batching).get_sub_app_mut(RenderApp) else {
+            return;
+        };
+        render_app
+            .init_gpu_resource::<mirror::Mirrors>()
+            .init_gpu_resource::<pipeline::BatchPipeline>()
+            .init_resource::<pipeline::Draws>()
+            .add_render_command::<Transparent2d, pipeline::DrawBatch>()
+            .add_systems(ExtractSchedule, extract::extract_pieces)
             .add_systems(
-                PostUpdate,
+                Render,
                 (
-                    note_changed_art.in_set(LookSystems).before(LookStep::Rocks),
-                    paint_batches.in_set(LookStep::Draw).after(update_sprites),
+                    // After `Queue`, so that it sees every sprite and mesh that it must go between.
+                    queue::queue_batches
+                        .in_set(RenderSystems::PhaseSort)
+                        .before(sort_phase_system::<Transparent2d>),
+                    pipeline::prepare_bind_groups.in_set(RenderSystems::PrepareBindGroups),
                 ),
             );
     }
-}
-
-/// The quads gathered so far in this frame.
-#[derive(Resource, Default)]
-pub struct Batches(Vec<Batch>);
-
-/// Whose pieces a batch draws.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BatchOwner {
-    /// One field's rocks.
-    Field(Entity),
-    /// All chunks.
-    Chunks,
-}
-
-/// The quads of one owner and image.
-pub struct Batch {
-    owner: BatchOwner,
-    art: Handle<Image>,
-    art_id: AssetId<Image>,
-    /// The z that it is drawn at. Reset each frame, to the lowest number.
-    pub z: f32,
-    /// The cameras that see it.
-    pub layers: RenderLayers,
-    /// Quads to draw under the rest, in any order.
-    pub shadows: Vec<Quad>,
-    quads: Vec<Quad>,
-    /// A sort key in the high half, an index into `quads` in the low.
-    order: Vec<u64>,
-    canvas: Canvas,
-}
-
-impl Batches {
-    /// The batch of `owner` that draws `art`.
-    #[inline]
-    pub fn batch(&mut self, owner: BatchOwner, art: &Handle<Image>) -> &mut Batch {
-        let art_id = art.id();
-        let found = self.0.iter().position(|batch| batch.owner == owner && batch.art_id == art_id);
-        let index = found.unwrap_or_else(|| self.open(owner, art));
-        &mut self.0[index]
-    }
-
-    #[cold]
-    fn open(&mut self, owner: BatchOwner, art: &Handle<Image>) -> usize {
-        self.0.push(Batch {
-            owner,
-            art: art.clone(),
-            art_id: art.id(),
-            z: f32::MIN,
-            layers: default(),
-            shadows: default(),
-            quads: default(),
-            order: default(),
-            canvas: default(),
-        });
-        self.0.len() - 1
-    }
-
-    /// Every batch, with its owner.
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (BatchOwner, &mut Batch)> {
-        self.0.iter_mut().map(|batch| (batch.owner, batch))
-    }
-}
-
-impl Batch {
-    /// Adds a quad, in front of those with a lower `key`.
-    #[inline]
-    pub fn push(&mut self, key: u32, quad: Quad) {
-        self.order.push(u64::from(key) << 32 | self.quads.len() as u64);
-        self.quads.push(quad);
-    }
-}
-
-fn paint_batches(mut batches: ResMut<Batches>, mut painter: Painter) {
-    batches.0.retain_mut(|batch| {
-        if batch.quads.is_empty() {
-            painter.erase(&mut batch.canvas);
-            return false;
-        }
-        batch.order.sort_unstable();
-        let sorted = batch.order.iter().map(|&entry| &batch.quads[entry as u32 as usize]);
-        let count = batch.shadows.len() + batch.quads.len();
-        painter.paint(&mut batch.canvas, &batch.art, count, batch.shadows.iter().chain(sorted));
-        painter.place(&batch.canvas, Vec3::Z * batch.z, &batch.layers);
-        batch.shadows.clear();
-        batch.quads.clear();
-        batch.order.clear();
-        batch.z = f32::MIN;
-        true
-    });
 }

@@ -1,12 +1,36 @@
 //! Reading an entity's picture, and cutting it up.
 
-use bevy::{prelude::*, sprite::Anchor};
+use bevy::{camera::visibility::RenderLayers, prelude::*, sprite::Anchor};
 
 use super::piece::Piece;
 
+/// How an entity looked, for the pieces that it leaves behind.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Appearance {
+    /// Its picture, if that was asked for and it has one.
+    pub picture: Option<Piece>,
+    /// Whether a picture was asked for, and it has a mesh instead.
+    pub is_mesh: bool,
+    /// Its render layers, if it has any.
+    pub layers: Option<RenderLayers>,
+}
+
+/// How `entity` looks now. Most have nothing to pass on, and get `None`.
+pub fn appearance_of(
+    world: &World,
+    entity: EntityRef,
+    with_picture: bool,
+) -> Option<Box<Appearance>> {
+    let layers = entity.get::<RenderLayers>().cloned();
+    (with_picture || layers.is_some()).then(|| {
+        let picture = with_picture.then(|| picture_of(world, entity)).flatten();
+        let is_mesh = with_picture && picture.is_none() && entity.contains::<Mesh2d>();
+        Box::new(Appearance { picture, is_mesh, layers })
+    })
+}
+
 /// What `entity` shows now, if it is a sprite whose image has loaded, or a batched piece.
-pub fn picture_of(world: &World, entity: Entity) -> Option<Piece> {
-    let entity = world.get_entity(entity).ok()?;
+fn picture_of(world: &World, entity: EntityRef) -> Option<Piece> {
     let anchor = entity.get::<Anchor>().map_or(Vec2::ZERO, Anchor::as_vec);
     if let Some(sprite) = entity.get::<Sprite>() {
         let (mut piece, spare) = unanchored(world, sprite)?;
@@ -52,7 +76,9 @@ fn unanchored(world: &World, sprite: &Sprite) -> Option<(Piece, Vec2)> {
         cell = Rect::from_corners(cell.min + rect.min, cell.min + rect.max);
     }
     let size = sprite.custom_size.unwrap_or(cell.size());
-    let mut piece = Piece::new(sprite.image.clone(), cell, size, sprite.color);
+    let is_whole = cell == Rect::from_corners(Vec2::ZERO, image.size_f32());
+    let mut piece =
+        Piece::new(sprite.image.clone(), (!is_whole).then_some(cell), size, sprite.color);
     piece.flip(sprite.flip_x, sprite.flip_y);
 
     let stretch = size / cell.size();

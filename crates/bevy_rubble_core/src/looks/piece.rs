@@ -1,9 +1,11 @@
 //! One rock's or chunk's picture, described once for sprites and batches.
 
-use bevy::{math::U16Vec4, prelude::*, sprite::Anchor};
+use bevy::{math::U16Vec4, prelude::*};
 
-/// Cells are kept in quarter pixels: exact for whole pixels, in images up to 16,383 across.
-const CELL_STEPS: f32 = 4.;
+/// Steps in a pixel. A cell is exact for whole pixels, in images up to 16,383 across.
+const PIXEL_STEPS: f32 = 4.;
+/// Steps across an image, for a cell that is a share of it. `quad.wgsl` has both numbers.
+const IMAGE_STEPS: u16 = 32_768;
 
 /// How one rock or chunk is drawn, as a sprite or in a batch. Its [`Look`](crate::Look) adds it.
 /// Change it to flash or resize that one entity.
@@ -37,23 +39,34 @@ pub struct PieceDetail {
     pub offset: Vec2,
     /// Multiplies the tint's alpha, so that fading leaves the game's tint alone.
     pub opacity: f32,
-    /// The pixels at the top left and the bottom right. A flip swaps them.
+    /// Among batched pieces at one z, a higher number is drawn in front.
+    pub order: u32,
+    /// The top left and the bottom right corner, in steps. A flip swaps them.
     pub(crate) cell: U16Vec4,
+    /// Whether `cell` is a share of the image, and so follows it if it is reloaded at another size.
+    pub(crate) is_share: bool,
 }
 
 impl Piece {
-    pub(crate) fn new(image: Handle<Image>, cell: Rect, size: Vec2, tint: Color) -> Self {
-        let corners = Vec4::from((cell.min, cell.max.x, cell.max.y));
-        Self {
-            size,
-            tint: tint.into(),
-            detail: PieceDetail {
-                image,
-                offset: Vec2::ZERO,
-                opacity: 1.,
-                cell: (corners * CELL_STEPS).round().as_u16vec4(),
-            },
+    /// A picture of `cell`, in pixels, or else of the whole image.
+    pub(crate) fn new(image: Handle<Image>, cell: Option<Rect>, size: Vec2, tint: Color) -> Self {
+        let is_share = cell.is_none();
+        let cell = cell.map_or(U16Vec4::new(0, 0, IMAGE_STEPS, IMAGE_STEPS), |cell| {
+            (Vec4::from((cell.min, cell.max.x, cell.max.y)) * PIXEL_STEPS).round().as_u16vec4()
+        });
+        let detail =
+            PieceDetail { image, offset: Vec2::ZERO, opacity: 1., order: 0, cell, is_share };
+        Self { size, tint: tint.into(), detail }
+    }
+
+    /// The cell's corners in pixels, to the nearest step.
+    pub(super) fn corners(&self, image_size: Vec2) -> Vec4 {
+        let mut steps = self.detail.cell.as_vec4();
+        if self.detail.is_share {
+            steps =
+                (steps * image_size.xyxy() * (PIXEL_STEPS / f32::from(IMAGE_STEPS)) + 0.5).floor();
         }
+        steps / PIXEL_STEPS
     }
 
     #[inline]
@@ -69,32 +82,6 @@ impl Piece {
         }
         if y {
             *cell = cell.xwzy();
-        }
-    }
-}
-
-/// The components that draw `piece` as a sprite.
-pub fn sprite_of(piece: &Piece) -> (Sprite, Anchor) {
-    let cell = piece.detail.cell.as_vec4() / CELL_STEPS;
-    let sprite = Sprite {
-        image: piece.detail.image.clone(),
-        color: piece.color().into(),
-        flip_x: cell.x > cell.z,
-        flip_y: cell.y > cell.w,
-        custom_size: Some(piece.size),
-        rect: Some(Rect::from_corners(cell.xy(), cell.zw())),
-        ..default()
-    };
-    (sprite, Anchor(-piece.detail.offset))
-}
-
-pub(crate) fn update_sprites(
-    mut pieces: Query<(Ref<Piece>, &mut Sprite, &mut Anchor), Changed<Piece>>,
-) {
-    for (piece, mut sprite, mut anchor) in &mut pieces {
-        // A new sprite is already right, or an observer has made it the game's own.
-        if !piece.is_added() {
-            (*sprite, *anchor) = sprite_of(&piece);
         }
     }
 }

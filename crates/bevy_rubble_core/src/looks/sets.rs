@@ -12,6 +12,8 @@ pub struct LookSystems;
 /// The chained parts of [`LookSystems`].
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum LookStep {
+    /// Finds what the game has changed since the last frame.
+    Notice,
     /// The rockfield's looks.
     Rocks,
     /// The blasts' looks.
@@ -24,7 +26,9 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(
         PostUpdate,
         (
-            (LookStep::Rocks, LookStep::Chunks, LookStep::Draw).chain().in_set(LookSystems),
+            (LookStep::Notice, LookStep::Rocks, LookStep::Chunks, LookStep::Draw)
+                .chain()
+                .in_set(LookSystems),
             LookSystems
                 .run_if(resource_exists::<Assets<Image>>)
                 .after(Simulation::Rocks)

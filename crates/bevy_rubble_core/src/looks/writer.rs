@@ -1,27 +1,53 @@
-//! Puts a look on an entity.
+//! Puts a look on an entity, and keeps it up to date without undoing what the game has set.
 
 use core::marker::PhantomData;
 
-use bevy::{camera::visibility::RenderLayers, ecs::system::SystemParam, prelude::*};
+use bevy::{
+    camera::visibility::RenderLayers,
+    ecs::{entity_disabling::Disabled, query::QueryData, system::SystemParam},
+    prelude::*,
+};
 
 use super::{
+    art::ArtWatch,
     built_in_art,
     look::{Art, Look},
-    piece::{Piece, sprite_of},
+    piece::Piece,
+    sprites::{following_sprite, remove_sprite},
 };
 use crate::checks::Warnings;
 
-/// Marks a piece that the plugin which owns `T` draws in a batch.
-#[derive(Component)]
-pub struct Batched<T: Component>(PhantomData<T>);
-
-/// Entities that have no picture yet, from a look or from the game.
-pub type WithoutLook<T> =
-    (Without<Batched<T>>, Without<Sprite>, Without<SpriteMesh>, Without<Mesh2d>, Without<Mesh3d>);
+/// Marks a piece that is drawn in a batch.
+#[derive(Component, Clone)]
+pub struct Batched;
 
 /// Present when `BatchPlugin` is at work.
 #[derive(Resource)]
 pub struct Batching;
+
+/// What the look of a `T` last gave its entity. Where the entity differs, the game has changed it.
+#[derive(Component, Clone)]
+pub struct Given<T: Component + Clone> {
+    size: Vec2,
+    tint: LinearRgba,
+    layers: Option<Box<RenderLayers>>,
+    owner: PhantomData<T>,
+}
+
+/// Entities that have no picture yet, from a look or from the game.
+pub type WithoutLook<T> =
+    (Without<Given<T>>, Without<Sprite>, Without<SpriteMesh>, Without<Mesh2d>, Without<Mesh3d>);
+
+/// An entity that has been given a look.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct WithLook<T: Component + Clone> {
+    entity: Entity,
+    piece: &'static mut Piece,
+    given: &'static mut Given<T>,
+    layers: Option<&'static RenderLayers>,
+    is_batched: Has<Batched>,
+}
 
 /// Makes pieces from looks, and has them drawn.
 #[derive(SystemParam)]
@@ -29,25 +55,34 @@ pub struct LookWriter<'w, 's> {
     commands: Commands<'w, 's>,
     images: ResMut<'w, Assets<Image>>,
     layouts: Option<Res<'w, Assets<TextureAtlasLayout>>>,
+    art: ResMut<'w, ArtWatch>,
     batching: Option<Res<'w, Batching>>,
     warnings: ResMut<'w, Warnings>,
 }
 
 impl LookWriter<'_, '_> {
+    /// Whether art has loaded or changed shape, so that every piece must be updated.
+    pub fn art_has_changed(&self) -> bool {
+        self.art.has_changed()
+    }
+
     /// The piece that `variant` picks from `look`. `None` while its art is loading, or if it has none.
     pub fn piece(&mut self, look: &Look, variant: u32, radius: f32) -> Option<Piece> {
         let pick = |choices: usize| (variant as usize).checked_rem(choices);
         let (image, cell) = match &look.art {
-            Art::BuiltIn => built_in_art::stone(&mut self.images, variant)?,
-            Art::Images(images) => {
-                let image = &images[pick(images.len())?];
-                let size = self.images.get(image)?.size_f32();
-                (image.clone(), Rect::from_corners(Vec2::ZERO, size))
+            Art::BuiltIn => {
+                let (image, cell) = built_in_art::stone(&mut self.images, variant)?;
+                (image, Some(cell))
             }
+            Art::Images(images) => (images[pick(images.len())?].clone(), None),
             Art::Atlas(image, layout) => {
-                let cells = &self.layouts.as_ref()?.get(layout)?.textures;
-                (image.clone(), cells[pick(cells.len())?].as_rect())
+                let cells = self.art.cells(layout, self.layouts.as_ref()?)?;
+                (image.clone(), Some(cells[pick(cells.len())?].as_rect()))
             }
+        };
+        let shape = match cell {
+            Some(cell) => cell.size(),
+            None => self.art.image(&image, &self.images)?.as_vec2(),
         };
         if radius == 0. {
             self.warnings.once(
@@ -55,36 +90,128 @@ impl LookWriter<'_, '_> {
                  field, or `chunk_radius` on its victim.",
             );
         }
-        let size = cell.size() * (2. * radius / cell.size().max_element());
+        let size = shape * (2. * radius / shape.max_element());
         size.is_finite().then(|| Piece::new(image, cell, size, look.tint))
     }
 
-    /// Has `entity` drawn as `piece`.
-    pub fn attach<T: Component>(
+    /// Has `entity` drawn as `piece`, on `layers` unless it has its own.
+    pub fn attach<T: Component + Clone>(
         &mut self,
         entity: Entity,
         piece: Piece,
         look: &Look,
         layers: Option<&RenderLayers>,
     ) {
+        if piece.detail.is_share {
+            self.art.image(&piece.detail.image, &self.images);
+        }
+        let given = Given::<T> {
+            size: piece.size,
+            tint: piece.tint,
+            layers: layers.cloned().map(Box::new),
+            owner: PhantomData,
+        };
+        let batches = self.batches(look);
         let mut entity = self.commands.entity(entity);
-        if self.batching.is_some() && !look.unbatched {
-            entity.try_insert((piece, Batched::<T>(PhantomData)));
+        if batches {
+            entity.try_insert((piece, given, Batched));
         } else {
-            entity.try_insert((sprite_of(&piece), piece));
+            entity.try_insert((following_sprite(&piece, &self.images), piece, given));
         }
         if let Some(layers) = layers {
-            entity.try_insert(layers.clone());
+            entity.try_insert_if_new(layers.clone());
         }
+    }
+
+    /// Brings an entity up to date with its look. Without a `new` piece it keeps its picture.
+    pub fn update<T: Component + Clone>(
+        &mut self,
+        mut shown: WithLookItem<T>,
+        new: Option<Piece>,
+        look: &Look,
+        layers: Option<&RenderLayers>,
+    ) {
+        if let Some(mut new) = new {
+            let (old, given) = (&shown.piece, &mut *shown.given);
+            let (size, tint) = (new.size, new.tint);
+            if old.tint != given.tint {
+                new.tint = old.tint;
+            }
+            if old.size != given.size {
+                // The game's own size still follows the radius.
+                let growth = size.max_element() / given.size.max_element();
+                new.size = if growth.is_normal() { old.size * growth } else { old.size };
+            }
+            (new.detail.opacity, new.detail.order) = (old.detail.opacity, old.detail.order);
+            (given.size, given.tint) = (size, tint);
+            shown.piece.set_if_neq(new);
+        }
+        self.set_layers(&mut shown, layers);
+        match (shown.is_batched, self.batches(look)) {
+            (false, true) => {
+                _ = self
+                    .commands
+                    .entity(shown.entity)
+                    .queue_silenced(remove_sprite)
+                    .try_insert(Batched)
+            }
+            (true, false) => {
+                unbatch(self.commands.entity(shown.entity), &shown.piece, &self.images)
+            }
+            _ => {}
+        }
+    }
+
+    /// Stops drawing an entity. It loses its `Piece` too, unless no look could make that again.
+    pub fn detach<T: Component + Clone>(&mut self, mut shown: WithLookItem<T>, keep_piece: bool) {
+        self.set_layers(&mut shown, None);
+        let mut entity = self.commands.entity(shown.entity);
+        entity.queue_silenced(remove_sprite).try_remove::<(Given<T>, Batched)>();
+        if !keep_piece {
+            entity.try_remove::<Piece>();
+        }
+    }
+
+    fn set_layers<T: Component + Clone>(
+        &mut self,
+        shown: &mut WithLookItem<T>,
+        layers: Option<&RenderLayers>,
+    ) {
+        let given = shown.given.layers.as_deref();
+        if given == layers || given != shown.layers {
+            return;
+        }
+        shown.given.layers = layers.cloned().map(Box::new);
+        let mut entity = self.commands.entity(shown.entity);
+        match layers {
+            Some(layers) => entity.try_insert(layers.clone()),
+            None => entity.try_remove::<RenderLayers>(),
+        };
+    }
+
+    fn batches(&self, look: &Look) -> bool {
+        self.batching.is_some() && !look.unbatched
     }
 }
 
+fn unbatch(mut entity: EntityCommands, piece: &Piece, images: &Assets<Image>) {
+    entity.try_remove::<Batched>().try_insert_if_new(following_sprite(piece, images));
+}
+
 /// Gives a sprite to each batched piece that the game has kept by removing its `T`.
-pub fn unbatch_kept<T: Component>(
+pub fn unbatch_kept<T: Component + Clone>(
     mut commands: Commands,
-    kept: Query<(Entity, &Piece), (With<Batched<T>>, Without<T>)>,
+    images: Res<Assets<Image>>,
+    kept: Query<(Entity, &Piece), (With<Given<T>>, With<Batched>, Without<T>)>,
 ) {
-    for (entity, piece) in &kept {
-        commands.entity(entity).try_remove::<Batched<T>>().try_insert_if_new(sprite_of(piece));
-    }
+    kept.iter().for_each(|(entity, piece)| unbatch(commands.entity(entity), piece, &images));
+}
+
+/// A batched piece has no `Visibility`, which would cost every frame, until it has a parent to
+/// inherit one from.
+pub(super) fn let_children_inherit(
+    mut commands: Commands,
+    children: Query<Entity, (With<Batched>, With<ChildOf>, Without<Visibility>, Allow<Disabled>)>,
+) {
+    children.iter().for_each(|child| _ = commands.entity(child).try_insert(Visibility::Inherited));
 }

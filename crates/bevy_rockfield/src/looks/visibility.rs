@@ -1,0 +1,48 @@
+//! Hides a hidden field's rocks, as if they were its children.
+
+use bevy::{
+    ecs::{entity::EntityHashSet, entity_disabling::Disabled},
+    prelude::*,
+};
+use bevy_rubble_core::internal::looks::Visibilities;
+
+use crate::model::{Rock, RockfieldState};
+
+/// Marks a rock whose `Visibility` is `Hidden` only because its field's is. The two are inserted
+/// together, so if their change ticks differ, the game has set the visibility since.
+#[derive(Component)]
+pub(super) struct HiddenWithField;
+
+/// `hidden_fields` is scratch space.
+pub(super) fn hide_with_field(
+    mut commands: Commands,
+    visibilities: Visibilities,
+    fields: Query<Entity, (With<RockfieldState>, Allow<Disabled>)>,
+    marked: Query<(Entity, Option<&Rock>, Ref<Visibility>, Ref<HiddenWithField>)>,
+    unmarked: Query<(Entity, &Rock, Option<&Visibility>), Without<HiddenWithField>>,
+    mut hidden_fields: Local<EntityHashSet>,
+) {
+    hidden_fields.clear();
+    hidden_fields.extend(fields.iter().filter(|&field| visibilities.is_hidden(field)));
+    let should_hide = |rock: Option<&Rock>, own: Visibility| {
+        own == Visibility::Inherited && rock.is_some_and(|rock| hidden_fields.contains(&rock.field))
+    };
+    let hidden = || (Visibility::Hidden, HiddenWithField);
+
+    for (entity, rock, visibility, mark) in &marked {
+        let is_ours = visibility.last_changed() == mark.last_changed();
+        let own = if is_ours { Visibility::Inherited } else { *visibility };
+        if !should_hide(rock, own) {
+            commands.entity(entity).try_remove::<HiddenWithField>().try_insert(own);
+        } else if !is_ours {
+            commands.entity(entity).try_insert(hidden());
+        }
+    }
+    if !hidden_fields.is_empty() {
+        for (entity, rock, own) in &unmarked {
+            if should_hide(Some(rock), own.copied().unwrap_or_default()) {
+                commands.entity(entity).try_insert(hidden());
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Notices when art that looks use has loaded, or has been reloaded in another shape.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+
+/// What pieces depend on in the art that they were made from.
+#[derive(Resource, Default)]
+pub struct ArtWatch {
+    /// Each image's size, or `None` until it has loaded.
+    images: HashMap<AssetId<Image>, Option<UVec2>>,
+    layouts: HashMap<AssetId<TextureAtlasLayout>, Option<Vec<URect>>>,
+    changed: bool,
+}
+
+impl ArtWatch {
+    /// Whether any of it has changed since the last frame, so that pieces must be made again.
+    pub fn has_changed(&self) -> bool {
+        self.changed
+    }
+
+    /// The size of `image`, which is watched from now on.
+    pub(super) fn image(&mut self, image: &Handle<Image>, images: &Assets<Image>) -> Option<UVec2> {
+        *self.images.entry(image.id()).or_insert_with(|| images.get(image).map(Image::size))
+    }
+
+    /// The cells of `layout`, which is watched from now on.
+    pub(super) fn cells(
+        &mut self,
+        layout: &Handle<TextureAtlasLayout>,
+        layouts: &Assets<TextureAtlasLayout>,
+    ) -> Option<&[URect]> {
+        let cells = || layouts.get(layout).map(|layout| layout.textures.clone());
+        self.layouts.entry(layout.id()).or_insert_with(cells).as_deref()
+    }
+}
+
+/// Compares shapes, since an asset event comes a frame late, and for every change of a pixel.
+pub(super) fn watch_art(
+    watch: ResMut<ArtWatch>,
+    images: Res<Assets<Image>>,
+    layouts: Option<Res<Assets<TextureAtlasLayout>>>,
+) {
+    let ArtWatch { images: sizes, layouts: cells, changed } = watch.into_inner();
+    *changed = false;
+    // Art that had loaded and is gone is no longer used, and is forgotten.
+    sizes.retain(|&id, known| match images.get(id).map(Image::size) {
+        None => known.is_none(),
+        now => {
+            *changed |= core::mem::replace(known, now) != now;
+            true
+        }
+    });
+    cells.retain(|&id, known| match layouts.as_ref().and_then(|layouts| layouts.get(id)) {
+        None => known.is_none(),
+        Some(now) => {
+            if known.as_ref() != Some(&now.textures) {
+                (*known, *changed) = (Some(now.textures.clone()), true);
+            }
+            true
+        }
+    });
+}

@@ -1,0 +1,202 @@
+//! Reads batched pieces from the main world, a table at a time.
+
+use core::ops::Range;
+
+use bevy::{
+    camera::visibility::RenderLayers,
+    ecs::change_detection::{ContiguousRef, Tick},
+    prelude::*,
+    render::{
+        Extract, MainWorld,
+        renderer::{RenderDevice, RenderQueue},
+    },
+};
+
+use super::{
+    mirror::{Change, Mirrors, RowStyle, Rows, Source},
+    quad::{Packed, pack_pose, pack_style},
+    stamps::StampSource,
+};
+use crate::looks::{
+    piece::Piece,
+    shadow::{Shadow, ShadowStyle},
+    writer::Batched,
+};
+
+type Pieces<'w, 's> = Query<
+    'w,
+    's,
+    (
+        Entity,
+        Ref<'static, Piece>,
+        Ref<'static, GlobalTransform>,
+        Option<Ref<'static, RenderLayers>>,
+        Option<Ref<'static, InheritedVisibility>>,
+        Option<&'static Shadow>,
+    ),
+    (With<Batched>, Without<Sprite>),
+>;
+
+pub(super) fn extract_pieces(
+    mut mirrors: ResMut<Mirrors>,
+    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    world: Res<MainWorld>,
+    pieces: Extract<Pieces>,
+    shadows: Extract<Res<ShadowStyle>>,
+    mut stamp_style: Local<Option<(f32, Option<RenderLayers>)>>,
+) {
+    let stamps = world.get_resource::<StampSource>().and_then(|source| source.0(&world));
+    let style = stamps.as_ref().map(|stamps| (stamps.z, stamps.layers.cloned()));
+    let stamps_restyled = core::mem::replace(&mut *stamp_style, style) != *stamp_style;
+    mirrors.update(&device, &queue, |mirrors| {
+        // First, since they grow least, and so keep their slots if the device runs out.
+        stamps.iter().for_each(|stamps| stamps.copy_to(mirrors, stamps_restyled));
+        copy_tables(mirrors, &world, &pieces, &shadows);
+    });
+}
+
+fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: &Res<ShadowStyle>) {
+    let Ok(tables) = pieces.contiguous_iter() else {
+        return copy_without_tables(mirrors, pieces, **shadows);
+    };
+    for (entities, pieces, poses, layers, visibility, drops) in tables {
+        let Some(&first) = entities.first() else { continue };
+        let id = world.entity(first).location().table_id.as_usize();
+        let table = Table {
+            ticks: Some(Ticks {
+                poses: poses.changed_ticks_slice(),
+                styles: [
+                    pieces.changed_ticks_slice(),
+                    layers.as_ref().map_or(&[], ContiguousRef::changed_ticks_slice),
+                    visibility.as_ref().map_or(&[], ContiguousRef::changed_ticks_slice),
+                ],
+                last_run: poses.last_run_tick(),
+                this_run: poses.this_run_tick(),
+            }),
+            entities,
+            pieces: &pieces,
+            poses: &poses,
+            layers: layers.as_deref().unwrap_or_default(),
+            visibility: visibility.as_deref().unwrap_or_default(),
+            shadows: None,
+        };
+        mirrors.copy(Source::Table(id), &table);
+        if let Some(drops) = drops {
+            let ticks = table.ticks.filter(|_| !shadows.is_changed());
+            mirrors.copy(
+                Source::ShadowsOfTable(id),
+                &Table { shadows: Some((drops, **shadows)), ticks, ..table },
+            );
+        }
+    }
+}
+
+/// Bevy gives no slices if the game has a sparse-set disabling component. Then everything is
+/// gathered, and uploaded, in every frame.
+fn copy_without_tables(mirrors: &mut Mirrors, query: &Pieces, style: ShadowStyle) {
+    for source in [Source::Table(0), Source::ShadowsOfTable(0)] {
+        let are_shadows = source != Source::Table(0);
+        let rows = query
+            .iter()
+            .filter(|row| row.4.is_none_or(|it| it.get()) && (!are_shadows || row.5.is_some()));
+        let rows = rows.map(|(entity, piece, pose, layers, _, drop)| {
+            let layers = layers.as_deref().cloned().unwrap_or_default();
+            (entity, (*piece).clone(), *pose, layers, drop.cloned().unwrap_or_default())
+        });
+        let (entities, pieces, poses, layers, drops): (Vec<_>, Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+            rows.collect();
+        let table = Table {
+            entities: &entities,
+            pieces: &pieces,
+            poses: &poses,
+            layers: &layers,
+            visibility: &[],
+            shadows: are_shadows.then_some((&drops, style)),
+            ticks: None,
+        };
+        mirrors.copy(source, &table);
+    }
+}
+
+/// A table's columns. Those that it lacks are empty.
+#[derive(Clone, Copy)]
+struct Table<'a> {
+    entities: &'a [Entity],
+    pieces: &'a [Piece],
+    poses: &'a [GlobalTransform],
+    layers: &'a [RenderLayers],
+    visibility: &'a [InheritedVisibility],
+    /// With this, the rows are the pieces' shadows.
+    shadows: Option<(&'a [Shadow], ShadowStyle)>,
+    /// Without this, anything may have changed.
+    ticks: Option<Ticks<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Ticks<'a> {
+    poses: &'a [Tick],
+    styles: [&'a [Tick]; 3],
+    last_run: Tick,
+    this_run: Tick,
+}
+
+impl Ticks<'_> {
+    /// `Tick::is_newer_than` for many ticks, in a form that the compiler turns into vector code.
+    #[inline]
+    fn any_changed(&self, column: &[Tick], rows: Range<usize>) -> bool {
+        let age = |tick: Tick| self.this_run.get().wrapping_sub(tick.get());
+        let ticks = column.get(rows).unwrap_or_default();
+        ticks.iter().fold(false, |any, &tick| any | (age(tick) < age(self.last_run)))
+    }
+}
+
+impl Rows for Table<'_> {
+    fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    fn version(&self) -> Option<u64> {
+        None
+    }
+
+    #[inline]
+    fn ids(&self, rows: Range<usize>) -> impl Iterator<Item = u64> {
+        self.entities[rows].iter().map(|entity| entity.to_bits())
+    }
+
+    #[inline]
+    fn change(&self, rows: Range<usize>) -> Change {
+        match self.ticks {
+            Some(ticks)
+                if !ticks.styles.iter().any(|column| ticks.any_changed(column, rows.clone())) =>
+            {
+                let moved = self.shadows.is_some() || ticks.any_changed(ticks.poses, rows);
+                if moved { Change::Poses } else { Change::Nothing }
+            }
+            _ => Change::Anything,
+        }
+    }
+
+    #[inline]
+    fn poses(&self, rows: Range<usize>) -> impl Iterator<Item = Packed> {
+        self.poses[rows.clone()].iter().zip(rows).map(|(pose, row)| match self.shadows {
+            None => pack_pose(pose, pose.translation()),
+            Some((drops, style)) => pack_pose(pose, style.place(pose.translation(), drops[row].0)),
+        })
+    }
+
+    #[inline]
+    fn style(&self, row: usize) -> Option<RowStyle<'_>> {
+        let piece = &self.pieces[row];
+        let color = match self.shadows {
+            None => piece.color(),
+            Some((_, style)) => LinearRgba::BLACK.with_alpha(piece.color().alpha * style.darkness),
+        };
+        self.visibility.get(row).is_none_or(|visible| visible.get()).then(|| RowStyle {
+            packed: pack_style(piece, color),
+            image: piece.detail.image.id(),
+            layers: self.layers.get(row).unwrap_or_default(),
+            tie: piece.detail.order,
+        })
+    }
+}

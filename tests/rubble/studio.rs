@@ -1,0 +1,94 @@
+//! An app that draws to an image. It needs a Vulkan driver.
+
+use bevy::{
+    camera::RenderTarget,
+    render::{
+        render_resource::{Extent3d, TextureDimension, TextureFormat},
+        settings::{Backends, WgpuLimits},
+        view::screenshot::{Screenshot, ScreenshotCaptured},
+    },
+};
+
+use super::*;
+
+pub const SIZE: UVec2 = UVec2::new(480, 360);
+
+pub struct Studio {
+    pub app: App,
+    pub camera: Entity,
+    target: Handle<Image>,
+}
+
+impl Studio {
+    /// `before` is added before any other plugin, and `after` after them all.
+    pub fn new<A, B>(
+        before: impl bevy::app::Plugins<A>,
+        after: impl bevy::app::Plugins<B>,
+    ) -> Self {
+        let mut app = new_app();
+        app.add_plugins(before).add_plugins((default_plugins(Some(Backends::VULKAN)), both()));
+        app.add_plugins(after);
+        Self::start(app)
+    }
+
+    /// Batches, on a device whose array textures have at most `layers` layers.
+    pub fn with_texture_layers(layers: u32) -> Self {
+        let limits = WgpuLimits {
+            max_texture_array_layers: layers,
+            ..WgpuLimits::downlevel_webgl2_defaults()
+        };
+        let mut app = new_app();
+        app.add_plugins((
+            default_plugins(None).set(renderer(Some(Backends::VULKAN), limits)),
+            both(),
+            BatchPlugin,
+        ));
+        Self::start(app)
+    }
+
+    fn start(mut app: App) -> Self {
+        app.insert_resource(RubbleRng::new(1)).start();
+        let image = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
+        let target = app.world_mut().resource_mut::<Assets<Image>>().add(image);
+        let camera = app.spawn((Camera2d, RenderTarget::Image(target.clone().into())));
+        app.frames(5);
+        logged();
+        Self { app, camera, target }
+    }
+
+    /// The very next frame. Time then stands still while the picture comes back.
+    pub fn shoot(&mut self) -> Vec<u8> {
+        let (sender, shots) = std::sync::mpsc::channel();
+        let send = move |shot: On<ScreenshotCaptured>| {
+            sender.send(shot.image.data.clone().unwrap()).unwrap()
+        };
+        self.app.world_mut().spawn(Screenshot::image(self.target.clone())).observe(send);
+        self.app.frames(1).set_frame(0.);
+        let shot = (0..1000).find_map(|_| {
+            self.app.update();
+            shots.try_recv().ok()
+        });
+        self.app.set_frame(1. / 60.);
+        shot.unwrap()
+    }
+
+    pub fn add<A: Asset>(&mut self, asset: A) -> Handle<A> {
+        self.app.world_mut().resource_mut::<Assets<A>>().add(asset)
+    }
+}
+
+/// Opaque art that gets redder to the right and greener downward, so that a flip or a crop shows.
+pub fn gradient(width: u32, height: u32, blue: u8) -> Image {
+    let pixel = |index| {
+        [(index % width * 255 / width) as u8, (index / width * 255 / height) as u8, blue, 255]
+    };
+    let data = (0..width * height).flat_map(pixel).collect();
+    let size = Extent3d { width, height, ..default() };
+    Image::new(size, TextureDimension::D2, data, TextureFormat::Rgba8UnormSrgb, default())
+}
+
+/// The share of pixels that differ by more than rounding.
+pub fn difference(a: &[u8], b: &[u8]) -> f64 {
+    let differs = |(a, b): (&[u8], &[u8])| a.iter().zip(b).any(|(a, b)| a.abs_diff(*b) > 8);
+    mean(a.chunks(4).zip(b.chunks(4)).map(|pixels| f64::from(differs(pixels))))
+}
