@@ -25,6 +25,7 @@ fn main() -> AppExit {
             RockfieldPlugin::default(),
             GoblynBlastPlugin::default(),
             BatchPlugin,
+            DirectMotionPlugin,
         ))
         .add_plugins((
             FrameTimeDiagnosticsPlugin::default(),

@@ -46,10 +46,11 @@ pub fn write_global_transforms<C: Component>(
     };
     for (mut transforms, mut globals) in tables {
         let copy_all = |globals: &mut &mut [GlobalTransform], row, transforms: &mut [Transform]| {
+            // `GlobalTransform::from` gives the same, but is not inlined.
             globals[row..]
                 .iter_mut()
                 .zip(&*transforms)
-                .for_each(|(global, it)| *global = (*it).into());
+                .for_each(|(global, it)| *global = it.compute_affine().into());
             transforms.len()
         };
         let transforms = transforms.bypass_change_detection();

@@ -39,10 +39,13 @@ pub(crate) fn kept_cells(cells: u32, kept: u32, earlier: u32) -> impl Iterator<I
         }
         a == 1
     };
-    let (start, stride) = match kept < cells {
-        true => (earlier, (cells * 5 / 8..cells).find(is_coprime).unwrap_or(1)),
-        false => (0, 1),
-    };
-    (start..start + kept)
-        .map(move |turn| (u64::from(turn) * u64::from(stride) % u64::from(cells)) as u32)
+    let (mut first, mut stride) = (0, 1);
+    if kept < cells {
+        stride = (cells * 5 / 8..cells).find(is_coprime).unwrap_or(1);
+        first = (u64::from(earlier) * u64::from(stride) % u64::from(cells)) as u32;
+    }
+    (0..kept).scan(first, move |cell, _| {
+        let next = *cell + stride;
+        Some(core::mem::replace(cell, if next < cells { next } else { next - cells }))
+    })
 }

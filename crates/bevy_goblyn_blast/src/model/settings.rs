@@ -78,7 +78,7 @@ impl BlastSettings {
     }
 
     /// The z of a chunk at `ground_y`, if [`depth`](Self::depth) is set. Give your own sprites
-    /// the same, and they interleave with unbatched chunks.
+    /// the same, and they interleave with chunks.
     #[inline(always)]
     pub fn depth_at(&self, ground_y: f32) -> Option<f32> {
         self.depth.map(|depth| depth_at(depth, ground_y))

@@ -32,18 +32,25 @@ pub(super) fn launch(world: &mut World, bursts: Vec<Burst>) {
 
     let seeds = seeds(&bursts, &mut world.resource_mut());
     let mut earlier = 0;
-    let mut chunks = (bursts.iter().zip(seeds).zip(&counts)).flat_map(|((burst, seed), &count)| {
-        let mut launcher = Launcher::new(burst, &settings, clock, seed);
+    let mut launchers = (bursts.iter().zip(seeds).zip(&counts)).map(|((burst, seed), &count)| {
         // Without a grid chunks are all alike, so those kept are simply the first.
         let cells = if burst.blastable.grid.is_some() { burst.blastable.count() } else { count };
         let indices = kept_cells(cells, count, earlier);
         earlier += if count < cells { count } else { 0 };
-        indices.map(move |index| launcher.chunk(index))
+        (Launcher::new(burst, &settings, clock, seed), indices)
     });
+    let mut current = launchers.next();
     // Counting gives the iterator a known length, so that the table grows once.
     let numbered = (0..total).map_while(|offset| {
-        let (transform, chunk, flight) = chunks.next()?;
-        Some((transform, Chunk { serial: first_serial.wrapping_add(offset), ..chunk }, flight))
+        loop {
+            let (launcher, indices) = current.as_mut()?;
+            match indices.next() {
+                Some(index) => {
+                    break Some(launcher.chunk(index, first_serial.wrapping_add(offset)));
+                }
+                None => current = launchers.next(),
+            }
+        }
     });
     let chunks = world.spawn_batch(numbered).collect();
 
@@ -120,7 +127,7 @@ impl<'a> Launcher<'a> {
     }
 
     #[inline]
-    fn chunk(&mut self, index: u32) -> (Transform, Chunk, Flight) {
+    fn chunk(&mut self, index: u32, serial: u32) -> (Transform, Chunk, Flight) {
         let (burst, space) = (self.burst, self.settings.space);
         let (mut rotation, spin) =
             random_tumble(space.is_flat(), burst.blastable.spin, &mut self.rng);
@@ -150,6 +157,10 @@ impl<'a> Launcher<'a> {
         flight.velocity = start_velocity(velocity + stray, flight.position.z, space);
 
         let translation = self.settings.translation(flight.position, flight.floor, start.z);
-        (Transform { translation, rotation, ..default() }, Chunk { index, ..self.chunk }, flight)
+        (
+            Transform { translation, rotation, ..default() },
+            Chunk { index, serial, ..self.chunk },
+            flight,
+        )
     }
 }

@@ -13,6 +13,7 @@ mod pipeline;
 mod quad;
 mod queue;
 mod sheets;
+mod sorting;
 pub(crate) mod stamps;
 
 use bevy::{

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 /// The art for a field's rocks (as a component on the field) or for chunks (in `ChunkLooks`).
 ///
 /// The default is the built-in stones. Each rock or chunk takes one image or atlas cell, scaled
-/// so that its longer side is the diameter. One that already has a `Sprite`, `Mesh2d` or `Mesh3d`
+/// so that its longer side is the diameter. One that already has a sprite or mesh
 /// is left alone, as is everything in 3D. Looks are not saved.
 ///
 /// ```
@@ -54,8 +54,8 @@ impl Look {
         self
     }
 
-    /// With `false`, keeps one `Sprite` an entity even under `BatchPlugin`, so that the pieces
-    /// interleave with the game's sprites. Default: `true`.
+    /// With `false`, keeps one `Sprite` an entity even under `BatchPlugin`, for games that
+    /// work with those sprites. Default: `true`.
     #[must_use]
     pub fn with_batching(mut self, batching: bool) -> Self {
         self.unbatched = !batching;

@@ -67,7 +67,7 @@ struct Mirror {
 impl Mirror {
     fn resize(&mut self, len: usize, order: &mut Order) {
         for (row, filed) in self.filings.iter_mut().enumerate().skip(len) {
-            order.refile(self.slots.start + row, filed, Filing::NONE);
+            order.refile(self.slots.start + row, filed, Filing::NONE, 0);
         }
         self.ids.resize(len, 0);
         self.filings.resize(len, Filing::NONE);
@@ -181,20 +181,17 @@ impl Mirrors {
             let depths = depths.map(|pose| sort_key(f32::from_bits(pose[POSITION + 2])));
             let slots = (slot..).zip(filings).zip(depths);
             if change == Change::Poses {
-                for ((slot, filed), z) in slots.filter(|((_, filed), z)| filed.z != *z) {
-                    order.refile(slot, filed, Filing { z, ..*filed });
-                }
+                slots.for_each(|((slot, filed), z)| order.set_depth(slot, filed, z));
                 continue;
             }
             ids.iter_mut().zip(rows.ids(line.clone())).for_each(|(old, new)| *old = new);
             let packed = line.zip(slots).map(|(row, ((slot, filed), z))| {
                 let style = rows.style(row);
                 let new = style.as_ref().map_or(Filing::NONE, |style| Filing {
-                    z,
                     tie: style.tie,
                     group: order.find(page, style.image, style.layers, filed.group),
                 });
-                order.refile(slot, filed, new);
+                order.refile(slot, filed, new, z);
                 style.map_or([0; 8], |style| style.packed)
             });
             styles.write_line(slot, packed);

@@ -11,6 +11,8 @@ use bevy::{
     },
 };
 
+use super::sorting::{Entry, Scratch, merge, sort};
+
 /// What the pieces of one draw call share.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct GroupKey {
@@ -20,11 +22,9 @@ pub(super) struct GroupKey {
     pub layers: RenderLayers,
 }
 
-/// Where a slot is in the order.
+/// Where a slot is in the order, apart from its z.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Filing {
-    /// The sort key of its z.
-    pub z: u32,
     /// Settles the order among pieces at one z.
     pub tie: u32,
     pub group: u32,
@@ -32,21 +32,7 @@ pub(super) struct Filing {
 
 impl Filing {
     /// A slot that is not drawn.
-    pub const NONE: Self = Self { z: 0, tie: 0, group: u32::MAX };
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub z: u32,
-    tie: u32,
-    slot: u32,
-}
-
-impl Entry {
-    #[inline]
-    fn key(&self) -> u64 {
-        u64::from(self.z) << 32 | u64::from(self.tie)
-    }
+    pub const NONE: Self = Self { tie: 0, group: u32::MAX };
 }
 
 pub(super) struct Group {
@@ -56,7 +42,9 @@ pub(super) struct Group {
     /// The entries' slots, which are the instances that are drawn.
     pub slots: RawBufferVec<u32>,
     added: Vec<Entry>,
+    /// How many of its entries have been removed in this frame, and how many have a new z.
     removed: usize,
+    moved: usize,
 }
 
 #[derive(Default)]
@@ -67,11 +55,14 @@ pub(super) struct Order {
     by_key: BTreeMap<GroupKey, u32>,
     /// A bit for each slot whose entry has been removed in this frame.
     removed: Vec<u64>,
+    /// The sort key of each slot's z.
+    depths: Vec<u32>,
+    scratch: Scratch,
 }
 
 impl Order {
     pub fn new(slots: usize) -> Self {
-        Self { removed: vec![0; slots.div_ceil(64)], ..default() }
+        Self { removed: vec![0; slots.div_ceil(64)], depths: vec![0; slots], ..default() }
     }
 
     /// The groups with their numbers, in the order that they are drawn in if their z is the same.
@@ -107,6 +98,7 @@ impl Order {
                     slots,
                     added: default(),
                     removed: 0,
+                    moved: 0,
                 };
                 let number = self.spare.pop().unwrap_or(self.groups.len() as u32);
                 match self.groups.get_mut(number as usize) {
@@ -118,18 +110,29 @@ impl Order {
         )
     }
 
+    /// Gives `slot` a new z, as a sort key.
+    #[inline]
+    pub fn set_depth(&mut self, slot: usize, filed: &Filing, z: u32) {
+        if core::mem::replace(&mut self.depths[slot], z) != z
+            && let Some(group) = self.groups.get_mut(filed.group as usize)
+        {
+            group.moved += 1;
+        }
+    }
+
     /// Moves `slot` from where `filed` has it to `new`. At most once for a slot in a frame.
     #[inline]
-    pub fn refile(&mut self, slot: usize, filed: &mut Filing, new: Filing) {
+    pub fn refile(&mut self, slot: usize, filed: &mut Filing, new: Filing, z: u32) {
         if *filed == new {
-            return;
+            return self.set_depth(slot, filed, z);
         }
+        self.depths[slot] = z;
         if let Some(group) = self.groups.get_mut(filed.group as usize) {
             self.removed[slot / 64] |= 1 << (slot % 64);
             group.removed += 1;
         }
         if let Some(group) = self.groups.get_mut(new.group as usize) {
-            group.added.push(Entry { z: new.z, tie: new.tie, slot: slot as u32 });
+            group.added.push(Entry { z, tie: new.tie, slot: slot as u32 });
         }
         *filed = new;
     }
@@ -140,8 +143,8 @@ impl Order {
         self.by_key.retain(|_, &mut number| {
             let group = &mut self.groups[number as usize];
             any_removed |= group.removed > 0;
-            if group.removed > 0 || !group.added.is_empty() {
-                group.apply_changes(&self.removed);
+            if group.removed + group.moved > 0 || !group.added.is_empty() {
+                group.apply_changes(&self.removed, &self.depths, &mut self.scratch);
                 let slots = group.slots.values_mut();
                 slots.clear();
                 slots.extend(group.entries.iter().map(|entry| entry.slot));
@@ -161,71 +164,22 @@ impl Order {
 }
 
 impl Group {
-    fn apply_changes(&mut self, removed: &[u64]) {
+    fn apply_changes(&mut self, removed: &[u64], depths: &[u32], scratch: &mut Scratch) {
         let Self { entries, added, .. } = self;
-        match core::mem::take(&mut self.removed) {
+        if core::mem::take(&mut self.removed) > 0 {
+            entries.retain(|entry| removed[entry.slot as usize / 64] >> (entry.slot % 64) & 1 == 0);
+        }
+        let current = |entry: Entry| Entry { z: depths[entry.slot as usize], ..entry };
+        match core::mem::take(&mut self.moved) {
             0 => {}
-            all if all == entries.len() => entries.clear(),
-            _ => entries
-                .retain(|entry| removed[entry.slot as usize / 64] >> (entry.slot % 64) & 1 == 0),
+            few if few < entries.len() / 4 => added
+                .extend(entries.extract_if(.., |entry| entry.z != current(*entry).z).map(current)),
+            _ => {
+                entries.iter_mut().for_each(|entry| *entry = current(*entry));
+                sort(entries, scratch);
+            }
         }
-        // Flying chunks with a depth order all change their z in every frame.
-        if added.len() > 256 {
-            radsort::sort_by_key(added, |entry| entry.z);
-            added
-                .chunk_by_mut(|a, b| a.z == b.z)
-                .for_each(|ties| ties.sort_unstable_by_key(Entry::key));
-        } else {
-            added.sort_unstable_by_key(Entry::key);
-        }
+        sort(added, scratch);
         merge(entries, added);
-    }
-}
-
-/// Moves all of `added` into `entries`. Both are sorted.
-fn merge(entries: &mut Vec<Entry>, added: &mut Vec<Entry>) {
-    if entries.is_empty() {
-        return core::mem::swap(entries, added);
-    }
-    // From the back, so that each old entry moves once.
-    let mut unmoved = entries.len();
-    entries.extend_from_slice(added);
-    while let Some(next) = added.pop() {
-        // Searches in widening steps, since with many to add each place is near the last.
-        let mut reach = 1;
-        while reach < unmoved && entries[unmoved - reach].key() > next.key() {
-            reach *= 2;
-        }
-        let from = unmoved.saturating_sub(reach);
-        let place =
-            from + entries[from..unmoved].partition_point(|entry| entry.key() <= next.key());
-        entries.copy_within(place..unmoved, place + added.len() + 1);
-        entries[place + added.len()] = next;
-        unmoved = place;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::RngExt;
-
-    use super::*;
-
-    #[test]
-    fn a_merge_gives_what_a_sort_would() {
-        let rng = &mut crate::determinism::rng::seeded(1);
-        for (old, new) in [(0, 9), (9, 0), (1, 1), (1000, 3), (3, 1000), (700, 700)] {
-            let mut sorted = |count: u32| {
-                let entry = |slot| Entry { z: rng.random_range(0..99), tie: rng.random(), slot };
-                let mut entries: Vec<_> = (0..count).map(entry).collect();
-                entries.sort_by_key(Entry::key);
-                entries
-            };
-            let (mut entries, mut added) = (sorted(old), sorted(new));
-            let mut expected: Vec<_> = entries.iter().chain(&added).map(Entry::key).collect();
-            expected.sort();
-            merge(&mut entries, &mut added);
-            assert!(added.is_empty() && entries.iter().map(Entry::key).eq(expected));
-        }
     }
 }

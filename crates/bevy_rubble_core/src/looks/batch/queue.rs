@@ -16,8 +16,8 @@ use bevy::{
 
 use super::{
     mirror::Mirrors,
-    order::Entry,
     pipeline::{BatchPipeline, DrawBatch, Draws},
+    sorting::Entry,
 };
 use crate::determinism::order::{from_sort_key, sort_key};
 
