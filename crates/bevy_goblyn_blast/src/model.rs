@@ -25,7 +25,7 @@ pub use {
     state::BlastState,
 };
 pub(crate) use {
-    burst::Burst,
+    burst::{Burst, PackedBurst},
     events::{Launched, Retiring},
     index::ChunkIndex,
     shattering::Shattering,

@@ -42,29 +42,30 @@ pub fn is_disabled(world: &World, entity: EntityRef) -> bool {
     world.resource::<DefaultQueryFilters>().disabling_ids().any(|id| entity.contains_id(id))
 }
 
-/// Despawns `entities` from last to first, so that fewer table rows have to move into gaps.
-pub fn despawn_all(world: &mut World, entities: &[Entity]) {
-    prepare_despawns(world, entities.iter().copied().rev());
+/// Despawns `entities`, which have a `C`, from last to first, so that fewer table rows have to move into gaps.
+pub fn despawn_all<C: Component>(world: &mut World, entities: &[Entity]) {
+    prepare_despawns::<C>(world, entities.iter().copied().rev());
     for &entity in entities.iter().rev() {
         world.try_despawn(entity).ok();
     }
 }
 
-/// Makes it cheap to despawn `entities` in the order given, even if they share a parent.
+/// Makes it cheap to despawn `entities`, which have a `C`, in this order even if they share a parent.
 ///
 /// Bevy searches `Children` from the back for each child that goes, which is quadratic for a crowd.
 /// This moves the crowd to the back. The other children keep their order.
-pub fn prepare_despawns(world: &mut World, entities: impl Iterator<Item = Entity>) {
+pub fn prepare_despawns<C: Component>(world: &mut World, entities: impl Iterator<Item = Entity>) {
     /// For fewer children than this, Bevy's searches cost less than one pass of ours.
     const CROWD: usize = 32;
     if entities.size_hint().1.is_some_and(|most| most < CROWD) {
         return;
     }
-    let mut parents = query_all::<&ChildOf>(world);
+    let mut parents = query_all::<(&ChildOf, &C)>(world);
     let mut families = EntityHashMap::<Vec<Entity>>::new();
     let parents = parents.query(world);
-    for entity in entities {
-        if let Ok(child_of) = parents.get(entity) {
+    let any_is_a_child = !parents.is_empty();
+    for entity in entities.take_while(|_| any_is_a_child) {
+        if let Ok((child_of, _)) = parents.get(entity) {
             families.entry(child_of.parent()).or_default().push(entity);
         }
     }

@@ -7,6 +7,13 @@ use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
+/// Hands over both. Add it with `PhysicsPlugins`.
+pub fn plugin(app: &mut App) {
+    app.add_observer(hand_over_rock).add_observer(hand_over_chunk);
+    // Without Bevy's `reflect_auto_register` feature, a save would leave these out and say nothing.
+    app.register_type::<LinearVelocity>().register_type::<AngularVelocity>();
+}
+
 /// An observer: rocks collide with each other, and the field still culls and replaces them.
 pub fn hand_over_rock(
     add: On<Add, Rock>,

@@ -1,6 +1,11 @@
 //! All that a launch needs from a victim, taken while it is still there.
 
+use core::ops::Deref;
+use std::sync::Arc;
+
 use bevy::{ecs::entity::MapEntities, prelude::*};
+#[cfg(feature = "sprites")]
+use bevy_rubble_core::internal::looks::Appearance;
 use bevy_rubble_core::internal::{
     checks::{ANY_SIGN, Checked, check_option, check_vector},
     determinism::{option_key, sort_key, vector_key},
@@ -26,7 +31,7 @@ pub(crate) struct Burst {
     /// Only looks read it, so it is not saved.
     #[cfg(feature = "sprites")]
     #[reflect(ignore)]
-    pub appearance: Option<Box<bevy_rubble_core::internal::looks::Appearance>>,
+    pub appearance: Option<Box<Appearance>>,
 }
 
 impl Burst {
@@ -39,10 +44,58 @@ impl Burst {
         check_vector("the sprite's position", self.sprite.translation)?;
         check_vector("the sprite's scale", self.sprite.scale)
     }
+}
 
-    /// Sorts bursts that are in order of position by the rest of their values.
-    pub fn sort_stacks(bursts: &mut [Self]) {
-        for stack in bursts.chunk_by_mut(|a, b| a.position == b.position) {
+/// A [`Burst`] on its way to be launched.
+///
+/// A crowd's victims are mostly alike, and share the rest of their bursts. That keeps a large blast's
+/// work in the CPU's cache.
+pub(crate) struct PackedBurst {
+    pub victim: Option<Entity>,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    shared: Arc<Shared>,
+}
+
+/// The rest of a [`Burst`]'s fields.
+#[derive(PartialEq)]
+pub(crate) struct Shared {
+    pub blast: Blast,
+    pub blastable: Blastable,
+    pub floor: Option<f32>,
+    pub sprite: Transform,
+    #[cfg(feature = "sprites")]
+    pub appearance: Option<Box<Appearance>>,
+}
+
+impl Deref for PackedBurst {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.shared
+    }
+}
+
+impl PackedBurst {
+    /// Packs `bursts`, and sorts them by position and then by their other values.
+    pub fn pack_sorted(bursts: impl Iterator<Item = Burst>) -> Vec<Self> {
+        let mut packed: Vec<Self> = Vec::with_capacity(bursts.size_hint().1.unwrap_or(0));
+        for burst in bursts {
+            let Burst { victim, position, velocity, blast, blastable, floor, sprite, .. } = burst;
+            let shared = Shared {
+                blast,
+                blastable,
+                floor,
+                sprite,
+                #[cfg(feature = "sprites")]
+                appearance: burst.appearance,
+            };
+            let last = packed.last().filter(|last| *last.shared == shared);
+            let shared = last.map_or_else(|| Arc::new(shared), |last| last.shared.clone());
+            packed.push(Self { victim, position, velocity, shared });
+        }
+        packed.sort_by_cached_key(|burst| vector_key(burst.position));
+        for stack in packed.chunk_by_mut(|a, b| a.position == b.position) {
             stack.sort_by_cached_key(|burst| {
                 let Transform { translation, rotation, scale } = burst.sprite;
                 (
@@ -54,5 +107,6 @@ impl Burst {
                 )
             });
         }
+        packed
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{blast::Blast, burst::Burst};
+use super::{blast::Blast, burst::PackedBurst};
 
 /// A blast has reached a [`tough`](crate::Blastable::tough) victim. Take its health, and trigger
 /// [`Shatter`](crate::Shatter) when it has none.
@@ -91,7 +91,7 @@ pub struct ChunkLanded {
 #[derive(Event)]
 #[cfg_attr(not(feature = "sprites"), expect(dead_code, reason = "only looks read it"))]
 pub(crate) struct Launched {
-    pub bursts: Vec<Burst>,
+    pub bursts: Vec<PackedBurst>,
     /// How many chunks each burst made.
     pub counts: Vec<u32>,
     /// The chunks of each burst in turn.

@@ -126,5 +126,5 @@ pub(super) fn retire(world: &mut World, mut chunks: Vec<(u64, Entity)>) {
     chunks.sort_unstable();
     let mut retiring = Retiring(chunks.into_iter().map(|(_, entity)| entity).collect());
     world.trigger_ref(&mut retiring);
-    despawn_all(world, &retiring.0);
+    despawn_all::<Chunk>(world, &retiring.0);
 }

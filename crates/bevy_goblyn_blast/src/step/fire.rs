@@ -3,7 +3,6 @@
 use core::mem::take;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_rubble_core::internal::determinism::vector_key;
 
 use super::{
     launch::launch,
@@ -11,7 +10,7 @@ use super::{
     search::{Hit, find_victims},
     shatter::{despawn_shattered, shatter, take_bursts},
 };
-use crate::model::{Blast, BlastHit, BlastState, Blastable, Burst, Chunk, Shattering};
+use crate::model::{Blast, BlastHit, BlastState, Blastable, Chunk, PackedBurst, Shattering};
 
 /// Firing runs the game's observers, so it needs the whole world, but only in steps with work to do.
 pub(super) fn fire_if_needed(
@@ -56,9 +55,8 @@ fn fire(world: &mut World, links_are_due: bool) {
     }
 
     // Taken last, so that a `Shatter` from an observer above is launched in this step.
-    let mut requested = take(&mut world.resource_mut::<BlastState>().bursts);
-    requested.sort_by_cached_key(|burst| vector_key(burst.position));
-    Burst::sort_stacks(&mut requested);
+    let requested = take(&mut world.resource_mut::<BlastState>().bursts);
+    let mut requested = PackedBurst::pack_sorted(requested.into_iter());
     despawn_shattered(world, &requested);
     bursts.append(&mut requested);
     launch(world, bursts);

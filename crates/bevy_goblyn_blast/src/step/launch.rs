@@ -17,11 +17,11 @@ use crate::{
         BlastSpace, LaunchLaw, NEVER, default_chunk_radius, default_lifetime, kept_cells, scatter,
         share_budget, start_velocity,
     },
-    model::{BlastSettings, BlastState, Burst, Chunk, ChunkGrid, Flight, Launched},
+    model::{BlastSettings, BlastState, Chunk, ChunkGrid, Flight, Launched, PackedBurst},
 };
 
 /// Spawns the chunks of `bursts`, and keeps the total within the budget.
-pub(super) fn launch(world: &mut World, bursts: Vec<Burst>) {
+pub(super) fn launch(world: &mut World, bursts: Vec<PackedBurst>) {
     let state = world.resource::<BlastState>();
     let (settings, clock, first_serial) = (state.settings.clone(), state.clock, state.serial);
     warn_of_idle_settings(&bursts, settings.space, &mut world.resource_mut());
@@ -58,7 +58,7 @@ pub(super) fn launch(world: &mut World, bursts: Vec<Burst>) {
     world.trigger(Launched { bursts, counts, chunks });
 }
 
-fn warn_of_idle_settings(bursts: &[Burst], space: BlastSpace, warnings: &mut Warnings) {
+fn warn_of_idle_settings(bursts: &[PackedBurst], space: BlastSpace, warnings: &mut Warnings) {
     let victims = bursts.iter().map(|burst| &burst.blastable);
     let mut endless =
         victims.filter(|victim| victim.lifetime.or(default_lifetime(space)).is_none());
@@ -70,9 +70,9 @@ fn warn_of_idle_settings(bursts: &[Burst], space: BlastSpace, warnings: &mut War
 }
 
 /// A seed for each burst. Under a seeded blast, adding a victim elsewhere does not change it.
-fn seeds(bursts: &[Burst], source: &mut RubbleRng) -> Vec<u64> {
+fn seeds(bursts: &[PackedBurst], source: &mut RubbleRng) -> Vec<u64> {
     let stacks = bursts.chunk_by(|a, b| a.position == b.position);
-    let seed = |(level, burst): (u64, &Burst)| {
+    let seed = |(level, burst): (u64, &PackedBurst)| {
         let (xy, z) = vector_key(burst.position - burst.blast.source);
         seed_or_next(burst.blast.seed, source) ^ scramble(xy ^ scramble(u64::from(z) << 32 | level))
     };
@@ -81,7 +81,7 @@ fn seeds(bursts: &[Burst], source: &mut RubbleRng) -> Vec<u64> {
 
 /// Makes one burst's chunks.
 struct Launcher<'a> {
-    burst: &'a Burst,
+    burst: &'a PackedBurst,
     settings: &'a BlastSettings,
     rng: WyRand,
     law: LaunchLaw,
@@ -93,7 +93,7 @@ struct Launcher<'a> {
 }
 
 impl<'a> Launcher<'a> {
-    fn new(burst: &'a Burst, settings: &'a BlastSettings, clock: f64, seed: u64) -> Self {
+    fn new(burst: &'a PackedBurst, settings: &'a BlastSettings, clock: f64, seed: u64) -> Self {
         let (victim, space, mut rng) = (&burst.blastable, settings.space, seeded(seed));
         let law = burst.blast.launch_law(space);
         let lifetime = victim.lifetime.or(default_lifetime(space));

@@ -121,7 +121,7 @@ pub(super) fn fly(
             step(entity, chunk, flight.into_inner(), transform, &Frame::WORLD, &mut outcomes);
         }
     }
-    frames.update(&children, &chunks.p2());
+    frames.update(children, &chunks.p2());
     for (entity, chunk, flight, transform, child_of) in &mut chunks.p1() {
         let frame = frames.get(Some(child_of));
         step(entity, chunk, flight.into_inner(), transform.into_inner(), frame, &mut outcomes);

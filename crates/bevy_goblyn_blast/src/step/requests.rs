@@ -11,7 +11,8 @@ use bevy_rubble_core::{
 
 use super::shatter::{announce, despawn_shattered, report, take_burst};
 use crate::model::{
-    Blast, BlastState, Burst, Chunk, ClearChunks, Flight, Shatter, Shattering, ThrowChunks,
+    Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PackedBurst, Shatter, Shattering,
+    ThrowChunks,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -66,10 +67,10 @@ fn throw(request: On<ThrowChunks>, mut state: ResMut<BlastState>) {
 }
 
 fn clear(_: On<ClearChunks>, mut commands: Commands, mut state: ResMut<BlastState>) {
-    let bursts = state.clear();
+    let bursts = PackedBurst::pack_sorted(state.clear().into_iter());
     commands.queue(move |world: &mut World| {
         despawn_shattered(world, &bursts);
-        despawn_all(world, &entities_with::<Chunk>(world));
+        despawn_all::<Chunk>(world, &entities_with::<Chunk>(world));
     });
 }
 

@@ -80,7 +80,8 @@ pub(super) fn for_each_placed<C: Component, F: bevy::ecs::query::QueryFilter>(
     }
 }
 
-/// The nearest hit on each fragile victim, and every hit on a tough one, in order of position.
+/// The nearest hit on each fragile victim, in table order, and every hit on a tough one, in order
+/// of position.
 pub(super) fn find_victims(
     world: &mut World,
     blasts: &[Blast],
@@ -104,7 +105,6 @@ pub(super) fn find_victims(
             fragile.extend(target.nearest_hit(&mut reach, admits(victim.groups)));
         }
     });
-    fragile.sort_unstable_by_key(|hit| vector_key(hit.position));
 
     // Sorted first, so that query order does not decide which hits are over the limit.
     tough.sort_by_key(|(target, _)| vector_key(target.position));

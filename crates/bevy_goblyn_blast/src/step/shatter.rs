@@ -11,7 +11,8 @@ use bevy_rubble_core::{
 
 use super::search::Hit;
 use crate::model::{
-    Blast, Blastable, Burst, CutFrom, Shattered, Shattering, VictimFloor, VictimVelocity,
+    Blast, Blastable, Burst, CutFrom, PackedBurst, Shattered, Shattering, VictimFloor,
+    VictimVelocity,
 };
 
 /// How many `Shatter`s may be under way inside one another. The rest of a chain runs in a loop, so
@@ -68,23 +69,19 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
     }
 }
 
-pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<Burst> {
-    let mut bursts = Vec::with_capacity(hits.len());
-    for Hit { entity, position, blast, .. } in hits {
-        if let Some(burst) = take_burst(world, entity, position, &blasts[blast as usize]) {
-            match burst.validate() {
-                Ok(()) => bursts.push(burst),
-                Err(error) => report(entity, error)(world),
-            }
-        }
-    }
-    Burst::sort_stacks(&mut bursts);
-    bursts
+/// `hits` are in table order, in which victims are quickest to read. The bursts are in order of position.
+pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<PackedBurst> {
+    let bursts = hits.into_iter().filter_map(|Hit { entity, position, blast, .. }| {
+        let burst = take_burst(world, entity, position, &blasts[blast as usize])?;
+        burst.validate().map_err(|error| report(entity, error)(world)).ok()?;
+        Some(burst)
+    });
+    PackedBurst::pack_sorted(bursts)
 }
 
 /// Shatters the victims of a step's blasts. Each gets its event before any is despawned, since one
 /// may be another's child.
-pub(super) fn shatter(world: &mut World, bursts: &[Burst]) {
+pub(super) fn shatter(world: &mut World, bursts: &[PackedBurst]) {
     let victims = || bursts.iter().filter_map(|burst| Some((burst.victim?, burst)));
     let mut shattering = world.resource_mut::<Shattering>();
     shattering.victims.reserve(bursts.len());
@@ -99,7 +96,7 @@ pub(super) fn shatter(world: &mut World, bursts: &[Burst]) {
             world.flush();
         }
     }
-    prepare_despawns(world, doomed(bursts));
+    prepare_despawns::<Blastable>(world, doomed(bursts));
     for (entity, burst) in victims() {
         if !world.resource_mut::<Shattering>().victims.remove(&entity) {
             continue;
@@ -139,8 +136,8 @@ pub(super) fn announce(world: &mut World, shattered: (Entity, Vec3, Blast)) {
 }
 
 /// Despawns the victims of `Shatter` that the game has not disabled or made `Blastable` again.
-pub(super) fn despawn_shattered(world: &mut World, bursts: &[Burst]) {
-    prepare_despawns(world, doomed(bursts));
+pub(super) fn despawn_shattered(world: &mut World, bursts: &[PackedBurst]) {
+    prepare_despawns::<Transform>(world, doomed(bursts));
     for entity in doomed(bursts) {
         let goes =
             |victim: EntityRef| !victim.contains::<Blastable>() && !is_disabled(world, victim);
@@ -150,6 +147,6 @@ pub(super) fn despawn_shattered(world: &mut World, bursts: &[Burst]) {
     }
 }
 
-fn doomed(bursts: &[Burst]) -> impl Iterator<Item = Entity> {
+fn doomed(bursts: &[PackedBurst]) -> impl Iterator<Item = Entity> {
     bursts.iter().filter(|burst| !burst.blastable.keep).filter_map(|burst| burst.victim)
 }

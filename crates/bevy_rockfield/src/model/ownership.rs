@@ -19,6 +19,6 @@ pub(crate) fn despawn_rocks(field: Entity) -> impl FnOnce(&mut World) {
         let mut rocks = query_all::<(Entity, &Rock)>(world);
         let own = rocks.iter(world).filter(|(_, rock)| rock.field == field);
         let own: Vec<_> = own.map(|(entity, _)| entity).collect();
-        despawn_all(world, &own);
+        despawn_all::<Rock>(world, &own);
     }
 }

@@ -147,7 +147,7 @@ pub(super) fn move_and_cull(
         }
     }
 
-    frames.update(&children, &rocks.p2());
+    frames.update(children, &rocks.p2());
     for (entity, rock, drift, child_of, mut transform, is_parent) in &mut rocks.p1() {
         let (mut moved, frame) = (*transform, frames.get(child_of));
         let outcome = match rock {

@@ -16,7 +16,7 @@ pub(super) enum StepOutcome {
 pub(super) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, Entity)>) {
     // Sorted, so that observers never see query order. Despawning the newest first moves fewer rows.
     outcomes.sort_by_key(|&(outcome, _)| outcome);
-    prepare_despawns(world, outcomes.iter().rev().map(|&(_, entity)| entity));
+    prepare_despawns::<Rock>(world, outcomes.iter().rev().map(|&(_, entity)| entity));
     for (outcome, entity) in outcomes.into_iter().rev() {
         match outcome {
             StepOutcome::Left { .. } => leave(world, entity),

@@ -1,10 +1,7 @@
 //! avian2d.
 
 use avian2d::prelude::*;
-use rubble_integration::{
-    physics::{hand_over_chunk, hand_over_rock},
-    saving::{load, save},
-};
+use rubble_integration::saving::{load, save};
 
 use super::*;
 
@@ -15,10 +12,11 @@ fn app() -> App {
         TransformPlugin,
         AssetPlugin::default(),
         physics,
+        rubble_integration::physics::plugin,
         RockfieldPlugin::default(),
         GoblynBlastPlugin::default(),
     ));
-    app.add_observer(hand_over_rock).add_observer(hand_over_chunk).set_frame(1. / 64.);
+    app.set_frame(1. / 64.);
     app
 }
 
