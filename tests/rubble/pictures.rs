@@ -283,7 +283,8 @@ fn remains_look_like_the_chunks_they_were_and_the_oldest_go_first() {
 fn a_batch_grows_and_shrinks_and_says_when_the_device_is_full() {
     let mut studio = Studio::with_texture_layers(6);
     let blank = studio.shoot();
-    let field = studio.app.spawn(rocks(30).with_velocity(Vec2::ZERO, Vec2::ZERO));
+    let field =
+        studio.app.spawn(rocks(30).with_velocity(Vec2::ZERO, Vec2::ZERO).with_spin(0.0..=0.0));
     let few = studio.shoot();
     assert!(difference(&blank, &few) > 0.02);
     // Out of sight, so that the picture should not change.

@@ -2,7 +2,9 @@
 
 use bevy::{
     camera::RenderTarget,
+    ecs::schedule::SingleThreadedExecutor,
     render::{
+        RenderApp,
         render_resource::{Extent3d, TextureDimension, TextureFormat},
         settings::{Backends, WgpuLimits},
         view::screenshot::{Screenshot, ScreenshotCaptured},
@@ -48,6 +50,10 @@ impl Studio {
 
     fn start(mut app: App) -> Self {
         app.insert_resource(RubbleRng::new(1)).start();
+        // The log is captured by thread, and batches are filled in this schedule.
+        app.sub_app_mut(RenderApp).edit_schedule(ExtractSchedule, |schedule| {
+            schedule.set_executor(SingleThreadedExecutor::new()).set_apply_final_deferred(false);
+        });
         let image = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
         let target = app.world_mut().resource_mut::<Assets<Image>>().add(image);
         let camera = app.spawn((Camera2d, RenderTarget::Image(target.clone().into())));
