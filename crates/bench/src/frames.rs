@@ -80,9 +80,7 @@ fn populate(app: &mut App, scene: &str, things: u32) -> u32 {
     if scene.contains("enoki") {
         return particles(app, things);
     }
-    let look = if scene.contains("undrawn") {
-        Look::none()
-    } else if scene.contains("100 images") {
+    let look = if scene.contains("100 images") {
         let mut images = app.world_mut().resource_mut::<Assets<Image>>();
         Look::images((0..100).map(|_| images.add(Image::default())))
     } else {

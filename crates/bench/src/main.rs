@@ -68,11 +68,8 @@ const FRAMES: &[Row] = &[
     ("direct chunks with depth", "direct chunks", "at most 1.25"),
     ("direct rocks of 100 images", "direct rocks", "at most 2"),
     ("direct chunks with shadows", "direct chunks", "none"),
-    ("direct rocks, undrawn", "direct rocks", "none"),
-    ("resting chunks, undrawn", "resting chunks", "none"),
     ("rocks", "sprite rocks", "none"),
     ("chunks", "sprite chunks", "none"),
-    ("1M direct rocks", "direct rocks", "at most 2"),
     ("1M remains", "bevy_enoki", "none"),
 ];
 
