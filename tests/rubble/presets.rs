@@ -170,6 +170,7 @@ fn every_other_slip_names_its_setting_and_shows_its_long_form() {
     let files = [
         ("// rocks\n/* none yet */\n", "only comments"),
         ("// rocks", "only comments"),
+        ("(radius: 5", "a closing bracket"),
         ("amount: 40", "A preset looks like `(name: value"),
         ("{\"amount\": 40}", "A preset looks like `(name: value"),
         ("(radius: (24, 8))", "`radius` is (min: 24.0, max: 8.0), but must be from 0.0 to 1e12,"),

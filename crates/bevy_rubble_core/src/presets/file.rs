@@ -111,9 +111,10 @@ fn explain(mut error: ron::Error, path: Option<&str>, example: &Value) -> String
             *outer = None;
             error.to_string()
         }
-        Eof | ExpectedStructLikeEnd => "Expected a comma, or a closing bracket".into(),
-        ExpectedComma
-        | ExpectedMapColon
+        Eof | ExpectedComma | ExpectedStructLikeEnd => {
+            "Expected a comma, or a closing bracket".into()
+        }
+        ExpectedMapColon
         | ExpectedDifferentLength { .. }
         | UnclosedBlockComment
         | TrailingCharacters => error.to_string(),
