@@ -24,7 +24,6 @@ fn main() -> AppExit {
         horde::close_in,
         hero::get_caught,
         street::stand,
-        blasts::settle,
     );
     App::new()
         .add_plugins(ArcadePlugin {

@@ -18,7 +18,7 @@ const fn knob(name: &'static str, range: RangeInclusive<f32>, step: f32, start: 
 }
 
 /// In the order that `Tuning::settings` reads them.
-pub const KNOBS: [Knob; 17] = [
+pub const KNOBS: [Knob; 26] = [
     knob("rocks", 0.0..=400., 5., 60.),
     knob("velocity x", -400.0..=400., 10., -80.),
     knob("velocity y", -400.0..=400., 10., 0.),
@@ -36,6 +36,16 @@ pub const KNOBS: [Knob; 17] = [
     knob("bounce along", 0.0..=1., 0.05, 0.6),
     knob("lifetime", 0.5..=20., 0.5, 5.),
     knob("gravity", 100.0..=5000., 100., 1800.),
+    // 0 is a fountain, 180 is radial, and anything between is a cone that points right.
+    knob("cone angle", 0.0..=180., 5., 0.),
+    knob("outward speed", 0.0..=600., 10., 0.),
+    knob("drag", 0.0..=10., 0.25, 0.),
+    knob("gravity scale", -0.5..=2., 0.05, 1.),
+    knob("lifetime spread", 0.0..=1., 0.05, 0.),
+    knob("size spread", 0.0..=1., 0.05, 0.),
+    knob("face velocity", 0.0..=1., 1., 0.),
+    knob("sparks", 0.0..=40., 1., 0.),
+    knob("blast time scale", 0.0..=2., 0.05, 1.),
 ];
 
 /// Each knob's value.
@@ -58,7 +68,15 @@ pub struct Settings {
 impl Tuning {
     pub fn settings(&self) -> Settings {
         let [rocks, x, y, spread, radius, spin, margin, parallax, blasts @ ..] = self.0;
-        let [reach, speed, min_angle, chunks, jitter, up, along, lifetime, gravity] = blasts;
+        let [reach, speed, min_angle, chunks, jitter, up, along, lifetime, gravity, flight @ ..] = blasts;
+        let [angle, outward, drag, gravity_scale, lifetime_spread, size_spread, faces, spark_count, time_scale] = flight;
+        let launch = match angle {
+            0. => Launch::Fountain,
+            180. => Launch::Radial,
+            _ => Launch::Cone { direction: Vec3::X, angle },
+        };
+        let mut sparks = Blastable::sparks();
+        sparks.chunks = spark_count as u32;
         Settings {
             field: Rockfield::new(rocks as u32)
                 .with_velocity(Vec2::new(x, y) - spread, Vec2::new(x, y) + spread)
@@ -69,13 +87,13 @@ impl Tuning {
             blast: Blast::new(Vec3::ZERO, reach)
                 .with_speed(speed)
                 .with_min_angle(min_angle)
-                .with_rethrow(true),
+                .with_launch(launch).with_rethrow(true),
             victim: Blastable::new(chunks as u32)
                 .with_jitter(jitter)
                 .with_bounce(up, along)
                 .with_lifetime(lifetime)
-                .with_fade(0.5),
-            world: BlastSettings::default().with_gravity(gravity),
+                .with_fade(0.5).with_outward_speed(outward / 3.0..=outward).with_drag(drag).with_gravity_scale(gravity_scale).with_lifetime_spread(lifetime_spread).with_size_spread(size_spread).with_face_velocity(faces > 0.).with_extra(sparks),
+            world: BlastSettings::default().with_gravity(gravity).with_time_scale(time_scale),
         }
     }
 

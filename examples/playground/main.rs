@@ -15,6 +15,7 @@ fn main() -> AppExit {
             rubble_demo_shell::window_plugins("Playground"),
             RockfieldPlugin::default(),
             GoblynBlastPlugin::default(),
+            BatchPlugin,
         ))
         .add_plugins((RockfieldGizmosPlugin, BlastGizmosPlugin, RockfieldDiagnosticsPlugin))
         .insert_resource(ClearColor(Color::srgb_u8(44, 42, 72)))

@@ -38,7 +38,7 @@ fn spawn(mut commands: Commands) {
         height: percent(100),
         flex_direction: FlexDirection::Column,
         padding: UiRect::all(px(12)),
-        row_gap: px(6),
+        row_gap: px(3),
         ..default()
     };
     commands.spawn((column, BackgroundColor(BACKDROP))).with_children(|panel| {
@@ -50,7 +50,7 @@ fn spawn(mut commands: Commands) {
                 ..default()
             };
             let track = Node {
-                height: px(26),
+                height: px(20),
                 padding: UiRect::horizontal(px(8)),
                 align_items: AlignItems::Center,
                 justify_content: JustifyContent::SpaceBetween,

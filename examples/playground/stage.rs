@@ -42,12 +42,12 @@ fn spawn(mut commands: Commands, tuning: Res<Tuning>) {
         Transform::from_xyz(panel::WIDTH / 2., 40., 0.),
     ));
     let view = RockfieldView::Camera(watched.id());
-    commands.spawn((tuning.settings().field, view));
+    commands.spawn((tuning.settings().field, view, BlastableRocks));
 }
 
-fn apply(mut commands: Commands, tuning: Res<Tuning>, mut field: Single<&mut Rockfield>) {
+fn apply(mut commands: Commands, tuning: Res<Tuning>, field: Single<Entity, With<Rockfield>>) {
     let settings = tuning.settings();
-    **field = settings.field;
+    commands.entity(*field).insert((settings.field, settings.victim));
     commands.insert_resource(settings.world);
 }
 
@@ -56,20 +56,12 @@ fn click(
     tuning: Res<Tuning>,
     window: Single<&Window>,
     eye: Single<(&Camera, &GlobalTransform), With<Eye>>,
-    rocks: Query<(Entity, &Rock, &Drift)>,
 ) {
     let cursor = window.cursor_position().filter(|cursor| cursor.x > panel::WIDTH);
     let Some(Ok(at)) = cursor.map(|cursor| eye.0.viewport_to_world_2d(eye.1, cursor)) else {
         return;
     };
-    let settings = tuning.settings();
-    for (entity, rock, drift) in &rocks {
-        commands.entity(entity).insert((
-            settings.victim.clone().with_radius(rock.radius),
-            VictimVelocity(drift.velocity),
-        ));
-    }
-    commands.trigger(settings.blast.with_source(at.extend(0.)));
+    commands.trigger(tuning.settings().blast.with_source(at.extend(0.)));
 }
 
 fn move_camera(

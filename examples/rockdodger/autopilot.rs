@@ -1,11 +1,9 @@
 //! Flies the ship on the title screen. Now and then it rams a rock, for show.
 
 use bevy::prelude::*;
-use bevy_goblyn_blast::prelude::*;
-use bevy_rockfield::prelude::*;
 use rubble_demo_shell::Round;
 
-use crate::ship::Ship;
+use crate::{field::SolidRocks, ship::Ship};
 
 /// How far ahead it looks, in seconds.
 const FORESIGHT: f32 = 0.6;
@@ -16,10 +14,10 @@ const RECKLESS: std::ops::Range<f32> = 11.0..13.5;
 pub fn steer(
     round: Res<Round>,
     ship: Single<(&mut Ship, &Transform)>,
-    rocks: Query<(&Rock, &Drift, &Transform), With<Blastable>>,
+    mut rocks: SolidRocks,
 ) {
     let (mut ship, pose) = ship.into_inner();
-    let dodges = rocks.iter().map(|(rock, drift, at)| {
+    let dodges = rocks.iter().map(|(rock, at, drift)| {
         let (offset, closing) =
             ((at.translation - pose.translation).xy(), drift.velocity.xy() - ship.velocity);
         let soonest =
@@ -29,10 +27,10 @@ pub fn steer(
     });
     let careful = 0.8 * Vec2::X + 1.5 * dodges.sum::<Vec2>();
 
-    let lead = |(_, drift, at): (_, &Drift, &Transform)| {
+    let leads = rocks.iter().map(|(_, at, drift)| {
         (at.translation - pose.translation).xy() + 0.5 * (drift.velocity.xy() - ship.velocity)
-    };
-    let prey = rocks.iter().map(lead).min_by(|a, b| a.length().total_cmp(&b.length()));
+    });
+    let prey = leads.min_by(|a, b| a.length().total_cmp(&b.length()));
     ship.thrust = prey
         .filter(|_| RECKLESS.contains(&(round.seconds % 15.)))
         .unwrap_or(careful)

@@ -19,9 +19,7 @@ fn main() -> AppExit {
     let step = (
         ship::fly,
         ship::exhaust,
-        ship::cool_flames,
         field::thicken,
-        field::describe_victims,
         crash::collide,
         camera::follow,
         camera::recentre,

@@ -2,10 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
-use bevy_rockfield::prelude::*;
 use rubble_demo_shell::{InRound, NewRound, Presets, Round, steering};
 
-use crate::field::FLAME;
+use crate::field::SolidRocks;
 
 pub const RADIUS: f32 = 15.;
 /// Units/s².
@@ -65,11 +64,11 @@ pub fn exhaust(
     time: Res<Time>,
     presets: Presets<Blastable>,
     ship: Single<(&mut Ship, &Transform)>,
-    mut rocks: Query<(&Rock, &Transform, &mut Drift), With<Blastable>>,
+    mut rocks: SolidRocks,
 ) {
     let (mut ship, pose) = ship.into_inner();
     let (burn, back) = (ship.thrust.length() * time.delta_secs(), pose.left());
-    for (rock, at, mut drift) in &mut rocks {
+    for (rock, at, mut drift) in rocks.iter() {
         let offset = (at.translation - pose.translation).with_z(0.);
         let along = offset.dot(*back);
         if (0.0..PLUME_LENGTH).contains(&along)
@@ -86,7 +85,7 @@ pub fn exhaust(
         return;
     };
     let source = pose.translation.with_z(1.);
-    let jet = Blast::new(source, 0.).with_speed(420.);
+    let jet = Blast::new(source, 0.).with_speed(480.).with_launch(Launch::Cone { direction: *back, angle: 9. });
     ship.puffs += PUFFS_A_SECOND * burn;
     while ship.puffs >= 1. {
         ship.puffs -= 1.;
@@ -96,13 +95,5 @@ pub fn exhaust(
             ThrowChunks::new(start, flame.clone(), jet.clone())
                 .with_velocity(ship.velocity.extend(0.)),
         );
-    }
-}
-
-/// A puff shrinks as it ages, so its scale says how hot it still is.
-pub fn cool_flames(mut chunks: Query<(&Chunk, &Transform, &mut Piece)>) {
-    for (_, pose, mut piece) in chunks.iter_mut().filter(|(chunk, ..)| chunk.kind == FLAME) {
-        piece.tint = LinearRgba::rgb(0.9, 0.06, 0.03)
-            .mix(&LinearRgba::rgb(1., 0.8, 0.25), pose.scale.x.powi(3));
     }
 }

@@ -7,15 +7,27 @@ mod budget;
 mod flight;
 mod launch;
 mod lifetime;
+mod path;
 mod reach;
 mod space;
+mod terrain;
+mod tile;
 
 pub(crate) use {
-    budget::{kept_cells, share_budget},
-    flight::{Body, Impact},
-    launch::{LaunchLaw, default_chunk_radius, scatter, start_velocity},
+    budget::{Want, kept_cells, share_budget},
+    flight::{Body, Forces, Impact},
+    launch::{LaunchLaw, default_chunk_radius, outward_direction, start_velocity},
     lifetime::{NEVER, default_lifetime, share_left},
+    path::{Course, Path, Progress},
     reach::{Reach, Sphere},
     space::depth_at,
+    terrain::{Both, is_behind_wall},
+    tile::Outline,
 };
-pub use {flight::Bounce, space::BlastSpace};
+pub use {
+    flight::Bounce,
+    launch::Launch,
+    space::BlastSpace,
+    terrain::{Terrain, TerrainChange, TerrainHit},
+    tile::TerrainTile,
+};

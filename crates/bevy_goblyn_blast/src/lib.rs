@@ -22,7 +22,7 @@ pub use debug::gizmos::{BlastGizmos, BlastGizmosPlugin};
 pub use {bevy_rubble_core::BatchPlugin, looks::remains::Remains};
 #[cfg(feature = "sprites")]
 pub use {
-    bevy_rubble_core::{Look, LookSystems, Piece},
+    bevy_rubble_core::{Flipbook, Look, LookSystems, Piece},
     looks::settings::ChunkLooks,
 };
 #[cfg(feature = "presets")]
@@ -32,13 +32,14 @@ pub use {
 };
 pub use {
     debug::diagnostics::BlastDiagnosticsPlugin,
-    law::{BlastSpace, Bounce},
+    law::{BlastSpace, Bounce, Launch, Terrain, TerrainChange, TerrainHit, TerrainTile},
     model::{
-        Blast, BlastHit, BlastSettings, BlastState, Blastable, Chunk, ChunkGrid, ChunkLanded,
-        ClearChunks, CutFrom, Flight, Resting, Shatter, Shattered, ThrowChunks, VictimFloor,
+        Blast, BlastHit, BlastSettings, BlastState, Blastable, BlastableRocks, Chunk, ChunkExpired,
+        ChunkGrid, ChunkLanded, ChunkTraits, ClearChunks, CutFrom, Flight, HeightTerrain, Resting,
+        Shatter, Shattered, ShatteredRock, TerrainPath, ThrowChunks, TileTerrain, VictimFloor,
         VictimVelocity,
     },
-    step::{BlastStepSystems, BlastSystems},
+    step::{BlastStepSystems, BlastSystems, TerrainPlugin},
 };
 
 /// What most games need.
@@ -47,16 +48,18 @@ pub mod prelude {
     pub use crate::{BatchPlugin, Remains};
     pub use crate::{
         Blast, BlastDiagnosticsPlugin, BlastHit, BlastSettings, BlastSpace, BlastState,
-        BlastStepSystems, BlastSystems, Blastable, Chunk, ChunkGrid, ChunkLanded, ClearChunks,
-        CutFrom, DirectMotionPlugin, Flight, GoblynBlastPlugin, Resting, RubbleRng, Shatter,
-        Shattered, ShiftOrigin, ThrowChunks, VictimFloor, VictimVelocity,
+        BlastStepSystems, BlastSystems, Blastable, BlastableRocks, Chunk, ChunkExpired, ChunkGrid,
+        ChunkLanded, ChunkTraits, ClearChunks, CutFrom, DirectMotionPlugin, Flight,
+        GoblynBlastPlugin, HeightTerrain, Launch, Resting, RubbleRng, Shatter, Shattered,
+        ShatteredRock, ShiftOrigin, Terrain, TerrainChange, TerrainHit, TerrainPath, TerrainPlugin,
+        TerrainTile, ThrowChunks, TileTerrain, VictimFloor, VictimVelocity,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{BlastGizmos, BlastGizmosPlugin};
     #[cfg(feature = "presets")]
     pub use crate::{BlastPresetPlugin, Preset, PresetFile};
     #[cfg(feature = "sprites")]
-    pub use crate::{ChunkLooks, Look, Piece};
+    pub use crate::{ChunkLooks, Flipbook, Look, Piece};
 }
 
 /// Turns what a [`Blast`] hits into chunks, and flies them. By default it runs in `PostUpdate`,
@@ -94,7 +97,10 @@ impl Plugin for GoblynBlastPlugin {
     fn build(&self, app: &mut App) {
         add_core(app);
         app.register_type::<BlastSettings>()
-            .register_type::<Blastable>()
+            .register_type::<BlastableRocks>()
+            .register_type::<ShatteredRock>()
+            .register_type::<ChunkTraits>()
+            .register_type::<TerrainPath>()
             .register_type::<VictimVelocity>()
             .register_type::<VictimFloor>()
             .register_type::<CutFrom>()
@@ -105,6 +111,9 @@ impl Plugin for GoblynBlastPlugin {
             .init_resource::<BlastState>()
             .add_message::<ChunkLanded>();
         register_replaced_on_load::<BlastState>(app);
+        register_replaced_on_load::<Blastable>(app);
+        register_replaced_on_load::<TileTerrain>(app);
+        register_replaced_on_load::<HeightTerrain>(app);
         step::add_systems(app, self.schedule);
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);

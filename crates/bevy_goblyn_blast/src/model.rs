@@ -8,25 +8,34 @@ mod burst;
 mod components;
 mod events;
 mod grid;
+mod heights;
 mod index;
 mod requests;
 mod settings;
 mod shattering;
 mod state;
+mod tiles;
+mod traits;
+mod victims;
 
 pub use {
     blast::Blast,
-    blastable::{Blastable, VictimFloor, VictimVelocity},
-    components::{Chunk, Flight, Resting},
-    events::{BlastHit, ChunkLanded, Shattered},
+    blastable::Blastable,
+    components::{Chunk, Flight, Resting, TerrainPath},
+    events::{BlastHit, ChunkExpired, ChunkLanded, Shattered},
     grid::{ChunkGrid, CutFrom},
+    heights::HeightTerrain,
     requests::{ClearChunks, Shatter, ThrowChunks},
     settings::BlastSettings,
     state::BlastState,
+    tiles::TileTerrain,
+    traits::ChunkTraits,
+    victims::{BlastableRocks, ShatteredRock, VictimFloor, VictimVelocity},
 };
 pub(crate) use {
     burst::{Burst, PackedBurst},
     events::{Launched, Retiring},
     index::ChunkIndex,
     shattering::Shattering,
+    victims::Victim,
 };

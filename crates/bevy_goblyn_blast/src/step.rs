@@ -1,4 +1,4 @@
-//! The systems, one file for each stage: `begin`, `motion`, `expiry`, then `fire`, which calls on
+//! The systems, one file for each stage: `begin`, `motion` or `terrain`, `expiry`, then `fire`, which calls on
 //! `search`, `shatter`, `rethrow`, `budget` and `launch`.
 //!
 //! They move data between the model and the law. `requests` holds the observers of the game's events.
@@ -9,16 +9,21 @@ mod expiry;
 mod fast_loop;
 mod fire;
 mod launch;
+mod launcher;
 mod motion;
+mod outcomes;
 mod requests;
 mod rethrow;
 mod search;
 mod shatter;
+mod terrain;
+mod terrain_source;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_rubble_core::internal::determinism::{Simulation, order_simulations};
 
-use crate::model::{ChunkIndex, Shattering};
+use crate::model::{BlastState, ChunkIndex, Shattering};
+pub use terrain_source::TerrainPlugin;
 
 /// The whole simulation. Order against it, or gate it with a run condition. It runs after the
 /// systems of `bevy_rockfield`.
@@ -52,6 +57,7 @@ pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
     let expire = expiry::system(app.world_mut());
     app.init_resource::<ChunkIndex>()
         .init_resource::<Shattering>()
+        .init_resource::<terrain_source::Usable>()
         .configure_sets(
             schedule,
             (
@@ -62,7 +68,13 @@ pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
         .add_systems(
             schedule,
             (
-                (begin::begin_step, motion::fly).chain_ignore_deferred().in_set(Move),
+                (
+                    begin::begin_step,
+                    terrain_source::fly_in_terrain,
+                    motion::fly.run_if(|state: Res<BlastState>| !state.has_terrain),
+                )
+                    .chain_ignore_deferred()
+                    .in_set(Move),
                 expire.in_set(Expire),
                 fire::fire_if_needed.in_set(Fire),
             ),

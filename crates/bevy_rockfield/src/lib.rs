@@ -19,7 +19,7 @@ use bevy_rubble_core::internal::{add_core, entities::register_replaced_on_load};
 pub use bevy_rubble_core::BatchPlugin;
 pub use bevy_rubble_core::{DirectMotionPlugin, InvalidSetting, RubbleRng, ShiftOrigin, Span};
 #[cfg(feature = "sprites")]
-pub use bevy_rubble_core::{Look, LookSystems, Piece};
+pub use bevy_rubble_core::{Flipbook, Look, LookSystems, Piece};
 #[cfg(feature = "gizmos")]
 pub use debug::gizmos::{RockfieldGizmos, RockfieldGizmosPlugin};
 #[cfg(feature = "presets")]
@@ -46,7 +46,7 @@ pub mod prelude {
         RockfieldStepSystems, RockfieldSystems, RockfieldView, RubbleRng, ShiftOrigin,
     };
     #[cfg(feature = "sprites")]
-    pub use crate::{Look, Piece};
+    pub use crate::{Flipbook, Look, Piece};
     #[cfg(feature = "presets")]
     pub use crate::{Preset, PresetFile, RockfieldPresetPlugin};
     #[cfg(feature = "gizmos")]

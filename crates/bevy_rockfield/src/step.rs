@@ -8,6 +8,7 @@ mod fast_loop;
 mod inflow;
 mod motion;
 mod outcomes;
+mod reader;
 mod requests;
 mod view;
 
@@ -68,5 +69,6 @@ pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
             (inflow::start_fields, inflow::admit_rocks).chain().in_set(Inflow),
         ),
     )
+    .insert_resource(reader::READER)
     .add_plugins(requests::plugin);
 }

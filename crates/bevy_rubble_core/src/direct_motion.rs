@@ -34,6 +34,16 @@ pub struct DirectMotion;
 /// Entities whose `GlobalTransform` depends on nothing else, and affects nothing else.
 pub type Alone = (Without<ChildOf>, Without<Children>);
 
+/// `transform`, to write to. It is marked as changed unless the entity moves `directly`: with
+/// [`DirectMotion`], and [`Alone`].
+#[inline]
+pub fn transform_to_move<'a>(
+    transform: &'a mut Mut<Transform>,
+    directly: bool,
+) -> &'a mut Transform {
+    if directly { transform.bypass_change_detection() } else { transform }
+}
+
 /// Does what Bevy's propagation would for each `C` that is [`Alone`].
 ///
 /// A stage queues this as a command. If its own system wrote `GlobalTransform`, it would be

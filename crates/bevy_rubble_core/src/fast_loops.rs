@@ -28,6 +28,12 @@ impl<T: Send> Columns for &mut [T] {
     }
 }
 
+impl<C: Columns> Columns for Option<C> {
+    fn split(self, row: usize) -> (Self, Self) {
+        self.map(|columns| columns.split(row)).unzip()
+    }
+}
+
 impl<A: Columns, B: Columns> Columns for (A, B) {
     fn split(self, row: usize) -> (Self, Self) {
         let (a, b) = (self.0.split(row), self.1.split(row));
@@ -35,32 +41,33 @@ impl<A: Columns, B: Columns> Columns for (A, B) {
     }
 }
 
-/// Steps every row of a table once. On one thread it allocates nothing.
+/// Steps every row of a table once. On one thread it allocates nothing. `moved` is the column that
+/// the stage is about, such as the transforms.
 ///
-/// - `fast(columns, row, transforms)` steps rows from `row` on, whose transforms it is given, for
+/// - `fast(columns, row, moved)` steps rows from `row` on, whose part of `moved` it is given, for
 ///   as long as it may take them. It returns how many it took.
-/// - `plain(columns, row, transform, outcomes)` steps any one row.
+/// - `plain(columns, row, moved, outcomes)` steps any one row.
 ///
 /// `outcomes` come in no useful order.
-pub fn step_table<C: Columns, T: Send + 'static>(
+pub fn step_table<C: Columns, M: Send, T: Send + 'static>(
     columns: C,
-    transforms: &mut [Transform],
+    moved: &mut [M],
     outcomes: &mut Vec<T>,
-    fast: impl Fn(&mut C, usize, &mut [Transform]) -> usize + Sync,
-    plain: impl Fn(&mut C, usize, &mut Transform, &mut Vec<T>) + Sync,
+    fast: impl Fn(&mut C, usize, &mut [M]) -> usize + Sync,
+    plain: impl Fn(&mut C, usize, &mut M, &mut Vec<T>) + Sync,
 ) {
-    let step = |(mut columns, transforms): (C, &mut [Transform]), outcomes: &mut Vec<T>| {
+    let step = |(mut columns, moved): (C, &mut [M]), outcomes: &mut Vec<T>| {
         let mut row = 0;
-        while row < transforms.len() {
-            row += fast(&mut columns, row, &mut transforms[row..]);
-            for transform in transforms[row..].iter_mut().take(4) {
-                plain(&mut columns, row, transform, outcomes);
+        while row < moved.len() {
+            row += fast(&mut columns, row, &mut moved[row..]);
+            for one in moved[row..].iter_mut().take(4) {
+                plain(&mut columns, row, one, outcomes);
                 row += 1;
             }
         }
     };
-    let rows = transforms.len();
-    let mut table = (columns, transforms);
+    let rows = moved.len();
+    let mut table = (columns, moved);
     let pool = ComputeTaskPool::try_get();
     let threads = pool.map_or(1, |pool| pool.thread_num()).min(rows / MIN_ROWS_A_THREAD);
     let Some(pool) = pool.filter(|_| threads > 1) else {

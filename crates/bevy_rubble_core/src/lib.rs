@@ -6,15 +6,21 @@ mod direct_motion;
 mod entities;
 mod fast_loops;
 mod geometry;
+mod inline_look;
 #[cfg(feature = "sprites")]
 mod looks;
 #[cfg(feature = "presets")]
 mod presets;
+mod rocks;
 
 #[cfg(feature = "batch")]
 pub use looks::batch::BatchPlugin;
 #[cfg(feature = "sprites")]
-pub use looks::{look::Look, piece::Piece, sets::LookSystems};
+pub use looks::{
+    look::{Flipbook, Look},
+    piece::Piece,
+    sets::LookSystems,
+};
 #[cfg(feature = "presets")]
 pub use presets::{
     asset::Preset,
@@ -58,7 +64,7 @@ pub mod internal {
     /// The driver of the loops that move things.
     pub mod fast_loops {
         pub use crate::{
-            direct_motion::{Alone, DirectMotion, write_global_transforms},
+            direct_motion::{Alone, DirectMotion, transform_to_move, write_global_transforms},
             fast_loops::step_table,
         };
     }
@@ -66,8 +72,8 @@ pub mod internal {
     /// Poses, directions and rotations.
     pub mod geometry {
         pub use crate::geometry::{
-            pose::{Frame, Frames, Poses, pose_in, with_depth},
-            spin::{apply_spins, random_direction, random_tumble},
+            pose::{Frame, Frames, Poses, for_each_placed, pose_in, with_depth},
+            spin::{apply_spins, facing, random_direction, random_tumble},
         };
     }
 
@@ -75,14 +81,14 @@ pub mod internal {
     #[cfg(feature = "sprites")]
     pub mod looks {
         pub use crate::looks::{
-            cut::{Appearance, appearance_of, cut_piece},
-            look::is_off,
+            cut::{Appearance, Cutter, appearance_of},
+            look::{Moment, is_off},
             sets::LookStep,
             shadow::{Shadow, ShadowStyle},
             visibility::Visibilities,
             writer::{
-                Batched, Batching, Given, LookWriter, WithLook, WithLookItem, WithoutLook,
-                unbatch_kept,
+                Animated, Batched, Batching, Given, LookWriter, WithLook, WithLookItem,
+                WithoutLook, unbatch_kept,
             },
         };
     }
@@ -102,7 +108,14 @@ pub mod internal {
         };
     }
 
+    /// What blasts know of rocks.
+    pub mod rocks {
+        pub use crate::rocks::{RockBody, RockReader};
+    }
+
     use bevy::prelude::*;
+
+    pub use crate::inline_look::InlineLook;
 
     /// Adds what both plugins need, once.
     pub fn add_core(app: &mut App) {

@@ -9,9 +9,13 @@ mod built_in_art;
 pub(crate) mod cut;
 pub(crate) mod look;
 pub(crate) mod piece;
+#[cfg(feature = "presets")]
+pub(crate) mod preset;
 pub(crate) mod sets;
 pub(crate) mod shadow;
+mod shards;
 pub(crate) mod sprites;
+mod stones;
 pub(crate) mod visibility;
 pub(crate) mod writer;
 
@@ -22,11 +26,13 @@ use sets::LookStep;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<art::ArtWatch>()
         .init_resource::<shadow::ShadowStyle>()
+        .init_resource::<shards::ShardCache>()
         .add_plugins(sets::plugin)
         .add_systems(
             PostUpdate,
             (
-                (art::watch_art, sprites::adopt_colors).in_set(LookStep::Notice),
+                (art::watch_art, sprites::adopt_colors, shards::forget_changed_art)
+                    .in_set(LookStep::Notice),
                 (sprites::update_sprites, writer::let_children_inherit).in_set(LookStep::Draw),
             ),
         );

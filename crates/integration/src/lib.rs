@@ -7,3 +7,4 @@ pub mod interpolation;
 pub mod physics;
 pub mod rollback;
 pub mod saving;
+pub mod terrain;

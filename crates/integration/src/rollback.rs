@@ -28,6 +28,13 @@ pub fn plugin(app: &mut App) {
         .rollback_component_with_clone::<Blastable>()
         .require_rollback::<Chunk>()
         .rollback_component_with_clone::<Chunk>()
+        .update_component_with_map_entities::<Chunk>()
+        .rollback_component_with_clone::<ChunkTraits>()
+        .rollback_component_with_clone::<TerrainPath>()
         .rollback_component_with_clone::<Flight>()
-        .rollback_component_with_clone::<Resting>();
+        .rollback_component_with_clone::<Resting>()
+        .rollback_component_with_clone::<BlastableRocks>()
+        .rollback_component_with_clone::<ShatteredRock>()
+        // Only if the game changes its tiles, since each frame copies them.
+        .rollback_resource_with_clone::<TileTerrain>();
 }

@@ -53,6 +53,13 @@ pub fn save(world: &mut World) -> Result<String> {
         .allow_component::<Chunk>()
         .allow_component::<Flight>()
         .allow_component::<Resting>()
+        .allow_component::<ChunkTraits>()
+        .allow_component::<TerrainPath>()
+        .allow_component::<BlastableRocks>()
+        .allow_component::<ShatteredRock>()
+        // Leave these out if your level builds them.
+        .allow_resource::<TileTerrain>()
+        .allow_resource::<HeightTerrain>()
         // Only for games that hand rocks or chunks to avian, which then has their velocities.
         .allow_component::<LinearVelocity>()
         .allow_component::<AngularVelocity>()

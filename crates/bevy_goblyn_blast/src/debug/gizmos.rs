@@ -3,7 +3,8 @@
 use bevy::{color::palettes::tailwind, prelude::*};
 use bevy_rubble_core::internal::determinism::Simulation;
 
-use crate::model::{Blast, BlastState, Chunk, Flight};
+use crate::law::Launch;
+use crate::model::{Blast, BlastState, Chunk, ChunkTraits, Flight};
 
 /// Seconds for which a blast's radius is shown.
 const LINGER: f32 = 1.;
@@ -61,6 +62,16 @@ fn draw_radii(
         } else {
             gizmos.sphere(blast.source, blast.radius, color);
         }
+        if let (Launch::Cone { direction, angle }, true) =
+            (blast.launch, state.settings.space.is_flat())
+        {
+            let axis = direction.xy().normalize_or(Vec2::X) * blast.radius;
+            let side = |degrees: f32| Rot2::degrees(degrees) * axis;
+            gizmos.linestrip_2d(
+                [side(angle), Vec2::ZERO, side(-angle)].map(|it| blast.source.xy() + it),
+                color,
+            );
+        }
         *left -= time.delta_secs();
         *left > 0.
     });
@@ -69,14 +80,22 @@ fn draw_radii(
 fn draw_arcs(
     mut gizmos: Gizmos<BlastGizmos>,
     state: Res<BlastState>,
-    flights: Query<(&Chunk, &Flight)>,
+    flights: Query<(&Chunk, &Flight, Option<&ChunkTraits>)>,
 ) {
-    let (settings, gravity) = (&state.settings, state.settings.effective_gravity());
-    for (_, flight) in flights.iter().filter(|(chunk, _)| chunk.index == 0).take(MAX_DRAWN) {
-        let body = flight.body();
-        let seconds = if gravity > 0. { body.next_impact(gravity).0 } else { 1. };
+    let settings = &state.settings;
+    for (_, flight, traits) in flights.iter().filter(|(chunk, ..)| chunk.index == 0).take(MAX_DRAWN)
+    {
+        let (body, forces) = (flight.body(), ChunkTraits::forces(traits, settings));
+        let seconds = match (state.has_terrain, forces.gravity > 0.) {
+            (true, _) => 0.25,
+            (_, true) => {
+                let mut lander = body;
+                lander.fly(forces, default(), 10., |_| {})
+            }
+            _ => 1.,
+        };
         let points = (0..=ARC_SEGMENTS).map(|segment| {
-            let ahead = body.after(gravity, seconds * f32::from(segment) / f32::from(ARC_SEGMENTS));
+            let ahead = body.under(forces, seconds * f32::from(segment) / f32::from(ARC_SEGMENTS));
             settings.translation(ahead.position, flight.floor, 0.)
         });
         gizmos.linestrip(points, tailwind::YELLOW_300);

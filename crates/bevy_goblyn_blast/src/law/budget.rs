@@ -1,10 +1,40 @@
 //! Sharing the chunk budget.
 
+/// Some chunks that are about to be launched.
+#[derive(Clone, Copy)]
+pub(crate) struct Want {
+    pub count: u32,
+    pub priority: i32,
+}
+
+/// Gives up `excess` chunks, from the lowest priority up. At each priority, old chunks go before new
+/// ones are thinned. `old` has the priorities of the old chunks that would go first, in that order.
+///
+/// Returns how many chunks each want gets, and how many of the old ones go.
+pub(crate) fn share_budget(wants: &[Want], old: &[i32], mut excess: u64) -> (Vec<u32>, usize) {
+    let mut counts: Vec<_> = wants.iter().map(|want| want.count).collect();
+    let mut order: Vec<_> = (0..wants.len()).take_while(|_| excess > 0).collect();
+    order.sort_by_key(|&index| wants[index].priority);
+    let mut going = 0;
+    for level in order.chunk_by(|&a, &b| wants[a].priority == wants[b].priority) {
+        let lower = old[going..].partition_point(|&old| old <= wants[level[0]].priority);
+        let removed = excess.min(lower as u64);
+        (going, excess) = (going + removed as usize, excess - removed);
+
+        let wanted = level.iter().map(|&index| wants[index].count);
+        let total = wanted.clone().map(u64::from).sum::<u64>();
+        let room = total.saturating_sub(excess);
+        level.iter().zip(share(wanted, room as u32)).for_each(|(&index, got)| counts[index] = got);
+        excess -= total - room;
+    }
+    (counts, going + excess as usize)
+}
+
 /// How many chunks each victim gets, of those it `wants`.
 ///
 /// Over the budget, each gets one first, so that a small throw shows beside a large blast. They
 /// all give up the same share of the rest.
-pub(crate) fn share_budget(wants: impl Iterator<Item = u32> + Clone, budget: u32) -> Vec<u32> {
+fn share(wants: impl Iterator<Item = u32> + Clone, budget: u32) -> Vec<u32> {
     let firsts = thin(wants.clone().map(|count| count.min(1)), budget);
     let left = budget - firsts.clone().sum::<u32>();
     let others = thin(wants.map(|count| count.saturating_sub(1)), left);

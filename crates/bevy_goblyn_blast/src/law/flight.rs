@@ -5,9 +5,10 @@ use bevy::prelude::*;
 use super::space::BlastSpace;
 
 /// A chunk rests once its next hop would take fewer seconds than this.
-const SHORTEST_HOP: f32 = 0.05;
+pub(super) const SHORTEST_HOP: f32 = 0.05;
 
-/// The shares of its speed that a chunk keeps when it hits the ground. The default keeps none.
+/// The shares of its speed that a chunk keeps when it hits the ground or a terrain. The default
+/// keeps none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[cfg_attr(
     feature = "presets",
@@ -18,10 +19,29 @@ const SHORTEST_HOP: f32 = 0.05;
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
 pub struct Bounce {
-    /// The share of vertical speed, from 0 to 0.95.
+    /// The share of speed into the surface (on a floor, vertical speed), from 0 to 0.95.
     pub vertical: f32,
-    /// The share of speed along the ground, from 0 to 1.
+    /// The share of speed along the surface, from 0 to 1.
     pub ground: f32,
+}
+
+/// What acts on a chunk in flight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+pub(crate) struct Forces {
+    /// Downward, in units/s². It may be negative.
+    pub gravity: f32,
+    /// Per second.
+    pub drag: f32,
+}
+
+impl Forces {
+    /// Whether a step with these stays finite. The game may have written anything in a chunk's traits.
+    #[inline]
+    pub fn are_usable(self) -> bool {
+        (0.0..=Body::MAX_MAGNITUDE).contains(&self.drag) && self.gravity.abs() <= 1e15
+    }
 }
 
 /// A point in free fall.
@@ -34,9 +54,11 @@ pub(crate) struct Body {
     pub rounding: Vec4,
 }
 
-/// A moment at which a body hit the ground.
+/// A moment at which a body hit something.
 pub(crate) struct Impact {
     pub position: Vec3,
+    /// A terrain's normal, in the world. The ground has none.
+    pub normal: Option<Vec3>,
     pub speed: f32,
     pub rests: bool,
 }
@@ -51,7 +73,7 @@ impl Body {
         within(self.position) && within(self.velocity)
     }
 
-    /// All true if it is above any ground, and the numbers that change are within the limit.
+    /// All true if it is above any ground, and the numbers that change are well within the limit.
     #[inline(always)]
     pub fn is_aloft(&self, space: BlastSpace) -> BVec4A {
         let most = Vec4::splat(Self::MAX_MAGNITUDE);
@@ -60,6 +82,32 @@ impl Body {
     }
 
     /// The body `dt` seconds later, if there were no ground.
+    #[inline]
+    pub fn under(self, Forces { gravity, drag }: Forces, dt: f32) -> Self {
+        if drag == 0. {
+            return self.after(gravity, dt);
+        }
+        // What a unit of velocity, and a unit of acceleration, add to the position. The usual form,
+        // through the terminal velocity, loses its digits when the drag is small.
+        let x = drag * dt;
+        let lost = -ops::exp_m1(-x);
+        let (coast, push) = if x < 0.1 {
+            let series = 1. + x * (x * (1. / 12. - x / 60.) - 1. / 3.);
+            (dt * (1. - x / 2. * series), dt * dt / 2. * series)
+        } else {
+            (lost / drag, (dt - lost / drag) / drag)
+        };
+        let fall = Vec4::new(gravity * coast + self.velocity.z * lost, 0., 0., gravity * push);
+        let change = Vec4::from((0., self.velocity)) * coast - fall - self.rounding;
+        let now = self.changing() + change;
+        Self {
+            position: now.yzw(),
+            velocity: (self.velocity - self.velocity * lost).with_z(now.x),
+            rounding: (now - self.changing()) - change,
+        }
+    }
+
+    /// [`under`](Self::under), with no drag.
     #[inline(always)]
     pub fn after(self, gravity: f32, dt: f32) -> Self {
         let fall = Vec4::new(gravity * dt, 0., 0., gravity * dt * dt / 2.);
@@ -81,37 +129,54 @@ impl Body {
     /// Flies for `dt` seconds over the ground, and returns how many of them it spent in the air.
     pub fn fly(
         &mut self,
-        gravity: f32,
+        forces: Forces,
         bounce: Bounce,
         dt: f32,
         mut on_impact: impl FnMut(Impact),
     ) -> f32 {
         let mut left = dt;
         loop {
-            let free = self.after(gravity, left);
-            if free.position.z >= 0. {
+            let free = self.under(forces, left);
+            let Some((time, speed)) = self.impact_within(left, forces, free) else {
                 *self = free;
                 return dt;
-            }
-            let (time, speed) = self.next_impact(gravity);
-            let time = time.min(left);
+            };
             left -= time;
-            let (landed, climb) = (self.after(gravity, time), speed * bounce.vertical);
+            let (landed, climb) = (self.under(forces, time), speed * bounce.vertical);
             *self = Self {
                 position: landed.position.with_z(0.),
                 velocity: (landed.velocity.xy() * bounce.ground).extend(climb),
                 rounding: landed.rounding.with_x(0.).with_w(0.),
             };
-            let rests = 2. * climb <= SHORTEST_HOP * gravity;
-            on_impact(Impact { position: self.position, speed, rests });
+            let rests = 2. * climb <= SHORTEST_HOP * forces.gravity;
+            on_impact(Impact { position: self.position, normal: None, speed, rests });
             if rests {
                 return dt - left;
             }
         }
     }
 
-    /// The seconds until the body reaches the ground, and its downward speed then.
-    pub fn next_impact(&self, gravity: f32) -> (f32, f32) {
+    /// When the body reaches the ground, and its downward speed then, if that is within `seconds`.
+    /// `end` is where it would be after them.
+    fn impact_within(&self, seconds: f32, forces: Forces, end: Self) -> Option<(f32, f32)> {
+        let height = |time| self.under(forces, time).position.z;
+        // One that gravity lifts may dip under the ground and be out again within a step.
+        let dips = forces.gravity < 0. && self.velocity.z < 0. && end.velocity.z > 0.;
+        let turn =
+            dips.then(|| last_time(seconds, |time| self.under(forces, time).velocity.z < 0.));
+        if turn.map_or(end.position.z, height) >= 0. {
+            return None;
+        }
+        if forces.drag == 0. && forces.gravity >= 0. {
+            let (time, speed) = self.next_impact(forces.gravity);
+            return Some((time.min(seconds), speed));
+        }
+        let time = last_time(turn.unwrap_or(seconds), |time| height(time) >= 0.);
+        Some((time, (-self.under(forces, time).velocity.z).max(0.)))
+    }
+
+    /// With no drag: the seconds until the body reaches the ground, and its downward speed then.
+    fn next_impact(&self, gravity: f32) -> (f32, f32) {
         let (height, climb) = (self.position.z.max(0.), self.velocity.z);
         let speed = (climb * climb + 2. * gravity * height).sqrt();
         // Two forms of one root. Each is used where the other would subtract nearly equal numbers.
@@ -119,6 +184,17 @@ impl Body {
             if climb < 0. { 2. * height / (speed - climb) } else { (speed + climb) / gravity };
         (time.max(0.), speed)
     }
+}
+
+/// The last time before `end` at which something `holds` that holds at first and then stops.
+fn last_time(end: f32, holds: impl Fn(f32) -> bool) -> f32 {
+    // Positive numbers are in the order of their bits, so 31 halvings are exact at any scale.
+    let (mut yes, mut no) = (0u32, end.abs().to_bits());
+    while yes + 1 < no {
+        let middle = yes.midpoint(no);
+        *(if holds(f32::from_bits(middle)) { &mut yes } else { &mut no }) = middle;
+    }
+    f32::from_bits(yes)
 }
 
 #[cfg(test)]
@@ -130,9 +206,12 @@ mod tests {
         let mut body =
             Body { position: Vec3::ZERO, velocity: Vec3::new(10., 0., 8.), rounding: Vec4::ZERO };
         let mut speeds = Vec::new();
-        let airborne = body.fly(16., Bounce { vertical: 0.5, ground: 1. }, 100., |impact| {
-            speeds.push(impact.speed)
-        });
+        let airborne = body.fly(
+            Forces { gravity: 16., drag: 0. },
+            Bounce { vertical: 0.5, ground: 1. },
+            100.,
+            |impact| speeds.push(impact.speed),
+        );
         assert_eq!(speeds, [8., 4., 2., 1., 0.5]);
         assert_eq!((airborne, body.position), (1.9375, Vec3::X * 19.375));
     }

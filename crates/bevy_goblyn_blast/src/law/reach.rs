@@ -199,7 +199,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::law::scatter;
+    use crate::law::launch::scatter;
 
     #[test]
     fn the_grid_finds_what_trying_every_blast_finds() {

@@ -44,8 +44,10 @@ impl BlastSpace {
         }
     }
 
-    /// A world vector in the ground frame. From above, all of it is along the ground.
-    pub(crate) fn to_ground(self, vector: Vec3) -> Vec3 {
+    /// A world vector in the ground frame, for steering a chunk in world space:
+    /// `flight.velocity += space.to_ground(push)`. From above, all of it is along the ground.
+    #[inline(always)]
+    pub fn to_ground(self, vector: Vec3) -> Vec3 {
         let Vec3 { x, y, z } = vector;
         match self {
             Self::TopDown | Self::Weightless2d => Vec3::new(x, y, 0.),
@@ -67,6 +69,17 @@ impl BlastSpace {
 
     pub(crate) fn has_floor(self) -> bool {
         matches!(self, Self::SideView | Self::YUp)
+    }
+
+    /// `vector`, without the z that 2D ignores.
+    #[inline]
+    pub(crate) fn flatten(self, vector: Vec3) -> Vec3 {
+        if self.is_flat() { vector.with_z(0.) } else { vector }
+    }
+
+    /// The ground's normal in the world. From above, it points at the viewer.
+    pub(crate) fn ground_normal(self) -> Vec3 {
+        if self.has_floor() { Vec3::Y } else { Vec3::Z }
     }
 
     /// The distance that a blast must reach across.

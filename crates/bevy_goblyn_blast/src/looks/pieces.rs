@@ -1,12 +1,19 @@
-//! Gives chunks their pieces: parts of their victims' pictures, or their kinds' looks.
+//! Gives chunks their pieces: parts of their victims' pictures, their victims' looks, or their kinds'.
 
-use bevy::{camera::visibility::RenderLayers, ecs::entity_disabling::Disabled, prelude::*};
+use std::sync::Arc;
+
+use bevy::{
+    camera::visibility::RenderLayers,
+    ecs::{entity_disabling::Disabled, query::QueryData},
+    prelude::*,
+};
 use bevy_rubble_core::{
-    Piece,
+    Look, Piece,
     internal::{
-        checks::Warnings,
         determinism::scramble,
-        looks::{LookWriter, WithLook, WithLookItem, WithoutLook, cut_piece, is_off},
+        looks::{
+            Animated, Cutter, LookWriter, Moment, WithLook, WithLookItem, WithoutLook, is_off,
+        },
     },
 };
 
@@ -21,75 +28,103 @@ pub(super) struct Cut;
 #[derive(Component, Clone)]
 pub(super) struct VictimLayers(RenderLayers);
 
-/// Gives new chunks their victims' layers, and their parts of their victims' pictures.
+/// The look that a chunk's `Blastable` had.
+#[derive(Component, Clone)]
+pub(super) struct OwnLook(Arc<Look>);
+
+/// Gives new chunks their victims' layers and looks, and their parts of their victims' pictures.
 pub(super) fn inherit_from_victims(
     launched: On<Launched>,
     mut commands: Commands,
-    mut warnings: ResMut<Warnings>,
+    mut cutter: Cutter,
+    looks: Res<ChunkLooks>,
     chunks: Query<&Chunk, (Without<Sprite>, Allow<Disabled>)>,
 ) {
-    let (mut rest, mut pieces, mut layers) = (&launched.chunks[..], Vec::new(), Vec::new());
-    for (burst, &count) in launched.bursts.iter().zip(&launched.counts) {
-        let own = rest.split_off(..count as usize).unwrap_or_default();
-        let Some(victim) = &burst.appearance else { continue };
-        if victim.is_mesh {
-            warnings.once("A victim's `grid` can cut a sprite but not a mesh, so its chunks get their kind's look.");
+    let (mut rest, mut pieces, mut layers, mut own_looks) =
+        (&launched.chunks[..], Vec::new(), Vec::new(), Vec::new());
+    let sorts = launched
+        .bursts
+        .iter()
+        .flat_map(|burst| burst.blastable.sorts().map(move |sort| (burst, sort)));
+    for ((burst, sort), &count) in sorts.zip(&launched.counts) {
+        let (own, victim) =
+            (rest.split_off(..count as usize).unwrap_or_default(), burst.appearance.as_ref());
+        if victim.is_none() && sort.look().is_none() {
+            continue;
         }
+        if victim.is_some_and(|victim| victim.is_mesh) {
+            cutter.warnings.once("A victim's `grid` can cut a sprite but not a mesh, so its chunks get their kind's look.");
+        }
+        let look = sort.look().unwrap_or_else(|| looks.look(sort.kind));
         for &entity in own {
             let Ok(&Chunk { index, .. }) = chunks.get(entity) else { continue };
+            own_looks.extend(sort.look.0.clone().map(|look| (entity, OwnLook(look))));
+            let Some(victim) = victim else { continue };
             layers.extend(victim.layers.clone().map(|layers| (entity, VictimLayers(layers))));
-            if let (Some(grid), Some(picture)) = (&burst.blastable.grid, &victim.picture) {
-                let piece = cut_piece(
-                    picture,
-                    grid.part(index),
-                    grid.pivot(index),
-                    burst.sprite.scale.xy(),
-                );
+            if let (Some(grid), Some(picture)) = (&sort.grid, &victim.picture) {
+                let cell = (UVec2::new(grid.columns, grid.rows), grid.cell(index));
+                let piece =
+                    cutter.piece(picture, look, cell, grid.pivot(index), burst.sprite.scale.xy());
                 pieces.push((entity, (Cut, piece)));
             }
         }
     }
     commands.try_insert_batch(pieces);
     commands.try_insert_batch(layers);
+    commands.try_insert_batch(own_looks);
 }
 
-fn variant(chunk: &Chunk) -> u32 {
-    scramble(chunk.serial.into()) as u32
+/// A chunk, and what it has from its victim.
+#[derive(QueryData)]
+pub(super) struct Heir {
+    chunk: &'static Chunk,
+    is_cut: Has<Cut>,
+    layers: Option<&'static VictimLayers>,
+    look: Option<&'static OwnLook>,
 }
 
-fn layers<'a>(looks: &'a ChunkLooks, victim: Option<&'a VictimLayers>) -> Option<&'a RenderLayers> {
-    looks.named_layers().or(victim.map(|victim| &victim.0))
+impl HeirItem<'_, '_> {
+    #[inline]
+    fn look<'a>(&'a self, looks: &'a ChunkLooks, state: &BlastState) -> (&'a Look, Moment) {
+        let (variant, age) = (scramble(self.chunk.serial.into()) as u32, self.chunk.age(state));
+        let life = self.chunk.lifetime().map_or(0., |lifetime| (age / lifetime).min(1.));
+        let look = self.look.map_or_else(|| looks.look(self.chunk.kind), |own| &own.0);
+        (look, Moment { variant, seconds: age.into(), life })
+    }
+
+    fn layers<'a>(&'a self, looks: &'a ChunkLooks) -> Option<&'a RenderLayers> {
+        looks.named_layers().or(self.layers.map(|victim| &victim.0))
+    }
+
+    /// The radius to draw its look's art at, unless it keeps its victim's.
+    fn radius(&self) -> Option<f32> {
+        (!self.is_cut).then_some(self.chunk.radius)
+    }
 }
 
-type Shown = (&'static Chunk, Has<Cut>, Option<&'static VictimLayers>, WithLook<Chunk>);
-
-/// Follows changes to the looks, the art and the chunks.
+/// Follows changes to the looks, the art and the chunks, and plays flipbooks and curves.
 pub(super) fn update_pieces(
     mut writer: LookWriter,
     looks: Res<ChunkLooks>,
+    state: Res<BlastState>,
     mut chunks: ParamSet<(
-        Query<Shown, Allow<Disabled>>,
-        Query<Shown, (Changed<Chunk>, Allow<Disabled>)>,
+        Query<(Heir, WithLook<Chunk>), Allow<Disabled>>,
+        Query<(Heir, WithLook<Chunk>), (Changed<Chunk>, Allow<Disabled>)>,
+        Query<(Heir, WithLook<Chunk>), With<Animated>>,
     )>,
 ) {
     let all_are_stale = looks.is_changed() || writer.art_has_changed();
-    let update = |(chunk, is_cut, victim, shown): (
-        &Chunk,
-        bool,
-        Option<&VictimLayers>,
-        WithLookItem<Chunk>,
-    )| {
-        let look = looks.look(chunk.kind);
-        if is_off(look) {
-            return writer.detach(shown, is_cut);
-        }
-        let piece = if is_cut { None } else { writer.piece(look, variant(chunk), chunk.radius) };
-        writer.update(shown, piece, look, layers(&looks, victim));
+    let update = |(heir, shown): (HeirItem, WithLookItem<Chunk>)| match heir.look(&looks, &state) {
+        (look, _) if is_off(look) => writer.detach(shown, heir.is_cut),
+        look => writer.update(shown, heir.radius(), look, heir.layers(&looks)),
     };
     if all_are_stale {
         chunks.p0().iter_mut().for_each(update);
     } else {
         chunks.p1().iter_mut().for_each(update);
+    }
+    for (heir, shown) in &mut chunks.p2() {
+        writer.animate(shown, heir.radius(), heir.look(&looks, &state));
     }
 }
 
@@ -97,19 +132,20 @@ pub(super) fn add_pieces(
     mut writer: LookWriter,
     looks: Res<ChunkLooks>,
     state: Res<BlastState>,
-    chunks: Query<(Entity, &Chunk, Option<&Piece>, Option<&VictimLayers>), WithoutLook<Chunk>>,
+    chunks: Query<(Entity, Heir, Option<&Piece>), WithoutLook<Chunk>>,
+    with_own_looks: Query<(), (With<OwnLook>, WithoutLook<Chunk>)>,
 ) {
-    if !state.settings.space.is_flat() || looks.draws_nothing() {
+    if !state.settings.space.is_flat() || looks.draws_nothing() && with_own_looks.is_empty() {
         return;
     }
-    for (entity, chunk, cut, victim) in &chunks {
-        let look = looks.look(chunk.kind);
+    for (entity, heir, cut) in &chunks {
+        let ((look, moment), chunk) = (heir.look(&looks, &state), heir.chunk);
         if !is_off(look)
             && let Some(mut piece) =
-                cut.cloned().or_else(|| writer.piece(look, variant(chunk), chunk.radius))
+                cut.cloned().or_else(|| writer.piece(look, moment, chunk.radius))
         {
             (piece.detail.opacity, piece.detail.order) = (chunk.opacity(&state), chunk.serial);
-            writer.attach::<Chunk>(entity, piece, look, layers(&looks, victim));
+            writer.attach::<Chunk>(entity, piece, (look, moment), heir.layers(&looks));
         }
     }
 }

@@ -92,6 +92,7 @@ fn stamp(
     for &entity in &retiring.0 {
         if let Ok((chunk, piece, layers)) = chunks.get(entity)
             && (chunk.shrink.max(chunk.fade) == 0. || state.clock < chunk.ending_starts())
+            && !piece.detail.is_additive
             && !visibilities.is_hidden(entity)
             && let Some(pose) = poses.get(entity)
         {

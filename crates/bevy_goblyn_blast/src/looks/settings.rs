@@ -5,7 +5,8 @@ use bevy_rubble_core::{Look, internal::looks::is_off};
 
 /// How chunks are drawn in 2D. The default is the built-in stones, with shadows.
 ///
-/// A chunk that is cut from a sprite keeps that picture, unless its look is [`Look::none`].
+/// A [`Blastable`](crate::Blastable) with a look of its own uses that. A chunk that is cut from a sprite
+/// keeps that picture, unless its look is [`Look::none`].
 ///
 /// ```
 /// # use bevy::prelude::*;

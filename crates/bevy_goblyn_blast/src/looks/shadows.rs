@@ -1,6 +1,7 @@
 //! Ground shadows: each flying chunk's outline, in black, where it would be at no height.
 
 use bevy::{camera::visibility::RenderLayers, prelude::*, sprite::Anchor};
+use bevy_rubble_core::Piece;
 use bevy_rubble_core::internal::{
     geometry::{Poses, with_depth},
     looks::{Batched, Given, Shadow, ShadowStyle, Visibilities},
@@ -59,7 +60,7 @@ pub(super) fn place_sprite_shadows(
             Query<
                 (
                     Entity,
-                    &Flight,
+                    (&Flight, &Piece),
                     &Sprite,
                     &Anchor,
                     &Transform,
@@ -79,8 +80,8 @@ pub(super) fn place_sprite_shadows(
 ) {
     let (chunks, poses) = queries.p0();
     let chunks = chunks.iter().take_while(|_| style.darkness > 0.);
-    for (chunk, flight, sprite, &anchor, &transform, layers, is_child) in chunks {
-        if !visibilities.is_hidden(chunk) {
+    for (chunk, (flight, piece), sprite, &anchor, &transform, layers, is_child) in chunks {
+        if !piece.detail.is_additive && !visibilities.is_hidden(chunk) {
             let in_world = is_child.then(|| poses.get(chunk)).flatten();
             let mut pose = in_world.map_or(transform, |pose| {
                 GlobalTransform::from(with_depth(pose)).compute_transform()

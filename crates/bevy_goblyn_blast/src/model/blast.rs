@@ -3,11 +3,13 @@
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::checks::{MAX_MAGNITUDE, NON_NEGATIVE, check_number, check_option, check_vector},
+    internal::checks::{
+        MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_number, check_option, check_vector,
+    },
     internal::determinism::{option_key, sort_key, vector_key},
 };
 
-use crate::law::{BlastSpace, LaunchLaw, Sphere};
+use crate::law::{BlastSpace, Launch, LaunchLaw, Sphere};
 
 /// Trigger it to shatter every [`Blastable`](crate::Blastable) within its radius.
 ///
@@ -39,10 +41,11 @@ pub struct Blast {
     pub radius: f32,
     /// The speed that it launches chunks at, in units/s. Default: 600.
     pub speed: f32,
-    /// The distance, in world units, that makes a launch one degree flatter. Default: what
+    /// The distance, in world units, that makes a fountain one degree flatter. Default: what
     /// reaches [`min_angle`](Self::min_angle) at the rim.
     pub angle_scale: Option<f32>,
-    /// The flattest launch, in degrees above the ground, from 0 to 90. Default: 10.
+    /// The flattest launch of a fountain, in degrees above the ground, from 0 to 90. From above,
+    /// the other launches rise at this angle. Default: 10.
     pub min_angle: f32,
     /// It hits victims whose [`groups`](crate::Blastable::groups) share a bit with this. Default: all.
     pub mask: u32,
@@ -54,6 +57,11 @@ pub struct Blast {
     pub owner: Option<Entity>,
     /// The seed of its chunks' scatter. Default: from [`RubbleRng`](crate::RubbleRng).
     pub seed: Option<u64>,
+    /// Which way it sends chunks. Default: a fountain.
+    pub launch: Launch,
+    /// Whether it spares victims and resting chunks that a [`Terrain`](crate::Terrain) hides from its
+    /// source. Default: `false`.
+    pub stops_at_walls: bool,
 }
 
 impl Default for Blast {
@@ -75,6 +83,8 @@ impl Blast {
             rethrow: false,
             owner: None,
             seed: None,
+            launch: Launch::Fountain,
+            stops_at_walls: false,
         }
     }
 
@@ -132,18 +142,35 @@ impl Blast {
         Self { seed: Some(seed), ..self }
     }
 
+    /// Sets [`launch`](Self::launch).
+    #[must_use]
+    pub fn with_launch(self, launch: Launch) -> Self {
+        Self { launch, ..self }
+    }
+
+    /// Sets [`stops_at_walls`](Self::stops_at_walls).
+    #[must_use]
+    pub fn with_stops_at_walls(self, stops_at_walls: bool) -> Self {
+        Self { stops_at_walls, ..self }
+    }
+
     /// Returns the error that the plugin would log for this blast.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         check_vector("source", self.source)?;
         check_number("radius", self.radius, NON_NEGATIVE)?;
         check_number("speed", self.speed, NON_NEGATIVE)?;
         check_option("angle_scale", self.angle_scale, 1. / MAX_MAGNITUDE..=MAX_MAGNITUDE)?;
+        if let Launch::Cone { direction, angle } = self.launch {
+            let points = direction.try_normalize().is_some();
+            check(points, "launch.direction", Ron(direction), "finite and not zero")?;
+            check_number("launch.angle", angle, 0.0..=180.)?;
+        }
         check_number("min_angle", self.min_angle, 0.0..=90.)
     }
 
     pub(crate) fn launch_law(&self, space: BlastSpace) -> LaunchLaw {
-        let Self { source, radius, speed, angle_scale, min_angle, .. } = *self;
-        LaunchLaw { space, source, radius, speed, angle_scale, min_angle }
+        let Self { source, radius, speed, angle_scale, min_angle, launch, .. } = *self;
+        LaunchLaw { space, launch, source, radius, speed, angle_scale, min_angle }
     }
 
     pub(crate) fn sphere(&self) -> Sphere {
@@ -153,9 +180,33 @@ impl Blast {
     /// A key that tells any two blasts apart, except by their owners: an `Entity` value must not
     /// decide any order.
     pub(crate) fn sort_key(&self) -> impl Ord + use<> {
-        let Self { source, radius, speed, angle_scale, min_angle, mask, rethrow, owner: _, seed } =
-            *self;
+        let Self {
+            source,
+            radius,
+            speed,
+            angle_scale,
+            min_angle,
+            mask,
+            rethrow,
+            owner: _,
+            seed,
+            launch,
+            stops_at_walls,
+        } = *self;
         let numbers = [radius, speed, min_angle].map(sort_key);
-        (vector_key(source), numbers, option_key(angle_scale), mask, rethrow, seed)
+        let launch = match launch {
+            Launch::Cone { direction, angle } => Err((vector_key(direction), sort_key(angle))),
+            launch => Ok(launch == Launch::Radial),
+        };
+        (
+            vector_key(source),
+            numbers,
+            option_key(angle_scale),
+            mask,
+            rethrow,
+            seed,
+            launch,
+            stops_at_walls,
+        )
     }
 }

@@ -3,15 +3,19 @@
 use core::ops::RangeInclusive;
 
 use bevy::prelude::*;
+#[cfg(feature = "sprites")]
+use bevy_rubble_core::Look;
 use bevy_rubble_core::{
     InvalidSetting, Span,
+    internal::InlineLook,
     internal::checks::{
-        ANY_SIGN, NON_NEGATIVE, check_count, check_number, check_option, check_span,
+        ANY_SIGN, Checked, NON_NEGATIVE, Ron, check, check_count, check_number, check_option,
+        check_span,
     },
     internal::determinism::{option_key, sort_key},
 };
 
-use super::{grid::ChunkGrid, shattering::renew_victim};
+use super::{grid::ChunkGrid, shattering::renew_victim, traits::ChunkTraits};
 use crate::law::Bounce;
 
 /// Makes an entity a victim: a [`Blast`](crate::Blast) that reaches it despawns it, with its
@@ -35,7 +39,7 @@ use crate::law::Bounce;
     derive(Asset, serde::Serialize, serde::Deserialize),
     serde(default, deny_unknown_fields)
 )]
-#[reflect(Component, Clone, Default)]
+#[reflect(Component, Clone, Default, no_field_bounds)]
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
 pub struct Blastable {
@@ -52,7 +56,7 @@ pub struct Blastable {
     /// The game's own number, passed on as [`Chunk::kind`](crate::Chunk::kind). Default: 0.
     pub kind: u32,
     /// The most that a chunk after the first strays from the launch velocity on each axis, in
-    /// units/s. Default: a fifth of the blast's speed.
+    /// units/s. Default: a fifth of the blast's speed, but 0 in a cone or an all-round radial burst.
     pub jitter: Option<f32>,
     /// The speed that chunks keep when they land. Default: none.
     pub bounce: Bounce,
@@ -60,7 +64,7 @@ pub struct Blastable {
     pub height: f32,
     /// Chunks' spin in flight, in radians/s: about z in 2D, a random axis in 3D. Default: -8 to 8.
     pub spin: Span,
-    /// Seconds from launch to despawn. Default: until the budget needs room, or 3 when weightless.
+    /// Seconds from launch to despawn. Default: until the budget needs room, or 3 if it cannot fall.
     pub lifetime: Option<f32>,
     /// The last seconds of the lifetime, in which a chunk's scale falls to 0. Default: 0.
     pub shrink: f32,
@@ -71,6 +75,30 @@ pub struct Blastable {
     pub chunk_radius: Option<f32>,
     /// Cuts the victim's picture into chunks. Default: none.
     pub grid: Option<ChunkGrid>,
+    /// Speed that is added away from the victim's middle, in units/s: through its own place for a
+    /// cut piece, and otherwise in any direction (from the ground, any upward one). Default: 0 to 0.
+    pub outward_speed: Span,
+    /// How quickly the air slows chunks, per second. With no gravity, a chunk travels its speed
+    /// divided by this. Default: 0.
+    pub drag: f32,
+    /// The share of gravity that chunks feel. Below 0 they rise. Default: 1.
+    pub gravity_scale: f32,
+    /// From 0 to 1: the most that a chunk's lifetime falls short, as a share of it. Default: 0.
+    pub lifetime_spread: f32,
+    /// From 0 to 1: the most that a chunk's radius falls short, as a share of it. Cut pieces must fit
+    /// together, so a [`grid`](Self::grid) refuses it. Default: 0.
+    pub size_spread: f32,
+    /// Whether chunks point their +x along their velocity and do not spin. Default: `false`.
+    pub face_velocity: bool,
+    /// Over the budget, chunks of a lower priority are removed and thinned first. From -1,000,000 to
+    /// 1,000,000. Default: 0.
+    pub priority: i32,
+    /// Other chunks that it throws at the same time, such as coins and sparks: at most 32 sorts. In 2D
+    /// each is drawn just in front of the one before. They take the victim's `radius`, `groups`,
+    /// `tough` and `keep`, and have no extras of their own. Default: none.
+    pub extras: Vec<Blastable>,
+    #[reflect(ignore)]
+    pub(crate) look: InlineLook,
 }
 
 impl Default for Blastable {
@@ -82,6 +110,9 @@ impl Default for Blastable {
 impl Blastable {
     /// The most chunks that one victim may make.
     pub const MAX_CHUNKS: u32 = 100_000;
+
+    const MAX_EXTRAS: u32 = 32;
+    pub(crate) const MAX_PRIORITY: i32 = 1_000_000;
 
     /// A victim that makes `chunks` chunks.
     pub fn new(chunks: u32) -> Self {
@@ -101,6 +132,15 @@ impl Blastable {
             fade: 0.,
             chunk_radius: None,
             grid: None,
+            outward_speed: default(),
+            drag: 0.,
+            gravity_scale: 1.,
+            lifetime_spread: 0.,
+            size_spread: 0.,
+            face_velocity: false,
+            priority: 0,
+            extras: Vec::new(),
+            look: default(),
         }
     }
 
@@ -188,8 +228,109 @@ impl Blastable {
         Self { chunk_radius: Some(chunk_radius), ..self }
     }
 
+    /// Sets [`outward_speed`](Self::outward_speed).
+    #[must_use]
+    pub fn with_outward_speed(self, outward_speed: RangeInclusive<f32>) -> Self {
+        Self { outward_speed: outward_speed.into(), ..self }
+    }
+
+    /// Sets [`drag`](Self::drag).
+    #[must_use]
+    pub fn with_drag(self, drag: f32) -> Self {
+        Self { drag, ..self }
+    }
+
+    /// Sets [`gravity_scale`](Self::gravity_scale).
+    #[must_use]
+    pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// Sets [`lifetime_spread`](Self::lifetime_spread).
+    #[must_use]
+    pub fn with_lifetime_spread(self, lifetime_spread: f32) -> Self {
+        Self { lifetime_spread, ..self }
+    }
+
+    /// Sets [`size_spread`](Self::size_spread).
+    #[must_use]
+    pub fn with_size_spread(self, size_spread: f32) -> Self {
+        Self { size_spread, ..self }
+    }
+
+    /// Sets [`face_velocity`](Self::face_velocity).
+    #[must_use]
+    pub fn with_face_velocity(self, face_velocity: bool) -> Self {
+        Self { face_velocity, ..self }
+    }
+
+    /// Sets [`priority`](Self::priority).
+    #[must_use]
+    pub fn with_priority(self, priority: i32) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// Draws its chunks with `look`, in place of their kind's in [`ChunkLooks`](crate::ChunkLooks). A
+    /// preset calls it `look`. Looks are not saved, so chunks from a saved world get their kind's.
+    #[cfg(feature = "sprites")]
+    #[must_use]
+    pub fn with_look(self, look: Look) -> Self {
+        Self { look: InlineLook(Some(look.into())), ..self }
+    }
+
+    /// The look that it gives its chunks. Default: none, so they get their kind's.
+    #[cfg(feature = "sprites")]
+    pub fn look(&self) -> Option<&Look> {
+        self.look.0.as_deref()
+    }
+
+    /// Adds the chunks of `other`, and those of its extras, to the [`extras`](Self::extras).
+    #[must_use]
+    pub fn with_extra(mut self, mut other: Self) -> Self {
+        let more = core::mem::take(&mut other.extras);
+        self.extras.push(Self { radius: 0., groups: u32::MAX, tough: false, keep: false, ..other });
+        self.extras.extend(more);
+        self
+    }
+
+    /// Multiplies its chunks' own sizes, speeds and `height` by `factor`, and those of its extras: to
+    /// make an effect larger or smaller, or to take it from pixels to metres.
+    #[must_use]
+    pub fn scaled(self, factor: f32) -> Self {
+        Self {
+            jitter: self.jitter.map(|jitter| jitter * factor),
+            height: self.height * factor,
+            chunk_radius: self.chunk_radius.map(|radius| radius * factor),
+            outward_speed: (self.outward_speed.min * factor..=self.outward_speed.max * factor)
+                .into(),
+            extras: self.extras.into_iter().map(|extra| extra.scaled(factor)).collect(),
+            ..self
+        }
+    }
+
     /// Returns the error that the plugin would log for these settings.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
+        self.validate_own()?;
+        check_count("extras", self.extras.len() as u64, Self::MAX_EXTRAS)?;
+        (1..).zip(&self.extras).try_for_each(|(number, extra)| {
+            extra.validate_as_extra().map_err(|mut error| {
+                error.value += &format!(" in number {number} of the `extras`");
+                error
+            })
+        })
+    }
+
+    fn validate_as_extra(&self) -> Checked {
+        let allowed = "left out there, since only the victim has it";
+        check(self.radius == 0., "radius", Ron(self.radius), allowed)?;
+        check(self.groups == u32::MAX, "groups", self.groups, allowed)?;
+        check(!self.tough, "tough", self.tough, allowed)?;
+        check(!self.keep, "keep", self.keep, allowed)?;
+        check(self.extras.is_empty(), "extras", "set", allowed)?;
+        self.validate_own()
+    }
+
+    fn validate_own(&self) -> Checked {
         check_count("chunks", self.chunks.into(), Self::MAX_CHUNKS)?;
         check_number("radius", self.radius, NON_NEGATIVE)?;
         check_option("jitter", self.jitter, NON_NEGATIVE)?;
@@ -201,11 +342,35 @@ impl Blastable {
         check_number("shrink", self.shrink, NON_NEGATIVE)?;
         check_number("fade", self.fade, NON_NEGATIVE)?;
         check_option("chunk_radius", self.chunk_radius, NON_NEGATIVE)?;
+        check_span("outward_speed", self.outward_speed, NON_NEGATIVE)?;
+        check_number("drag", self.drag, NON_NEGATIVE)?;
+        check_number("gravity_scale", self.gravity_scale, -1e3..=1e3)?;
+        check_number("lifetime_spread", self.lifetime_spread, 0.0..=1.)?;
+        check_number("size_spread", self.size_spread, 0.0..=1.)?;
+        let fits = self.size_spread == 0. || self.grid.is_none();
+        check(
+            fits,
+            "size_spread",
+            Ron(self.size_spread),
+            "0 with a `grid`, whose pieces must fit together",
+        )?;
+        let allowed = format_args!("from -{0} to {0}", Self::MAX_PRIORITY);
+        check(
+            self.priority.unsigned_abs() <= Self::MAX_PRIORITY as u32,
+            "priority",
+            self.priority,
+            allowed,
+        )?;
+        self.look.validate()?;
         self.grid.as_ref().map_or(Ok(()), |grid| grid.validate(Self::MAX_CHUNKS))
     }
 
     /// A key that tells any two victims with different settings apart.
     pub(crate) fn sort_key(&self) -> impl Ord + use<> {
+        (self.own_key(), self.extras.iter().map(Self::own_key).collect::<Vec<_>>())
+    }
+
+    fn own_key(&self) -> impl Ord + use<> {
         let Self {
             chunks,
             radius,
@@ -222,6 +387,15 @@ impl Blastable {
             fade,
             chunk_radius,
             ref grid,
+            outward_speed,
+            drag,
+            gravity_scale,
+            lifetime_spread,
+            size_spread,
+            face_velocity,
+            priority,
+            extras: _,
+            look: _,
         } = *self;
         (
             (chunks, groups, tough, keep, kind),
@@ -231,34 +405,45 @@ impl Blastable {
             grid.as_ref().map(|&ChunkGrid { columns, rows, size, anchor }| {
                 (columns, rows, [size.x, size.y, anchor.x, anchor.y].map(sort_key))
             }),
+            [
+                outward_speed.min,
+                outward_speed.max,
+                drag,
+                gravity_scale,
+                lifetime_spread,
+                size_spread,
+            ]
+            .map(sort_key),
+            (face_velocity, priority),
         )
     }
 
-    /// How many chunks it makes. The settings must be valid.
+    /// Each sort of chunk that it throws: its own, then its extras.
+    pub(crate) fn sorts(&self) -> impl Iterator<Item = &Self> + Clone {
+        core::iter::once(self).chain(&self.extras)
+    }
+
+    pub(crate) fn traits(&self) -> ChunkTraits {
+        let Self { drag, gravity_scale, face_velocity, priority, .. } = *self;
+        ChunkTraits { drag, gravity_scale, face_velocity, priority }
+    }
+
+    /// Whether any of its chunks are cut from its picture.
+    pub(crate) fn is_cut(&self) -> bool {
+        self.sorts().any(|sort| sort.grid.is_some())
+    }
+
+    /// Fits it to a rock, whose picture is as wide as it is.
+    pub(crate) fn fit_to_rock(&mut self, radius: f32) {
+        self.radius = radius;
+        let extras = self.extras.iter_mut().flat_map(|extra| &mut extra.grid);
+        for grid in extras.chain(&mut self.grid) {
+            (grid.size, grid.anchor) = (Vec2::splat(2. * radius), Vec2::ZERO);
+        }
+    }
+
+    /// How many chunks it makes, without its extras. The settings must be valid.
     pub(crate) fn count(&self) -> u32 {
         self.grid.as_ref().map_or(self.chunks, |grid| grid.columns * grid.rows)
     }
 }
-
-/// A victim's velocity in world units/s, which its chunks inherit. The game keeps it up to date.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_goblyn_blast::prelude::*;
-/// # #[derive(Component)]
-/// # struct Velocity(Vec3);
-/// fn pass_on_momentum(mut victims: Query<(&Velocity, &mut VictimVelocity)>) {
-///     victims.iter_mut().for_each(|(own, mut inherited)| inherited.0 = own.0);
-/// }
-/// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[reflect(Component, Clone, Default)]
-#[type_path = "bevy_goblyn_blast"]
-pub struct VictimVelocity(pub Vec3);
-
-/// The world y that this victim's chunks land on, in place of
-/// [`BlastSettings::floor`](crate::BlastSettings::floor).
-#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[reflect(Component, Clone, Default)]
-#[type_path = "bevy_goblyn_blast"]
-pub struct VictimFloor(pub f32);

@@ -77,23 +77,43 @@ impl Deref for PackedBurst {
 }
 
 impl PackedBurst {
-    /// Packs `bursts`, and sorts them by position and then by their other values.
-    pub fn pack_sorted(bursts: impl Iterator<Item = Burst>) -> Vec<Self> {
-        let mut packed: Vec<Self> = Vec::with_capacity(bursts.size_hint().1.unwrap_or(0));
-        for burst in bursts {
-            let Burst { victim, position, velocity, blast, blastable, floor, sprite, .. } = burst;
-            let shared = Shared {
-                blast,
-                blastable,
-                floor,
-                sprite,
-                #[cfg(feature = "sprites")]
-                appearance: burst.appearance,
-            };
-            let last = packed.last().filter(|last| *last.shared == shared);
-            let shared = last.map_or_else(|| Arc::new(shared), |last| last.shared.clone());
-            packed.push(Self { victim, position, velocity, shared });
+    /// Whether the two differ in nothing but their victims, positions and velocities.
+    pub fn shares_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
+    }
+
+    /// Packs `burst`, which may well be like the `last`.
+    pub fn pack(burst: Burst, last: Option<&Self>) -> Self {
+        let Burst { victim, position, velocity, blast, blastable, floor, sprite, .. } = burst;
+        let shared = Shared {
+            blast,
+            blastable,
+            floor,
+            sprite,
+            #[cfg(feature = "sprites")]
+            appearance: burst.appearance,
+        };
+        let last = last.filter(|last| *last.shared == shared);
+        Self {
+            victim,
+            position,
+            velocity,
+            shared: last.map_or_else(|| Arc::new(shared), |last| last.shared.clone()),
         }
+    }
+
+    /// Packs `bursts`, and sorts them.
+    pub fn pack_sorted(bursts: Vec<Burst>) -> Vec<Self> {
+        let mut packed = Vec::with_capacity(bursts.len());
+        for burst in bursts {
+            packed.push(Self::pack(burst, packed.last()));
+        }
+        Self::sort(&mut packed);
+        packed
+    }
+
+    /// Sorts by position, and then by the other values.
+    pub fn sort(packed: &mut [Self]) {
         packed.sort_by_cached_key(|burst| vector_key(burst.position));
         for stack in packed.chunk_by_mut(|a, b| a.position == b.position) {
             stack.sort_by_cached_key(|burst| {
@@ -107,6 +127,5 @@ impl PackedBurst {
                 )
             });
         }
-        packed
     }
 }

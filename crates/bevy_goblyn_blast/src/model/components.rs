@@ -1,13 +1,15 @@
 //! A chunk's components.
 
-use bevy::prelude::*;
+use core::fmt;
+
+use bevy::{ecs::entity::MapEntities, prelude::*};
 
 use super::{
-    index::{note_chunk, note_resting},
+    index::{note_chunk, note_place_in_budget},
     settings::BlastSettings,
     state::BlastState,
 };
-use crate::law::{Body, Bounce, NEVER, share_left};
+use crate::law::{Body, Bounce, NEVER, Path, share_left};
 
 /// A piece of a victim. It has [`Flight`] until it is [`Resting`].
 ///
@@ -26,7 +28,7 @@ use crate::law::{Body, Bounce, NEVER, share_left};
 ///     }
 /// });
 /// ```
-#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[derive(Component, Clone, PartialEq, Reflect, MapEntities)]
 #[require(Transform)]
 #[component(on_insert = note_chunk)]
 #[reflect(Component, Clone, Default)]
@@ -38,10 +40,16 @@ pub struct Chunk {
     /// Its victim's [`kind`](crate::Blastable::kind).
     pub kind: u32,
     /// Its radius in world units, for art and colliders. To the floor a chunk is a point, so it
-    /// rests with its centre there.
+    /// rests with its centre there. To a terrain it is a ball.
     pub radius: f32,
+    /// The victim that it came from, which has usually been despawned. Chunks from
+    /// [`ThrowChunks`](crate::ThrowChunks) have none.
+    #[entities]
+    pub victim: Option<Entity>,
     /// Its place in the order of launch. It wraps around, so compare [`BlastState::age`]s.
     pub(crate) serial: u32,
+    /// When it was launched, on the plugin's clock.
+    pub(crate) launched: f64,
     /// When it expires, on the plugin's clock.
     pub(crate) deadline: f64,
     pub(crate) shrink: f32,
@@ -55,7 +63,9 @@ impl Default for Chunk {
             index: 0,
             kind: 0,
             radius: 0.,
+            victim: None,
             serial: 0,
+            launched: 0.,
             deadline: NEVER,
             shrink: 0.,
             fade: 0.,
@@ -64,7 +74,44 @@ impl Default for Chunk {
     }
 }
 
+/// It leaves the victim out, so that a checksum of it holds through a rollback, which renumbers entities.
+impl fmt::Debug for Chunk {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self {
+            index,
+            kind,
+            radius,
+            victim: _,
+            serial,
+            launched,
+            deadline,
+            shrink,
+            fade,
+            bounce,
+        } = self;
+        (formatter.debug_struct("Chunk").field("index", index).field("kind", kind))
+            .field("radius", radius)
+            .field("serial", serial)
+            .field("launched", launched)
+            .field("deadline", deadline)
+            .field("shrink", shrink)
+            .field("fade", fade)
+            .field("bounce", bounce)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Chunk {
+    /// Seconds since it was first launched.
+    pub fn age(&self, state: &BlastState) -> f32 {
+        (state.clock - self.launched) as f32
+    }
+
+    /// Seconds from its launch to its despawn, if it has a lifetime.
+    pub fn lifetime(&self) -> Option<f32> {
+        (self.deadline < NEVER).then_some((self.deadline - self.launched) as f32)
+    }
+
     /// From 1 down to 0 as it [`fade`](crate::Blastable::fade)s, for games that draw chunks
     /// themselves. The built-in looks apply it unasked.
     pub fn opacity(&self, state: &BlastState) -> f32 {
@@ -82,14 +129,22 @@ impl Chunk {
     }
 }
 
+/// Where a chunk is on its way through a [`Terrain`](crate::Terrain). The plugin adds it; save it
+/// and roll it back with the chunk.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+pub struct TerrainPath(pub(crate) Path);
+
 /// A chunk in the air, in the ground frame: x and y lie on the ground, and z is the height above
 /// it. The plugin writes the chunk's `Transform` from this, so change this to steer the chunk.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_goblyn_blast::prelude::*;
-/// fn gust(time: Res<Time>, mut flights: Query<&mut Flight>) {
-///     flights.iter_mut().for_each(|mut flight| flight.velocity.x += 300. * time.delta_secs());
+/// fn gust(time: Res<Time>, settings: Res<BlastSettings>, mut flights: Query<&mut Flight>) {
+///     let push = settings.space.to_ground(Vec3::X * 300. * time.delta_secs());
+///     flights.iter_mut().for_each(|mut flight| flight.velocity += push);
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
@@ -151,7 +206,7 @@ impl Flight {
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[component(on_insert = note_resting)]
+#[component(on_insert = note_place_in_budget)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 pub struct Resting {

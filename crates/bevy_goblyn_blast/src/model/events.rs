@@ -61,7 +61,7 @@ pub struct Shattered {
     pub blast: Blast,
 }
 
-/// A chunk has hit the ground. Each bounce sends one.
+/// A chunk has hit the ground or a terrain. Each bounce sends one; sliding down a steep slope does not.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -79,12 +79,37 @@ pub struct ChunkLanded {
     pub entity: Entity,
     /// Its [`kind`](crate::Chunk::kind).
     pub kind: u32,
-    /// Where it hit, in the world.
+    /// Where its centre was as it hit, in the world.
     pub position: Vec3,
-    /// Its downward speed as it hit, in units/s.
+    /// The direction out of what it hit, in the world. The ground of a top-down view has +z.
+    pub normal: Vec3,
+    /// Its speed into the surface as it hit, in units/s.
     pub speed: f32,
     /// Whether it came to rest, and did not bounce.
     pub rests: bool,
+}
+
+/// A chunk's lifetime is up. It is despawned once observers have read it, unless one keeps it by
+/// removing [`Chunk`](crate::Chunk).
+///
+/// A chunk that is cleared, loses its place in the budget or falls out of a terrain gets no such event.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// const BOMBLET: u32 = 1;
+///
+/// fn go_off(expired: On<ChunkExpired>, chunks: Query<(&Chunk, &Transform)>, mut commands: Commands) {
+///     if let Ok((Chunk { kind: BOMBLET, .. }, pose)) = chunks.get(expired.entity) {
+///         commands.trigger(Blast::new(pose.translation, 60.));
+///     }
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct ChunkExpired {
+    /// The chunk.
+    pub entity: Entity,
 }
 
 /// Chunks have just been spawned. Their victims are gone, but each burst has what looks need.
@@ -92,9 +117,9 @@ pub struct ChunkLanded {
 #[cfg_attr(not(feature = "sprites"), expect(dead_code, reason = "only looks read it"))]
 pub(crate) struct Launched {
     pub bursts: Vec<PackedBurst>,
-    /// How many chunks each burst made.
+    /// How many chunks each burst made, of each of its sorts in turn.
     pub counts: Vec<u32>,
-    /// The chunks of each burst in turn.
+    /// The chunks, in that order.
     pub chunks: Vec<Entity>,
 }
 

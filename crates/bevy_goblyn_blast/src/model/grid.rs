@@ -67,11 +67,21 @@ impl ChunkGrid {
         })
     }
 
+    /// Chunk `index`'s column and row.
+    pub(crate) fn cell(&self, index: u32) -> UVec2 {
+        UVec2::new(index % self.columns, index / self.columns)
+    }
+
     /// Chunk `index`'s part of the picture, from (0, 0) at the top left to (1, 1).
     pub(crate) fn part(&self, index: u32) -> Rect {
         let cells = UVec2::new(self.columns, self.rows).as_vec2();
-        let corner = UVec2::new(index % self.columns, index / self.columns).as_vec2();
+        let corner = self.cell(index).as_vec2();
         Rect { min: corner / cells, max: (corner + 1.) / cells }
+    }
+
+    /// The middle of the picture, in the sprite's frame.
+    pub(crate) fn middle(&self) -> Vec2 {
+        -self.anchor * self.size
     }
 
     /// The middle of chunk `index`, in the sprite's frame.

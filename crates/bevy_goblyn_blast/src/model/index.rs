@@ -32,8 +32,8 @@ pub(super) fn note_chunk(mut world: DeferredWorld, context: HookContext) {
     }
 }
 
-/// A hook: a chunk that comes to rest moves up the budget's order.
-pub(super) fn note_resting(mut world: DeferredWorld, context: HookContext) {
+/// A hook: a chunk that comes to rest or changes its priority may move up the budget's order.
+pub(super) fn note_place_in_budget(mut world: DeferredWorld, context: HookContext) {
     if let Some(mut index) = world.get_resource_mut::<ChunkIndex>() {
         index.by_age.note(context.entity);
     }
@@ -55,7 +55,8 @@ pub(crate) struct Shortlist {
 }
 
 impl Shortlist {
-    fn note(&mut self, entity: Entity) {
+    /// Puts a chunk on the list, or back on it.
+    pub fn note(&mut self, entity: Entity) {
         if self.heap.len() + self.noted.len() < self.limit {
             self.noted.push(entity);
         } else if self.limit > 0 {

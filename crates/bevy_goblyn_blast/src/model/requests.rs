@@ -67,6 +67,11 @@ impl ThrowChunks {
         Self { position, blastable, blast, velocity: Vec3::ZERO, floor: None }
     }
 
+    /// Throws chunks that have only their own speeds, such as an `outward_speed`: an effect, with no blast.
+    pub fn at(position: Vec3, blastable: Blastable) -> Self {
+        Self::new(position, blastable, Blast::new(position, 0.).with_speed(0.))
+    }
+
     /// Sets [`velocity`](Self::velocity).
     #[must_use]
     pub fn with_velocity(self, velocity: Vec3) -> Self {

@@ -28,18 +28,28 @@ pub struct BlastSettings {
     pub space: BlastSpace,
     /// Downward acceleration in units/s². Default: 1800, which suits pixels.
     pub gravity: f32,
-    /// The world y of the ground, in side view and 3D. Default: 0.
+    /// The world y of the ground, in side view and 3D. A terrain takes its place. Default: 0.
     pub floor: f32,
     /// The budget. Over it the oldest chunks go, resting before flying. Default: 10,000.
     pub max_chunks: u32,
     /// In 2D, the z range that chunks are ordered in: the lower on the ground, the further in
     /// front. Default: none, so a chunk keeps its victim's z.
     pub depth: Option<Span>,
+    /// Multiplies the time that passes for chunks, from 0 to 1,000: for slow motion or a hit stop.
+    /// Default: 1.
+    pub time_scale: f32,
 }
 
 impl Default for BlastSettings {
     fn default() -> Self {
-        Self { space: default(), gravity: 1800., floor: 0., max_chunks: 10_000, depth: None }
+        Self {
+            space: default(),
+            gravity: 1800.,
+            floor: 0.,
+            max_chunks: 10_000,
+            depth: None,
+            time_scale: 1.,
+        }
     }
 }
 
@@ -77,6 +87,12 @@ impl BlastSettings {
         Self { depth: Some(depth.into()), ..self }
     }
 
+    /// Sets [`time_scale`](Self::time_scale).
+    #[must_use]
+    pub fn with_time_scale(self, time_scale: f32) -> Self {
+        Self { time_scale, ..self }
+    }
+
     /// The z of a chunk at `ground_y`, if [`depth`](Self::depth) is set. Give your own sprites
     /// the same, and they interleave with chunks.
     #[inline(always)]
@@ -88,8 +104,19 @@ impl BlastSettings {
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         check_number("gravity", self.gravity, NON_NEGATIVE)?;
         check_number("floor", self.floor, ANY_SIGN)?;
+        check_number("time_scale", self.time_scale, 0.0..=1e3)?;
         check_count("max_chunks", self.max_chunks.into(), Self::MAX_CHUNKS)?;
         self.depth.map_or(Ok(()), |depth| check_span("depth", depth, ANY_SIGN))
+    }
+
+    /// The seconds that pass for chunks in this step.
+    pub(crate) fn delta_secs(&self, time: &Time) -> f64 {
+        time.delta_secs_f64() * f64::from(self.time_scale)
+    }
+
+    /// The same, for motion.
+    pub(crate) fn delta_secs_f32(&self, time: &Time) -> f32 {
+        time.delta_secs() * self.time_scale
     }
 
     /// The gravity that chunks feel.

@@ -29,6 +29,8 @@ pub struct BlastState {
     quiet_until: f64,
     /// Whether resting chunks' z no longer follows from their y.
     pub(crate) depth_is_stale: bool,
+    /// Whether there is a terrain in this step.
+    pub(crate) has_terrain: bool,
     /// The setting that was last reported as bad, so that it is reported once.
     #[reflect(ignore)]
     pub(crate) reported: Option<&'static str>,

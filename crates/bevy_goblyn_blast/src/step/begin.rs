@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{
     entities::entities_with,
-    fast_loops::{DirectMotion, write_global_transforms},
+    fast_loops::{DirectMotion, transform_to_move, write_global_transforms},
     geometry::Frame,
 };
 
@@ -22,9 +22,6 @@ pub(super) fn begin_step(
     if index.clock != state.clock {
         *index = default();
     }
-    state.clock += time.delta_secs_f64();
-    index.clock = state.clock;
-
     let outcome = settings.validate();
     match &outcome {
         Ok(()) => {
@@ -37,6 +34,8 @@ pub(super) fn begin_step(
         Err(_) => {}
     }
     state.reported = outcome.err().map(|error| error.setting);
+    state.clock += state.settings.delta_secs(&time);
+    index.clock = state.clock;
 
     if core::mem::take(&mut state.depth_is_stale) && state.settings.space == BlastSpace::TopDown {
         commands.queue(reorder_resting);
@@ -50,12 +49,12 @@ fn reorder_resting(world: &mut World) {
     for chunk in settings.depth.map_or(Vec::new(), |_| entities_with::<Resting>(world)) {
         let frame = Frame::of(world, chunk);
         let mut chunk = world.entity_mut(chunk);
-        let unmarked = direct && !chunk.contains::<ChildOf>() && !chunk.contains::<Children>();
+        let directly = direct && !chunk.contains::<ChildOf>() && !chunk.contains::<Children>();
         let Some(mut transform) = chunk.get_mut::<Transform>() else { continue };
         let position = frame.point_to_world(transform.translation);
         let z = settings.depth_at(position.y).unwrap_or(position.z);
-        let transform = if unmarked { transform.bypass_change_detection() } else { &mut transform };
-        transform.translation.z = frame.point_to_local(position.with_z(z)).z;
+        transform_to_move(&mut transform, directly).translation.z =
+            frame.point_to_local(position.with_z(z)).z;
     }
     if direct {
         world.run_system_cached(write_global_transforms::<Resting>).ok();

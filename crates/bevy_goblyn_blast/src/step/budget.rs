@@ -4,43 +4,70 @@ use bevy::prelude::*;
 use bevy_rubble_core::internal::entities::query_all;
 
 use super::expiry::retire;
-use crate::model::{BlastState, Chunk, ChunkIndex, Resting};
+use crate::{
+    law::{Want, share_budget},
+    model::{BlastState, Blastable, Chunk, ChunkIndex, ChunkTraits, Resting},
+};
 
-/// A chunk's place in the order of removal: resting before flying, then the oldest first. It stays
-/// the same while newer chunks are launched.
-fn removal_key(state: &BlastState, base_serial: u32, chunk: &Chunk, rests: bool) -> u64 {
+type Row<'a> = (Entity, &'a Chunk, Option<&'a ChunkTraits>, bool);
+type Chunks = QueryState<(Entity, &'static Chunk, Option<&'static ChunkTraits>, Has<Resting>)>;
+
+/// The bits of a removal key below its priority.
+const AGE_BITS: u32 = 34;
+
+/// A chunk's place in the order of removal: the lowest priority first, then resting before flying,
+/// then the oldest. It stays the same while newer chunks are launched.
+fn removal_key(state: &BlastState, base_serial: u32, (_, chunk, traits, rests): Row) -> u64 {
+    let most = Blastable::MAX_PRIORITY;
+    let priority = traits.map_or(0, |traits| traits.priority.clamp(-most, most)) + most;
     let launched = u64::from(state.age(base_serial)) + u64::from(!state.age(chunk.serial));
-    u64::from(!rests) << 33 | launched
+    (priority as u64) << AGE_BITS | u64::from(!rests) << (AGE_BITS - 1) | launched
 }
 
-/// Despawns chunks until `newcomers` more fit the budget.
-pub(super) fn make_room(world: &mut World, newcomers: usize) {
-    let mut chunks = query_all::<(Entity, &Chunk, Has<Resting>)>(world);
-    let present = chunks.query(world).count();
-    let budget = world.resource::<BlastState>().settings.max_chunks as usize;
-    let excess = (present + newcomers).saturating_sub(budget).min(present);
-    if excess == 0 {
-        return;
+/// Despawns old chunks to make room for new ones, and returns how many of each want there is room for.
+pub(super) fn make_room(world: &mut World, wants: &[Want]) -> Vec<u32> {
+    let chunks = &mut query_all(world);
+    let present = chunks.query(world).count() as u64;
+    let wanted = wants.iter().map(|want| u64::from(want.count)).sum::<u64>();
+    let excess = (present + wanted)
+        .saturating_sub(world.resource::<BlastState>().settings.max_chunks.into());
+
+    let mut old = first_to_go(world, chunks, excess.min(present) as usize);
+    let priority = |(key, _): &(u64, _)| (key >> AGE_BITS) as i32 - Blastable::MAX_PRIORITY;
+    let (counts, going) =
+        share_budget(wants, &old.iter().map(priority).collect::<Vec<_>>(), excess);
+    let mut index = world.resource_mut::<ChunkIndex>();
+    old.drain(going..).for_each(|(_, spared)| index.by_age.note(spared));
+    if going > 0 {
+        retire(world, old.into_iter().map(|(_, entity)| entity).collect());
     }
-    let going = world.resource_scope(|world, mut index: Mut<ChunkIndex>| {
+    counts
+}
+
+/// Takes the `count` chunks with the lowest keys out of the index, in order.
+fn first_to_go(world: &mut World, chunks: &mut Chunks, count: usize) -> Vec<(u64, Entity)> {
+    if count == 0 {
+        return Vec::new();
+    }
+    world.resource_scope(|world, mut index: Mut<ChunkIndex>| {
         let (state, chunks) = (world.resource::<BlastState>(), chunks.query(world));
-        let keyed = |base, (entity, chunk, rests)| (removal_key(state, base, chunk, rests), entity);
         let (mut going, base) = (Vec::new(), index.base_serial);
-        let key_of = |entity| Some(keyed(base, chunks.get(entity).ok()?).0);
+        let key_of = |entity| Some(removal_key(state, base, chunks.get(entity).ok()?));
         while let Some(next) = index.by_age.pop(u64::MAX, key_of) {
             if going.last() != Some(&next) {
                 going.push(next);
             }
-            if going.len() == excess {
+            if going.len() == count {
                 return going;
             }
         }
 
         index.base_serial = state.serial;
-        let mut all: Vec<_> = chunks.iter().map(|row| keyed(state.serial, row)).collect();
-        all.select_nth_unstable(excess - 1);
-        index.by_age.rebuild(all.split_off(excess), present);
+        let keyed = |row| (removal_key(state, state.serial, row), row.0);
+        let mut all: Vec<_> = chunks.iter().map(keyed).collect();
+        all.select_nth_unstable(count - 1);
+        index.by_age.rebuild(all.split_off(count), chunks.count());
+        all.sort_unstable();
         all
-    });
-    retire(world, going);
+    })
 }

@@ -9,12 +9,12 @@ use bevy::{
 };
 use bevy_rubble_core::internal::{
     entities::{allow_disabled, despawn_all},
-    fast_loops::{Alone, DirectMotion},
+    fast_loops::{Alone, DirectMotion, transform_to_move},
 };
 
 use crate::{
     law::NEVER,
-    model::{BlastState, Chunk, ChunkIndex, Retiring},
+    model::{BlastState, Chunk, ChunkExpired, ChunkIndex, Retiring},
 };
 
 /// What one step multiplies the scale of a chunk by, as it shrinks. It is a ratio, so that a scale
@@ -57,18 +57,14 @@ fn expire(
         let entity = index.ending[place];
         match chunks.get_mut(entity) {
             Ok((_, chunk, _)) if chunk.deadline <= state.clock => {
-                expired.push((u64::from(!state.age(chunk.serial)), entity))
+                expired.push((!state.age(chunk.serial), entity))
             }
             Ok((_, chunk, mut transform)) => {
-                if let Some(ratio) = shrinkage(chunk, state.clock, time.delta_secs_f64()) {
+                if let Some(ratio) = shrinkage(chunk, state.clock, state.settings.delta_secs(&time))
+                {
                     let unmarked = direct.is_some() && alone.contains(entity);
                     any_unmarked |= unmarked;
-                    (if unmarked {
-                        transform.bypass_change_detection()
-                    } else {
-                        &mut transform
-                    })
-                    .scale *= ratio;
+                    transform_to_move(&mut transform, unmarked).scale *= ratio;
                 }
                 continue;
             }
@@ -80,7 +76,7 @@ fn expire(
         commands.run_system_cached(write_global_scales);
     }
     if !expired.is_empty() {
-        commands.queue(move |world: &mut World| retire(world, expired));
+        commands.queue(move |world: &mut World| announce_and_retire(world, expired));
     }
 }
 
@@ -120,11 +116,27 @@ fn find_ending(index: &mut ChunkIndex, chunks: &Chunks, now: f64) {
     index.by_ending.rebuild(later, chunks.count());
 }
 
-/// Despawns chunks in an order that their keys decide, so that observers never see query order.
-/// Looks get them first, from the lowest key up.
-pub(super) fn retire(world: &mut World, mut chunks: Vec<(u64, Entity)>) {
-    chunks.sort_unstable();
-    let mut retiring = Retiring(chunks.into_iter().map(|(_, entity)| entity).collect());
+/// Tells the game of expired chunks from the oldest on, so that observers never see query order.
+fn announce_and_retire(world: &mut World, mut expired: Vec<(u32, Entity)>) {
+    expired.sort_unstable();
+    let mut chunks: Vec<_> = expired.into_iter().map(|(_, entity)| entity).collect();
+    // Most games have no observer, and are spared a visit to each chunk.
+    let key = world.event_key::<ChunkExpired>();
+    if key.is_some_and(|key| world.observers().try_get_observers(key).is_some()) {
+        for &entity in &chunks {
+            if world.get::<Chunk>(entity).is_some() {
+                world.trigger(ChunkExpired { entity });
+                world.flush();
+            }
+        }
+        chunks.retain(|&entity| world.get::<Chunk>(entity).is_some());
+    }
+    retire(world, chunks);
+}
+
+/// Despawns chunks, once looks have had them in this order.
+pub(super) fn retire(world: &mut World, chunks: Vec<Entity>) {
+    let mut retiring = Retiring(chunks);
     world.trigger_ref(&mut retiring);
     despawn_all::<Chunk>(world, &retiring.0);
 }

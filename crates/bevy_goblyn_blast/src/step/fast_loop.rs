@@ -1,6 +1,6 @@
 //! The `motion` stage for ordinary chunks, four at a time. It gives the same bits as `step_chunk`.
 //!
-//! A new setting goes into `step_chunk`, and [`ordinary_body`] turns its chunks away.
+//! A new setting goes into `step_chunk`. Its chunks carry `ChunkTraits`, and never come here.
 
 use core::array;
 
@@ -9,7 +9,7 @@ use bevy_rubble_core::internal::geometry::apply_spins;
 
 use crate::{
     law::{BlastSpace, Body},
-    model::{BlastSettings, Flight},
+    model::{BlastSettings, BlastState, Flight},
 };
 
 /// How many fours are moved before they are turned. The CPU overlaps the rounds of two short
@@ -26,7 +26,7 @@ fn ordinary_body(settings: &BlastSettings, flight: &Flight, dt: f32) -> (Body, B
 /// Steps chunks for as long as all of the next four are ordinary, and returns how many it stepped.
 #[inline(never)]
 pub(super) fn step_ordinary_chunks(
-    settings: &BlastSettings,
+    &BlastState { ref settings, has_terrain, .. }: &BlastState,
     flights: &mut [Flight],
     transforms: &mut [Transform],
     dt: f32,
@@ -37,6 +37,7 @@ pub(super) fn step_ordinary_chunks(
     for (flights, transforms) in flights.chunks_mut(BLOCK).zip(transforms.chunks_mut(BLOCK)) {
         let fours = flights.iter_mut().zip(transforms.iter_mut());
         let moved = match settings.space {
+            _ if has_terrain => fours.map(|rows| place_four(settings, rows)).count(),
             // A copy of the loop for the default space, with no choice of space left in it.
             BlastSpace::TopDown => fours.map_while(|rows| move_four(&top_down, rows, dt)).count(),
             _ => fours.map_while(|rows| move_four(settings, rows, dt)).count(),
@@ -70,9 +71,17 @@ fn move_four(
     for (flight, body) in flights.iter_mut().zip(&bodies) {
         flight.set_body(*body);
     }
+    place_four(settings, (flights, transforms));
+    Some(())
+}
+
+#[inline(always)]
+fn place_four(
+    settings: &BlastSettings,
+    (flights, transforms): (&mut [Flight; 4], &mut [Transform; 4]),
+) {
     for (flight, transform) in flights.iter().zip(transforms) {
         transform.translation =
             settings.translation(flight.position, flight.floor, transform.translation.z);
     }
-    Some(())
 }

@@ -10,7 +10,7 @@ use super::{
     search::{Hit, find_victims},
     shatter::{despawn_shattered, shatter, take_bursts},
 };
-use crate::model::{Blast, BlastHit, BlastState, Blastable, Chunk, PackedBurst, Shattering};
+use crate::model::{Blast, BlastHit, BlastState, Chunk, PackedBurst, Shattering, Victim};
 
 /// Firing runs the game's observers, so it needs the whole world, but only in steps with work to do.
 pub(super) fn fire_if_needed(
@@ -19,7 +19,7 @@ pub(super) fn fire_if_needed(
     state: Res<BlastState>,
     chunks: Query<(), (With<Chunk>, Allow<Disabled>)>,
 ) {
-    let links_are_due = !state.links.is_empty() && !time.delta().is_zero();
+    let links_are_due = !state.links.is_empty() && state.settings.delta_secs(&time) > 0.;
     let over_budget = chunks.count() > state.settings.max_chunks as usize;
     if !state.blasts.is_empty() || !state.bursts.is_empty() || links_are_due || over_budget {
         commands.queue(move |world: &mut World| {
@@ -46,7 +46,7 @@ fn fire(world: &mut World, links_are_due: bool) {
         bursts = take_bursts(world, &blasts, fragile);
         shatter(world, &bursts);
         for Hit { entity, blast, distance, .. } in tough {
-            if world.get::<Blastable>(entity).is_some() {
+            if world.get_entity(entity).is_ok_and(|victim| Victim::of(world, victim).is_some()) {
                 world.trigger(BlastHit { entity, distance, blast: blasts[blast as usize].clone() });
                 world.flush();
             }
@@ -56,7 +56,7 @@ fn fire(world: &mut World, links_are_due: bool) {
 
     // Taken last, so that a `Shatter` from an observer above is launched in this step.
     let requested = take(&mut world.resource_mut::<BlastState>().bursts);
-    let mut requested = PackedBurst::pack_sorted(requested.into_iter());
+    let mut requested = PackedBurst::pack_sorted(requested);
     despawn_shattered(world, &requested);
     bursts.append(&mut requested);
     launch(world, bursts);

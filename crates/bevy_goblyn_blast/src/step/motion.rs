@@ -1,64 +1,60 @@
-//! Flies chunks, and lands them.
+//! Flies chunks over a flat ground, and writes their `Transform`s.
 
-use core::{array, cmp::Reverse};
+use core::array;
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{
-    fast_loops::{DirectMotion, step_table, write_global_transforms},
-    geometry::{Frame, Frames, Poses, apply_spins},
+    fast_loops::{DirectMotion, step_table, transform_to_move, write_global_transforms},
+    geometry::{Frame, Frames, Poses, apply_spins, facing},
 };
 
-use super::fast_loop::step_ordinary_chunks;
-use crate::{
-    law::{Body, Impact},
-    model::{BlastSettings, BlastState, Chunk, ChunkLanded, Flight, Resting},
+use super::{
+    fast_loop::step_ordinary_chunks,
+    outcomes::{Ordered, StepOutcome, apply_outcomes, reporter},
 };
-
-/// What happened to a chunk, beyond moving.
-pub(super) enum StepOutcome {
-    Landed(ChunkLanded),
-    BadFlight { entity: Entity, position: Vec3, velocity: Vec3 },
-}
+use crate::model::{BlastState, Chunk, ChunkLanded, ChunkTraits, Flight};
 
 /// One step of one chunk. This is the whole stage: `fast_loop` only does the same more quickly.
+/// With a terrain, the `terrain` stage has flown the chunk already.
 fn step_chunk(
-    settings: &BlastSettings,
-    entity: Entity,
-    chunk: &Chunk,
+    state: &BlastState,
+    (entity, chunk, traits): (Entity, &Chunk, Option<&ChunkTraits>),
     flight: &mut Flight,
     transform: &mut Transform,
     frame: &Frame,
     dt: f32,
-    mut report: impl FnMut(StepOutcome),
+    outcomes: &mut Vec<Ordered>,
 ) {
+    let (settings, mut report) = (&state.settings, reporter(state, chunk, outcomes));
     let (mut body, mut airborne) = (flight.body(), dt);
-    let z = frame.point_to_world(transform.translation).z;
-    let free = body.after(settings.effective_gravity(), dt);
-    if free.is_aloft(settings.space).all() {
-        body = free;
-    } else if settings.space.is_weightless() || !body.is_usable() {
-        let Body { position, velocity, .. } = body;
-        return report(StepOutcome::BadFlight { entity, position, velocity });
-    } else {
-        airborne =
-            body.fly(settings.gravity, chunk.bounce, dt, |Impact { position, speed, rests }| {
-                let position = settings.translation(position, flight.floor, z);
-                report(StepOutcome::Landed(ChunkLanded {
-                    entity,
-                    kind: chunk.kind,
-                    position,
-                    speed,
-                    rests,
-                }));
-            });
+    let (forces, z) =
+        (ChunkTraits::forces(traits, settings), frame.point_to_world(transform.translation).z);
+    if let Some(bad) = StepOutcome::if_bad(entity, &body, forces) {
+        return report(bad);
     }
-    flight.set_body(body);
+    if !state.has_terrain {
+        if settings.space.is_weightless() {
+            body = body.under(forces, dt);
+        } else {
+            airborne = body.fly(forces, chunk.bounce, dt, |impact| {
+                report(StepOutcome::landed(settings, (entity, chunk), impact, flight.floor, z));
+            });
+        }
+        flight.set_body(body);
+    }
     transform.translation =
         frame.point_to_local(settings.translation(body.position, flight.floor, z));
-    apply_spins(array::from_mut(transform), [&frame.spin_to_local(flight.spin)], airborne);
+    if traits.is_some_and(|traits| traits.face_velocity) {
+        let velocity = frame.vector_to_local(settings.space.to_world(body.velocity));
+        transform.rotation = facing(velocity).unwrap_or(transform.rotation);
+    } else {
+        apply_spins(array::from_mut(transform), [&frame.spin_to_local(flight.spin)], airborne);
+    }
 }
 
-/// The `Local`s are scratch space, and carry nothing from step to step. Each outcome has its chunk's age.
+type Described = (Entity, &'static Chunk, Option<&'static ChunkTraits>);
+
+/// The `Local`s are scratch space, and carry nothing from step to step.
 pub(super) fn fly(
     mut commands: Commands,
     time: Res<Time>,
@@ -66,108 +62,59 @@ pub(super) fn fly(
     direct: Option<Res<DirectMotion>>,
     children: Query<&ChildOf, With<Flight>>,
     mut chunks: ParamSet<(
-        Query<(Entity, &Chunk, &mut Flight, &mut Transform, Has<Children>), Without<ChildOf>>,
-        Query<(Entity, &Chunk, &mut Flight, &mut Transform, &ChildOf)>,
+        Query<(Described, &mut Flight, &mut Transform, Has<Children>), Without<ChildOf>>,
+        Query<(Described, &mut Flight, &mut Transform, &ChildOf)>,
         Poses,
     )>,
     mut landings: MessageWriter<ChunkLanded>,
-    mut outcomes: Local<Vec<(u32, StepOutcome)>>,
+    mut outcomes: Local<Vec<Ordered>>,
     mut frames: Local<Frames>,
 ) {
-    let (settings, dt, direct) = (&state.settings, time.delta_secs(), direct.is_some());
-    let step = |entity,
-                chunk: &Chunk,
-                flight: &mut _,
-                transform: &mut _,
-                frame: &_,
-                outcomes: &mut Vec<_>| {
-        let report = |outcome| outcomes.push((state.age(chunk.serial), outcome));
-        step_chunk(settings, entity, chunk, flight, transform, frame, dt, report);
-    };
+    let (state, dt, direct) = (&*state, state.settings.delta_secs_f32(&time), direct.is_some());
     let mut flying = chunks.p0();
     if let Ok(tables) = flying.contiguous_iter_mut() {
-        for (entities, chunks, mut flights, mut transforms, is_parent) in tables {
+        for ((entities, chunks, traits), mut flights, mut transforms, is_parent) in tables {
             step_table(
-                ((entities, chunks), &mut *flights),
+                (((entities, chunks), traits), &mut *flights),
                 if direct && !is_parent {
                     transforms.bypass_change_detection()
                 } else {
                     &mut transforms
                 },
                 &mut outcomes,
-                |(_, flights), row, transforms| {
-                    step_ordinary_chunks(settings, &mut flights[row..], transforms, dt)
+                |((_, traits), flights), row, transforms| match traits {
+                    None => step_ordinary_chunks(state, &mut flights[row..], transforms, dt),
+                    Some(_) => 0,
                 },
-                |((entities, chunks), flights), row, transform, outcomes| {
-                    step(
-                        entities[row],
-                        &chunks[row],
+                |(((entities, chunks), traits), flights), row, transform, outcomes| {
+                    let chunk = (entities[row], &chunks[row], traits.map(|traits| &traits[row]));
+                    step_chunk(
+                        state,
+                        chunk,
                         &mut flights[row],
                         transform,
                         &Frame::WORLD,
+                        dt,
                         outcomes,
-                    )
+                    );
                 },
             );
         }
     } else {
         // Bevy gives no slices if the game has a sparse-set disabling component.
-        for (entity, chunk, flight, mut transform, is_parent) in &mut flying {
-            let transform = if direct && !is_parent {
-                transform.bypass_change_detection()
-            } else {
-                &mut transform
-            };
-            step(entity, chunk, flight.into_inner(), transform, &Frame::WORLD, &mut outcomes);
+        for (chunk, mut flight, mut transform, is_parent) in &mut flying {
+            let transform = transform_to_move(&mut transform, direct && !is_parent);
+            step_chunk(state, chunk, &mut flight, transform, &Frame::WORLD, dt, &mut outcomes);
         }
     }
     frames.update(children, &chunks.p2());
-    for (entity, chunk, flight, transform, child_of) in &mut chunks.p1() {
+    for (chunk, mut flight, mut transform, child_of) in &mut chunks.p1() {
         let frame = frames.get(Some(child_of));
-        step(entity, chunk, flight.into_inner(), transform.into_inner(), frame, &mut outcomes);
+        step_chunk(state, chunk, &mut flight, &mut transform, frame, dt, &mut outcomes);
     }
     if direct {
         // Before the outcomes, while the chunks that have come to rest still have their `Flight`.
         commands.run_system_cached(write_global_transforms::<Flight>);
     }
     apply_outcomes(&mut outcomes, &mut commands, &mut landings);
-}
-
-fn apply_outcomes(
-    outcomes: &mut Vec<(u32, StepOutcome)>,
-    commands: &mut Commands,
-    landings: &mut MessageWriter<ChunkLanded>,
-) {
-    // Sorted, so that readers never see query order. Each of a chunk's bounces is slower than the
-    // one before, so sorting by speed keeps them in order.
-    outcomes.sort_unstable_by_key(|(age, outcome)| match outcome {
-        StepOutcome::Landed(landed) => Reverse((*age, !landed.rests, landed.speed.to_bits())),
-        StepOutcome::BadFlight { .. } => Reverse((*age, false, 0)),
-    });
-    for (_, outcome) in outcomes.drain(..) {
-        match outcome {
-            StepOutcome::Landed(landed) => {
-                if landed.rests {
-                    commands.entity(landed.entity).queue_silenced(come_to_rest);
-                }
-                landings.write(landed);
-            }
-            StepOutcome::BadFlight { entity, position, velocity } => {
-                error!(
-                    "Flight removed from {entity}: `position` is {position} and `velocity` is {velocity}, \
-                     but both must be within {:?} on each axis",
-                    Body::MAX_MAGNITUDE
-                );
-                commands.entity(entity).try_remove::<Flight>();
-            }
-        }
-    }
-}
-
-fn come_to_rest(mut chunk: EntityWorldMut) {
-    if let Some(flight) = chunk.take::<Flight>()
-        && !chunk.is_despawned()
-    {
-        chunk.insert(Resting { spin: flight.spin });
-    }
 }

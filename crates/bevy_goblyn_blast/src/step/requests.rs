@@ -11,8 +11,8 @@ use bevy_rubble_core::{
 
 use super::shatter::{announce, despawn_shattered, report, take_burst};
 use crate::model::{
-    Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PackedBurst, Shatter, Shattering,
-    ThrowChunks,
+    Blast, BlastState, Burst, Chunk, ClearChunks, Flight, HeightTerrain, PackedBurst, Shatter,
+    Shattering, TerrainPath, ThrowChunks, TileTerrain,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -67,7 +67,7 @@ fn throw(request: On<ThrowChunks>, mut state: ResMut<BlastState>) {
 }
 
 fn clear(_: On<ClearChunks>, mut commands: Commands, mut state: ResMut<BlastState>) {
-    let bursts = PackedBurst::pack_sorted(state.clear().into_iter());
+    let bursts = PackedBurst::pack_sorted(state.clear());
     commands.queue(move |world: &mut World| {
         despawn_shattered(world, &bursts);
         despawn_all::<Chunk>(world, &entities_with::<Chunk>(world));
@@ -81,11 +81,21 @@ fn shift(shift: On<ShiftOrigin>, mut world: DeferredWorld) {
     let (offset, space) = (shift.offset, world.resource::<BlastState>().settings.space);
     // Heights are measured from the floor, so the floor takes the vertical part.
     let rise = if space.has_floor() { offset.y } else { 0. };
+    let along = space.to_ground(offset - Vec3::Y * rise);
     for chunk in entities_with::<Flight>(&world) {
         if let Some(mut flight) = world.get_mut::<Flight>(chunk) {
-            flight.position += space.to_ground(offset - Vec3::Y * rise);
+            flight.position += along;
             flight.floor += rise;
         }
+        if let Some(mut path) = world.get_mut::<TerrainPath>(chunk) {
+            path.0.shift(along);
+        }
+    }
+    if let Some(mut tiles) = world.get_resource_mut::<TileTerrain>() {
+        tiles.shift(offset);
+    }
+    if let Some(mut heights) = world.get_resource_mut::<HeightTerrain>() {
+        heights.bypass_change_detection().shift(offset);
     }
     let state = world.resource_mut::<BlastState>().into_inner();
     state.blasts.iter_mut().chain(&mut state.links).for_each(|blast| blast.source += offset);

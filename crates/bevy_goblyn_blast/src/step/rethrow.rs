@@ -1,11 +1,18 @@
 //! Throws resting chunks again.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::determinism::{scramble, seed_or_next, seeded};
+use bevy_rubble_core::internal::{
+    determinism::{scramble, seed_or_next, seeded},
+    geometry::for_each_placed,
+};
 
-use super::search::{Target, for_each_placed};
+use super::{
+    outcomes::take_off,
+    search::{Search, Target},
+    terrain_source::with_terrain,
+};
 use crate::{
-    law::{BlastSpace, Reach, scatter, start_velocity},
+    law::{BlastSpace, start_velocity},
     model::{Blast, BlastState, Chunk, Flight, Resting},
 };
 
@@ -15,12 +22,18 @@ pub(super) fn rethrow_resting(world: &mut World, mut blasts: Vec<Blast>, space: 
         return;
     }
     let spheres: Vec<_> = blasts.iter().map(Blast::sphere).collect();
-    let (mut reach, mut hits) = (Reach::new(&spheres, space), Vec::new());
+    let (mut search, mut targets) = (Search::new(&blasts, &spheres, space), Vec::new());
     for_each_placed::<Chunk, With<Resting>>(world, |entity, chunk, position| {
-        let nearest = Target { entity, position, radius: 0. }.nearest_hit(&mut reach, |_| true);
-        hits.extend(nearest.map(|hit| (chunk.serial, hit)));
+        let target = Target { entity, position, radius: 0., groups: None };
+        targets.extend(search.may_hit(target).then_some((chunk.serial, target)));
     });
-    hits.sort_unstable_by_key(|&(serial, _)| serial);
+    targets.sort_unstable_by_key(|&(serial, _)| serial);
+    let hits: Vec<_> = with_terrain(world, search.minds_walls(), |walls| {
+        targets
+            .iter()
+            .filter_map(|&(serial, target)| Some((serial, search.nearest_hit(target, walls)?)))
+            .collect()
+    });
     for (serial, hit) in hits {
         rethrow(world, hit.entity, hit.position, serial, &blasts[hit.blast as usize]);
     }
@@ -31,12 +44,9 @@ fn rethrow(world: &mut World, entity: Entity, position: Vec3, serial: u32, blast
     let seed = seed_or_next(blast.seed, &mut world.resource_mut()) ^ scramble(serial.into());
     let (law, rng) = (blast.launch_law(settings.space), &mut seeded(seed));
     let mut flight = Flight::starting_at(position, Some(position.y), &settings);
-    let velocity = law.velocity_at(position, rng) + scatter(law.default_jitter(), rng);
-    flight.velocity = start_velocity(velocity, flight.position.z, settings.space);
-    if let Ok(mut chunk) = world.get_entity_mut(entity)
-        && let Some(Resting { spin }) = chunk.take()
-        && !chunk.is_despawned()
-    {
-        chunk.insert(Flight { spin, ..flight });
+    let velocity = law.velocity_at(position, rng) + law.stray(law.default_jitter(false), rng);
+    flight.velocity = start_velocity(velocity, true, settings.space);
+    if let Ok(chunk) = world.get_entity_mut(entity) {
+        take_off(chunk, flight);
     }
 }

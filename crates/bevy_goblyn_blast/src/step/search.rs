@@ -2,14 +2,15 @@
 
 use core::ops::ControlFlow;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use bevy_rubble_core::internal::{
-    checks::NON_NEGATIVE, determinism::vector_key, geometry::pose_in,
+    checks::NON_NEGATIVE, determinism::vector_key, geometry::for_each_placed, rocks::RockReader,
 };
 
+use super::terrain_source::with_terrain;
 use crate::{
-    law::{BlastSpace, Reach},
-    model::{Blast, BlastState, Blastable},
+    law::{BlastSpace, Reach, Sphere, Terrain, is_behind_wall},
+    model::{Blast, BlastState, Blastable, BlastableRocks, Victim},
 };
 
 /// Something that a blast has reached.
@@ -28,29 +29,68 @@ pub(super) struct Target {
     pub entity: Entity,
     pub position: Vec3,
     pub radius: f32,
+    /// The bits that a blast's mask must share, if masks apply to it.
+    pub groups: Option<u32>,
 }
 
-impl Target {
-    /// Passes on each hit by a blast that `admits`, until `found` breaks. A hit may come twice.
+/// A step's blasts.
+pub(super) struct Search<'a> {
+    blasts: &'a [Blast],
+    reach: Reach<'a>,
+    space: BlastSpace,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(blasts: &'a [Blast], spheres: &'a [Sphere], space: BlastSpace) -> Self {
+        Self { blasts, reach: Reach::new(spheres, space), space }
+    }
+
+    /// Whether any of the blasts asks about walls.
+    pub fn minds_walls(&self) -> bool {
+        self.blasts.iter().any(|blast| blast.stops_at_walls)
+    }
+
+    /// Passes on each hit on `target`, until `found` breaks. A hit may come twice.
     #[inline]
     fn hits(
-        self,
-        reach: &mut Reach,
-        admits: impl Fn(u32) -> bool,
+        &mut self,
+        Target { entity, position, radius, groups }: Target,
+        walls: Option<&dyn Terrain>,
         mut found: impl FnMut(Hit) -> ControlFlow<()>,
     ) {
-        let Self { entity, position, radius } = self;
-        reach.touching(position, radius, |blast, distance| match admits(blast) {
-            true => found(Hit { entity, position, blast, distance }),
-            false => ControlFlow::Continue(()),
+        let (blasts, space) = (self.blasts, self.space);
+        self.reach.touching(position, radius, |index, distance| {
+            let blast = &blasts[index as usize];
+            let hides = |walls| {
+                is_behind_wall(walls, space.flatten(blast.source), space.flatten(position), radius)
+            };
+            let is_hit = groups.is_none_or(|groups| blast.mask & groups != 0)
+                && blast.launch.covers(space, position - blast.source, radius)
+                && !(blast.stops_at_walls && walls.is_some_and(hides));
+            if is_hit {
+                found(Hit { entity, position, blast: index, distance })
+            } else {
+                ControlFlow::Continue(())
+            }
         });
     }
 
-    /// The hit by the nearest blast that `admits`. The blasts' order settles a tie.
+    /// Whether a blast would hit `target` if there were no walls.
     #[inline]
-    pub fn nearest_hit(self, reach: &mut Reach, admits: impl Fn(u32) -> bool) -> Option<Hit> {
+    pub fn may_hit(&mut self, target: Target) -> bool {
+        let mut any = false;
+        self.hits(target, None, |_| {
+            any = true;
+            ControlFlow::Break(())
+        });
+        any
+    }
+
+    /// The hit by the nearest blast. The blasts' order settles a tie.
+    #[inline]
+    pub fn nearest_hit(&mut self, target: Target, walls: Option<&dyn Terrain>) -> Option<Hit> {
         let mut nearest: Option<Hit> = None;
-        self.hits(reach, admits, |hit| {
+        self.hits(target, walls, |hit| {
             if nearest.is_none_or(|old| (hit.distance, hit.blast) < (old.distance, old.blast)) {
                 nearest = Some(hit);
             }
@@ -58,26 +98,57 @@ impl Target {
         });
         nearest
     }
+
+    /// Every hit on `targets`, until there are more than `limit`.
+    fn all_hits(
+        &mut self,
+        targets: &[Target],
+        walls: Option<&dyn Terrain>,
+        limit: usize,
+    ) -> Vec<Hit> {
+        let (mut hits, mut own) = (Vec::new(), Vec::new());
+        for &target in targets {
+            self.hits(target, walls, |hit| {
+                own.push(hit);
+                ControlFlow::Continue(())
+            });
+            own.sort_unstable_by_key(|hit| hit.blast);
+            own.dedup_by_key(|hit| hit.blast);
+            hits.append(&mut own);
+            if hits.len() > limit {
+                break;
+            }
+        }
+        hits
+    }
 }
 
-/// Visits every `C` with its entity and its position in the world.
+/// Visits each victim as a target, with whether it is tough.
 #[inline]
-pub(super) fn for_each_placed<C: Component, F: bevy::ecs::query::QueryFilter>(
-    world: &mut World,
-    mut visit: impl FnMut(Entity, &C, Vec3),
-) {
-    let mut roots = world.query_filtered::<(Entity, &C, &Transform), (F, Without<ChildOf>)>();
-    roots.iter(world).for_each(|(entity, c, transform)| visit(entity, c, transform.translation));
-    let mut children = world.query_filtered::<(Entity, &C, &Transform, &ChildOf), F>();
-    // Siblings tend to be neighbours, so the last parent's pose is kept.
-    let mut last = (Entity::PLACEHOLDER, None);
-    for (entity, c, transform, &ChildOf(parent)) in children.iter(world) {
-        if last.0 != parent {
-            last = (parent, pose_in(world, parent));
+fn for_each_victim(world: &mut World, mut visit: impl FnMut(Target, bool)) {
+    let mut visit = |entity, position, victim: &Blastable, radius| {
+        // A bad radius is reported once the victim is hit, so it must not prevent that.
+        let radius = if NON_NEGATIVE.contains(&radius) { radius } else { 0. };
+        visit(Target { entity, position, radius, groups: Some(victim.groups) }, victim.tough);
+    };
+    let fields: EntityHashSet =
+        world.query_filtered::<Entity, With<BlastableRocks>>().iter(world).collect();
+    let reader = world.get_resource::<RockReader>().copied().filter(|_| !fields.is_empty());
+    let rocks =
+        reader.map_or(Vec::new(), |reader| (reader.all)(world, &|field| fields.contains(&field)));
+    let mut visited = EntityHashSet::new();
+    for (entity, position) in rocks {
+        let entity = world.entity(entity);
+        if let Some(Victim { blastable, rock: Some(rock) }) = Victim::of(world, entity) {
+            visit(entity.id(), position, blastable, rock.radius);
+            visited.extend(entity.contains::<Blastable>().then_some(entity.id()));
         }
-        let local = transform.translation;
-        visit(entity, c, last.1.map_or(local, |pose| pose.transform_point(local)));
     }
+    for_each_placed::<Blastable, Without<BlastableRocks>>(world, |entity, victim, position| {
+        if visited.is_empty() || !visited.contains(&entity) {
+            visit(entity, position, victim, victim.radius);
+        }
+    });
 }
 
 /// The nearest hit on each fragile victim, in table order, and every hit on a tough one, in order
@@ -88,39 +159,24 @@ pub(super) fn find_victims(
     space: BlastSpace,
 ) -> (Vec<Hit>, Vec<Hit>) {
     let spheres: Vec<_> = blasts.iter().map(Blast::sphere).collect();
-    let mut reach = Reach::new(&spheres, space);
-    let admits = |groups: u32| move |blast: u32| blasts[blast as usize].mask & groups != 0;
-
-    let (mut fragile, mut tough) = (Vec::new(), Vec::new());
-    for_each_placed::<Blastable, ()>(world, |entity, victim, position| {
-        // A bad radius is reported once the victim is hit, so it must not prevent that.
-        let radius = if NON_NEGATIVE.contains(&victim.radius) { victim.radius } else { 0. };
-        let target = Target { entity, position, radius };
-        if victim.tough {
-            target.hits(&mut reach, admits(victim.groups), |_| {
-                tough.push((target, victim.groups));
-                ControlFlow::Break(())
-            });
-        } else {
-            fragile.extend(target.nearest_hit(&mut reach, admits(victim.groups)));
+    let mut search = Search::new(blasts, &spheres, space);
+    let minds_walls = search.minds_walls();
+    let (mut fragile, mut unsure, mut tough) = (Vec::new(), Vec::new(), Vec::new());
+    for_each_victim(world, |target, is_tough| {
+        if !is_tough && !minds_walls {
+            fragile.extend(search.nearest_hit(target, None));
+        } else if search.may_hit(target) {
+            (if is_tough { &mut tough } else { &mut unsure }).push(target);
         }
     });
 
     // Sorted first, so that query order does not decide which hits are over the limit.
-    tough.sort_by_key(|(target, _)| vector_key(target.position));
-    let (mut hits, mut own, limit) = (Vec::new(), Vec::new(), BlastState::MAX_HITS as usize);
-    for (target, groups) in tough {
-        target.hits(&mut reach, admits(groups), |hit| {
-            own.push(hit);
-            ControlFlow::Continue(())
-        });
-        own.sort_unstable_by_key(|hit| hit.blast);
-        own.dedup_by_key(|hit| hit.blast);
-        hits.append(&mut own);
-        if hits.len() > limit {
-            break;
-        }
-    }
+    tough.sort_by_key(|target| vector_key(target.position));
+    let limit = BlastState::MAX_HITS as usize;
+    let mut hits = with_terrain(world, minds_walls, |walls| {
+        fragile.extend(unsure.iter().filter_map(|&target| search.nearest_hit(target, walls)));
+        search.all_hits(&tough, walls, limit)
+    });
     let over = hits.len() > limit;
     if !core::mem::replace(&mut world.resource_mut::<BlastState>().reported_hits, over) && over {
         error!(

@@ -11,7 +11,7 @@ use bevy_rubble_core::{
 
 use super::search::Hit;
 use crate::model::{
-    Blast, Blastable, Burst, CutFrom, PackedBurst, Shattered, Shattering, VictimFloor,
+    Blast, Blastable, Burst, CutFrom, PackedBurst, Shattered, Shattering, Victim, VictimFloor,
     VictimVelocity,
 };
 
@@ -31,16 +31,21 @@ pub(super) fn take_burst(
     blast: &Blast,
 ) -> Option<Burst> {
     let entity = world.get_entity(victim).ok()?;
+    let Victim { blastable, rock } = Victim::of(world, entity)?;
+    let drift = rock.map_or(Vec3::ZERO, |rock| rock.velocity);
     let mut burst = Burst {
         victim: Some(victim),
         blast: blast.clone(),
-        blastable: entity.get::<Blastable>()?.clone(),
+        blastable: blastable.clone(),
         position,
-        velocity: entity.get::<VictimVelocity>().map_or(Vec3::ZERO, |velocity| velocity.0),
+        velocity: entity.get::<VictimVelocity>().map_or(drift, |velocity| velocity.0),
         floor: entity.get::<VictimFloor>().map(|floor| floor.0),
         ..default()
     };
-    let is_cut = burst.blastable.grid.is_some();
+    if let Some(rock) = rock {
+        burst.blastable.fit_to_rock(rock.radius);
+    }
+    let is_cut = burst.blastable.is_cut();
     let named = is_cut.then(|| world.get_entity(entity.get::<CutFrom>()?.0).ok()).flatten();
     let shown = named.filter(EntityRef::contains::<Transform>).unwrap_or(entity);
     if is_cut {
@@ -71,12 +76,18 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
 
 /// `hits` are in table order, in which victims are quickest to read. The bursts are in order of position.
 pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<PackedBurst> {
-    let bursts = hits.into_iter().filter_map(|Hit { entity, position, blast, .. }| {
-        let burst = take_burst(world, entity, position, &blasts[blast as usize])?;
-        burst.validate().map_err(|error| report(entity, error)(world)).ok()?;
-        Some(burst)
-    });
-    PackedBurst::pack_sorted(bursts)
+    let mut bursts = Vec::with_capacity(hits.len());
+    for Hit { entity, position, blast, .. } in hits {
+        let Some(burst) = take_burst(world, entity, position, &blasts[blast as usize]) else {
+            continue;
+        };
+        match burst.validate() {
+            Ok(()) => bursts.push(PackedBurst::pack(burst, bursts.last())),
+            Err(error) => report(entity, error)(world),
+        }
+    }
+    PackedBurst::sort(&mut bursts);
+    bursts
 }
 
 /// Shatters the victims of a step's blasts. Each gets its event before any is despawned, since one
@@ -103,7 +114,7 @@ pub(super) fn shatter(world: &mut World, bursts: &[PackedBurst]) {
         }
         match world.get_entity(entity) {
             Ok(victim) if burst.blastable.keep || is_disabled(world, victim) => {
-                world.entity_mut(entity).remove::<Blastable>();
+                Victim::retire(world.entity_mut(entity));
             }
             Ok(_) => _ = world.despawn(entity),
             Err(_) => {}
@@ -124,9 +135,9 @@ pub(super) fn announce(world: &mut World, shattered: (Entity, Vec3, Blast)) {
         world.trigger(Shattered { entity, position, blast });
         world.flush();
         if world.resource_mut::<Shattering>().victims.remove(&entity)
-            && let Ok(mut victim) = world.get_entity_mut(entity)
+            && let Ok(victim) = world.get_entity_mut(entity)
         {
-            victim.remove::<Blastable>();
+            Victim::retire(victim);
         }
         if depth == 0 {
             next = world.resource_mut::<Shattering>().postponed.pop_front();
@@ -140,7 +151,7 @@ pub(super) fn despawn_shattered(world: &mut World, bursts: &[PackedBurst]) {
     prepare_despawns::<Transform>(world, doomed(bursts));
     for entity in doomed(bursts) {
         let goes =
-            |victim: EntityRef| !victim.contains::<Blastable>() && !is_disabled(world, victim);
+            |victim: EntityRef| Victim::of(world, victim).is_none() && !is_disabled(world, victim);
         if world.get_entity(entity).is_ok_and(goes) {
             world.despawn(entity);
         }

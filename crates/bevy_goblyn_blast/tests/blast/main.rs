@@ -2,11 +2,15 @@
 
 mod bad_input;
 mod chunks;
+mod extras;
+mod forces;
 mod fountain;
+mod launches;
 #[cfg(feature = "sprites")]
 mod looks;
 mod odd_entities;
 mod spaces;
+mod terrain;
 mod victims;
 
 use bevy::prelude::*;
@@ -50,6 +54,26 @@ fn settle(app: &mut App) -> &mut App {
         app.update();
     }
     panic!("chunks are still flying");
+}
+
+/// Throws chunks from `at`, and returns them in order of index.
+fn throw(app: &mut App, at: Vec3, chunks: Blastable, blast: Blast) -> Vec<Entity> {
+    let old = app.find::<With<Chunk>>();
+    let mut new = app
+        .trigger(ThrowChunks::new(at, chunks, blast.with_seed(7)))
+        .frames(1)
+        .find::<With<Chunk>>();
+    new.retain(|chunk| !old.contains(chunk));
+    new.sort_by_key(|&chunk| app.get::<Chunk>(chunk).index);
+    new
+}
+
+fn space(space: BlastSpace) -> BlastSettings {
+    BlastSettings::default().with_space(space)
+}
+
+fn landings(app: &mut App) -> Vec<ChunkLanded> {
+    app.world_mut().resource_mut::<Messages<ChunkLanded>>().drain().collect()
 }
 
 fn position(app: &App, entity: Entity) -> Vec3 {

@@ -1,6 +1,7 @@
 //! A rock's components.
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy_rubble_core::internal::geometry::facing;
 
 /// A rock of a [`Rockfield`](crate::Rockfield), which despawns it once it has left the view.
 ///
@@ -105,14 +106,7 @@ impl Drift {
     /// Points `transform` along the velocity, if [`face_velocity`](Self::face_velocity) asks for it.
     pub(crate) fn face(&self, transform: &mut Transform) {
         if self.face_velocity {
-            transform.rotation = self.facing().unwrap_or(transform.rotation);
+            transform.rotation = facing(self.velocity).unwrap_or(transform.rotation);
         }
-    }
-
-    /// The rotation that takes +x to the velocity, unless that is zero.
-    pub(crate) fn facing(&self) -> Option<Quat> {
-        let way = self.velocity.try_normalize()?;
-        // Straight back, any axis would do; z keeps a 2D rock in its plane.
-        Some(Quat::from_vec4(Vec4::new(0., -way.z, way.y, 1. + way.x).normalize_or(Vec4::Z)))
     }
 }

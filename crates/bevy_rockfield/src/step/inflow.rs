@@ -9,7 +9,7 @@ use bevy_rubble_core::{
     RubbleRng,
     internal::{
         determinism::{seed_or_next, seeded},
-        geometry::random_tumble,
+        geometry::{facing, random_tumble},
     },
 };
 use rand::{Rng, RngExt};
@@ -192,7 +192,7 @@ fn rocks(
         let (mut rotation, spin) = random_tumble(flat, field.spin, &mut rng);
         let mut drift = Drift { velocity, spin, face_velocity: field.face_velocity };
         if field.face_velocity {
-            (rotation, drift.spin) = (drift.facing().unwrap_or_default(), Vec3::ZERO);
+            (rotation, drift.spin) = (facing(velocity).unwrap_or_default(), Vec3::ZERO);
         }
         let transform = Transform::from_translation(position).with_rotation(rotation);
         (transform, Rock { radius, field: entity, variant, serial }, drift)

@@ -6,7 +6,7 @@ use core::array;
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_rubble_core::internal::{
     checks::check_vector,
-    fast_loops::{DirectMotion, step_table, write_global_transforms},
+    fast_loops::{DirectMotion, step_table, transform_to_move, write_global_transforms},
     geometry::{Frame, Frames, Poses, apply_spins},
 };
 
@@ -138,11 +138,7 @@ pub(super) fn move_and_cull(
     } else {
         // Bevy gives no slices if the game has a sparse-set disabling component.
         for (entity, rock, drift, mut transform, is_parent) in &mut usual {
-            let transform = if direct && !is_parent {
-                transform.bypass_change_detection()
-            } else {
-                &mut transform
-            };
+            let transform = transform_to_move(&mut transform, direct && !is_parent);
             outcomes.extend(step(entity, rock, drift, transform));
         }
     }

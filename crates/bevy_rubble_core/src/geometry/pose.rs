@@ -1,7 +1,9 @@
 //! World poses that are right before transforms have propagated.
 
 use bevy::{
-    ecs::{entity::EntityHashMap, entity_disabling::Disabled, system::SystemParam},
+    ecs::{
+        entity::EntityHashMap, entity_disabling::Disabled, query::QueryFilter, system::SystemParam,
+    },
     math::Affine3A,
     prelude::*,
 };
@@ -28,6 +30,26 @@ pub fn pose_in(world: &World, entity: Entity) -> Option<GlobalTransform> {
         let entity = world.get_entity(entity).ok()?;
         Some((entity.get()?, entity.get()))
     })
+}
+
+/// Visits every `C` with its entity and its position in the world.
+#[inline]
+pub fn for_each_placed<C: Component, F: QueryFilter>(
+    world: &mut World,
+    mut visit: impl FnMut(Entity, &C, Vec3),
+) {
+    let mut roots = world.query_filtered::<(Entity, &C, &Transform), (F, Without<ChildOf>)>();
+    roots.iter(world).for_each(|(entity, c, transform)| visit(entity, c, transform.translation));
+    let mut children = world.query_filtered::<(Entity, &C, &Transform, &ChildOf), F>();
+    // Siblings tend to be neighbours, so the last parent's pose is kept.
+    let mut last = (Entity::PLACEHOLDER, None);
+    for (entity, c, transform, &ChildOf(parent)) in children.iter(world) {
+        if last.0 != parent {
+            last = (parent, pose_in(world, parent));
+        }
+        let local = transform.translation;
+        visit(entity, c, last.1.map_or(local, |pose| pose.transform_point(local)));
+    }
 }
 
 /// Finds where entities are in the world now.

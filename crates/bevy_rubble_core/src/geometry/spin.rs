@@ -91,6 +91,14 @@ fn about(axis: Vec3, half_angle: f32) -> Quat {
     Quat::from_vec4((axis * sin).extend(cos))
 }
 
+/// The rotation that takes +x to `velocity`, unless that is zero.
+#[inline]
+pub fn facing(velocity: Vec3) -> Option<Quat> {
+    let way = velocity.try_normalize()?;
+    // Straight back, any axis would do; z keeps a 2D thing in its plane.
+    Some(Quat::from_vec4(Vec4::new(0., -way.z, way.y, 1. + way.x).normalize_or(Vec4::Z)))
+}
+
 /// A direction, uniform on the circle in x and y if `flat`, else on the sphere.
 #[inline]
 pub fn random_direction(flat: bool, rng: &mut impl Rng) -> Vec3 {

@@ -1,6 +1,8 @@
 //! Notices when art that looks use has loaded, or has been reloaded in another shape.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{asset::AssetPath, platform::collections::HashMap, prelude::*};
+
+use super::look::Picture;
 
 /// What pieces depend on in the art that they were made from.
 #[derive(Resource, Default)]
@@ -9,12 +11,29 @@ pub struct ArtWatch {
     images: HashMap<AssetId<Image>, Option<UVec2>>,
     layouts: HashMap<AssetId<TextureAtlasLayout>, Option<Vec<URect>>>,
     changed: bool,
+    /// The images that presets have named, which stay loaded.
+    named: HashMap<AssetPath<'static>, Handle<Image>>,
 }
 
 impl ArtWatch {
     /// Whether any of it has changed since the last frame, so that pieces must be made again.
     pub fn has_changed(&self) -> bool {
         self.changed
+    }
+
+    /// The image that `picture` is or names. A name needs a `server`.
+    pub(super) fn handle(
+        &mut self,
+        picture: &Picture,
+        server: Option<&AssetServer>,
+    ) -> Option<Handle<Image>> {
+        Some(match picture {
+            Picture::Handle(handle) => handle.clone(),
+            Picture::Path(path) => {
+                let server = server?;
+                self.named.entry(path.clone()).or_insert_with(|| server.load(path)).clone()
+            }
+        })
     }
 
     /// The size of `image`, which is watched from now on.
@@ -39,7 +58,7 @@ pub(super) fn watch_art(
     images: Res<Assets<Image>>,
     layouts: Option<Res<Assets<TextureAtlasLayout>>>,
 ) {
-    let ArtWatch { images: sizes, layouts: cells, changed } = watch.into_inner();
+    let ArtWatch { images: sizes, layouts: cells, changed, .. } = watch.into_inner();
     *changed = false;
     // Art that had loaded and is gone is no longer used, and is forgotten.
     sizes.retain(|&id, known| match images.get(id).map(Image::size) {

@@ -1,8 +1,11 @@
 //! Reading an entity's picture, and cutting it up.
 
-use bevy::{camera::visibility::RenderLayers, prelude::*, sprite::Anchor};
+use bevy::{
+    camera::visibility::RenderLayers, ecs::system::SystemParam, prelude::*, sprite::Anchor,
+};
 
-use super::piece::Piece;
+use super::{look::Look, piece::Piece, shards::ShardCache};
+use crate::checks::Warnings;
 
 /// How an entity looked, for the pieces that it leaves behind.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +60,7 @@ fn picture_of(world: &World, entity: EntityRef) -> Option<Piece> {
         piece.detail.offset = spare / piece.size.max(SMALLEST) - anchor;
         return Some(piece);
     }
-    entity.get::<Piece>().cloned()
+    entity.get::<Piece>().map(|piece| Piece { size: piece.drawn_size(), ..piece.clone() })
 }
 
 /// Keeps a size from being zero, to divide by.
@@ -108,16 +111,51 @@ fn crop(piece: &mut Piece, part: Rect) {
     piece.detail.cell = Vec4::from((from, to.x, to.y)).round().as_u16vec4();
 }
 
-/// Cuts `part` (0 to 1, from the top left) out of `whole`, for an entity that stands at `pivot`
-/// in the whole's frame and leaves that frame's `scale` behind.
-pub fn cut_piece(whole: &Piece, part: Rect, pivot: Vec2, scale: Vec2) -> Piece {
-    let middle = (whole.detail.offset + (part.center() - 0.5) * Vec2::new(1., -1.)) * whole.size;
-    let size = whole.size * part.size() * scale;
+/// Cuts pictures into pieces.
+#[derive(SystemParam)]
+pub struct Cutter<'w> {
+    images: Option<ResMut<'w, Assets<Image>>>,
+    shards: ResMut<'w, ShardCache>,
+    /// For the caller's warnings too.
+    pub warnings: ResMut<'w, Warnings>,
+}
 
-    let mut piece = whole.clone();
-    piece.size = size.abs();
-    crop(&mut piece, part);
-    piece.detail.offset = (middle - pivot) * scale / piece.size.max(SMALLEST);
-    piece.flip(size.x < 0., size.y < 0.);
-    piece
+impl Cutter<'_> {
+    /// The piece of `whole` for one `cell` of a `grid`, counted from the top left. Its entity stands
+    /// at `pivot` in the whole's frame, and leaves that frame's `scale` behind.
+    pub fn piece(
+        &mut self,
+        whole: &Piece,
+        look: &Look,
+        (grid, cell): (UVec2, UVec2),
+        pivot: Vec2,
+        scale: Vec2,
+    ) -> Piece {
+        let shard = self.images.as_mut().filter(|_| look.shards).and_then(|images| {
+            self.shards
+                .get(whole, grid, cell, images)
+                .map_err(|cause| self.warnings.once(cause))
+                .ok()
+        });
+        let (part, mut piece) = match shard {
+            Some(shard) => {
+                (shard.part, Piece::new(shard.image, Some(shard.cell), Vec2::ZERO, Color::WHITE))
+            }
+            None => {
+                let (min, max) =
+                    (cell.as_vec2() / grid.as_vec2(), (cell + 1).as_vec2() / grid.as_vec2());
+                let mut piece = whole.clone();
+                crop(&mut piece, Rect { min, max });
+                (Rect { min, max }, piece)
+            }
+        };
+        let middle =
+            (whole.detail.offset + (part.center() - 0.5) * Vec2::new(1., -1.)) * whole.size;
+        let size = whole.size * part.size() * scale;
+        piece.size = size.abs();
+        piece.tint = if look.ignores_victim_tint { look.tint.into() } else { whole.tint };
+        piece.detail.offset = (middle - pivot) * scale / piece.size.max(SMALLEST);
+        piece.flip(size.x < 0., size.y < 0.);
+        piece
+    }
 }

@@ -45,6 +45,13 @@ pub struct PieceDetail {
     pub(crate) cell: U16Vec4,
     /// Whether `cell` is a share of the image, and so follows it if it is reloaded at another size.
     pub(crate) is_share: bool,
+    /// Whether it adds its light to what is behind it.
+    pub is_additive: bool,
+    /// What the look's curves multiply the tint and the size by, so that the game's own are left alone.
+    pub(crate) shade: LinearRgba,
+    pub(crate) growth: f32,
+    /// Which of its look's pictures it is, and how many those are.
+    pub(crate) choice: (u32, u32),
 }
 
 impl Piece {
@@ -54,8 +61,18 @@ impl Piece {
         let cell = cell.map_or(U16Vec4::new(0, 0, IMAGE_STEPS, IMAGE_STEPS), |cell| {
             (Vec4::from((cell.min, cell.max.x, cell.max.y)) * PIXEL_STEPS).round().as_u16vec4()
         });
-        let detail =
-            PieceDetail { image, offset: Vec2::ZERO, opacity: 1., order: 0, cell, is_share };
+        let detail = PieceDetail {
+            image,
+            offset: Vec2::ZERO,
+            opacity: 1.,
+            order: 0,
+            cell,
+            is_share,
+            is_additive: false,
+            shade: LinearRgba::WHITE,
+            growth: 1.,
+            choice: (0, 0),
+        };
         Self { size, tint: tint.into(), detail }
     }
 
@@ -71,7 +88,13 @@ impl Piece {
 
     #[inline]
     pub(crate) fn color(&self) -> LinearRgba {
-        self.tint.with_alpha(self.tint.alpha * self.detail.opacity)
+        let color = LinearRgba::from_vec4(self.tint.to_vec4() * self.detail.shade.to_vec4());
+        color.with_alpha(color.alpha * self.detail.opacity)
+    }
+
+    #[inline]
+    pub(crate) fn drawn_size(&self) -> Vec2 {
+        self.size * self.detail.growth
     }
 
     /// Mirrors the art within its rectangle.

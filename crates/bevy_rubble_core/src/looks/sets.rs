@@ -12,6 +12,8 @@ pub struct LookSystems;
 /// The chained parts of [`LookSystems`].
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum LookStep {
+    /// Starts to load the art that presets name.
+    Load,
     /// Finds what the game has changed since the last frame.
     Notice,
     /// The rockfield's looks.
@@ -26,7 +28,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(
         PostUpdate,
         (
-            (LookStep::Notice, LookStep::Rocks, LookStep::Chunks, LookStep::Draw)
+            (LookStep::Load, LookStep::Notice, LookStep::Rocks, LookStep::Chunks, LookStep::Draw)
                 .chain()
                 .in_set(LookSystems),
             LookSystems

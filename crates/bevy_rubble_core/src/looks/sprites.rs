@@ -25,7 +25,7 @@ fn sprite_of(piece: &Piece, images: &Assets<Image>) -> (Sprite, Anchor) {
         color: piece.color().into(),
         flip_x: corners.x > corners.z,
         flip_y: corners.y > corners.w,
-        custom_size: Some(piece.size),
+        custom_size: Some(piece.drawn_size()),
         rect: Some(Rect::from_corners(corners.xy(), corners.zw())),
         ..default()
     };
@@ -40,7 +40,7 @@ pub(super) fn following_sprite(piece: &Piece, images: &Assets<Image>) -> (Sprite
 
 /// A command that takes away a look's sprite, unless the game has replaced it.
 pub(super) fn remove_sprite(mut entity: EntityWorldMut) {
-    let Some(written) = entity.take::<Written>() else { return };
+    let Some(written) = entity.take::<Written>().filter(|_| !entity.is_despawned()) else { return };
     if entity.get::<Sprite>().is_some_and(|sprite| sprite.image == written.sprite.image) {
         // Bevy adds a class with each new `Sprite`, and draws the entity once for each.
         if let Some(mut classes) = entity.get_mut::<VisibilityClass>() {

@@ -10,8 +10,7 @@ use bevy::{
 
 use super::{
     art::ArtWatch,
-    built_in_art,
-    look::{Art, Look},
+    look::{Art, Cells, Look, Moment},
     piece::Piece,
     sprites::{following_sprite, remove_sprite},
 };
@@ -20,6 +19,10 @@ use crate::checks::Warnings;
 /// Marks a piece that is drawn in a batch.
 #[derive(Component, Clone)]
 pub struct Batched;
+
+/// Marks a piece whose look has a flipbook or a curve.
+#[derive(Component, Clone)]
+pub struct Animated;
 
 /// Present when `BatchPlugin` is at work.
 #[derive(Resource)]
@@ -47,6 +50,26 @@ pub struct WithLook<T: Component + Clone> {
     given: &'static mut Given<T>,
     layers: Option<&'static RenderLayers>,
     is_batched: Has<Batched>,
+    is_animated: Has<Animated>,
+}
+
+impl<T: Component + Clone> WithLookItem<'_, '_, T> {
+    /// The look's `new` piece, with what the game and the simulation have set on the old one.
+    fn merged(&mut self, mut new: Piece) -> Piece {
+        let (old, given) = (&self.piece, &mut *self.given);
+        let (size, tint) = (new.size, new.tint);
+        if old.tint != given.tint {
+            new.tint = old.tint;
+        }
+        if old.size != given.size {
+            // The game's own size still follows the radius.
+            let growth = size.max_element() / given.size.max_element();
+            new.size = if growth.is_normal() { old.size * growth } else { old.size };
+        }
+        (new.detail.opacity, new.detail.order) = (old.detail.opacity, old.detail.order);
+        (given.size, given.tint) = (size, tint);
+        new
+    }
 }
 
 /// Makes pieces from looks, and has them drawn.
@@ -56,6 +79,7 @@ pub struct LookWriter<'w, 's> {
     images: ResMut<'w, Assets<Image>>,
     layouts: Option<Res<'w, Assets<TextureAtlasLayout>>>,
     art: ResMut<'w, ArtWatch>,
+    server: Option<Res<'w, AssetServer>>,
     batching: Option<Res<'w, Batching>>,
     warnings: ResMut<'w, Warnings>,
 }
@@ -66,18 +90,31 @@ impl LookWriter<'_, '_> {
         self.art.has_changed()
     }
 
-    /// The piece that `variant` picks from `look`. `None` while its art is loading, or if it has none.
-    pub fn piece(&mut self, look: &Look, variant: u32, radius: f32) -> Option<Piece> {
-        let pick = |choices: usize| (variant as usize).checked_rem(choices);
+    /// The piece that `look` shows at `moment`. `None` while its art is loading, or if it has none.
+    pub fn piece(&mut self, look: &Look, moment: Moment, radius: f32) -> Option<Piece> {
+        let mut choice = (0, 0);
+        let mut pick = |choices: usize| {
+            look.choose(moment, choices).inspect(|&index| choice = (index as u32, choices as u32))
+        };
+        let server = self.server.as_deref();
         let (image, cell) = match &look.art {
-            Art::BuiltIn => {
-                let (image, cell) = built_in_art::stone(&mut self.images, variant)?;
+            Art::BuiltIn(art) => {
+                let (image, cell) =
+                    art.cell(&mut self.images, pick(art.sheet().1 as usize)? as u32)?;
                 (image, Some(cell))
             }
-            Art::Images(images) => (images[pick(images.len())?].clone(), None),
-            Art::Atlas(image, layout) => {
+            Art::Images(images) => (self.art.handle(&images[pick(images.len())?], server)?, None),
+            Art::Atlas(image, Cells::Layout(layout)) => {
+                let image = self.art.handle(image, server)?;
                 let cells = self.art.cells(layout, self.layouts.as_ref()?)?;
-                (image.clone(), Some(cells[pick(cells.len())?].as_rect()))
+                (image, Some(cells[pick(cells.len())?].as_rect()))
+            }
+            Art::Atlas(image, Cells::Grid(grid)) => {
+                let image = self.art.handle(image, server)?;
+                let index = pick(grid.x.saturating_mul(grid.y) as usize)? as u32;
+                let size = self.art.image(&image, &self.images)?.as_vec2() / grid.as_vec2();
+                let min = UVec2::new(index % grid.x, index / grid.x).as_vec2() * size;
+                (image, Some(Rect { min, max: min + size }))
             }
         };
         let shape = match cell {
@@ -91,17 +128,20 @@ impl LookWriter<'_, '_> {
             );
         }
         let size = shape * (2. * radius / shape.max_element());
-        size.is_finite().then(|| Piece::new(image, cell, size, look.tint))
+        let mut piece = Piece::new(image, cell, size, look.tint);
+        piece.detail.choice = choice;
+        size.is_finite().then_some(piece)
     }
 
     /// Has `entity` drawn as `piece`, on `layers` unless it has its own.
     pub fn attach<T: Component + Clone>(
         &mut self,
         entity: Entity,
-        piece: Piece,
-        look: &Look,
+        mut piece: Piece,
+        (look, moment): (&Look, Moment),
         layers: Option<&RenderLayers>,
     ) {
+        look.shade(&mut piece.detail, moment.life);
         if piece.detail.is_share {
             self.art.image(&piece.detail.image, &self.images);
         }
@@ -118,33 +158,30 @@ impl LookWriter<'_, '_> {
         } else {
             entity.try_insert((following_sprite(&piece, &self.images), piece, given));
         }
+        if look.is_animated() {
+            entity.try_insert(Animated);
+        }
         if let Some(layers) = layers {
             entity.try_insert_if_new(layers.clone());
         }
     }
 
-    /// Brings an entity up to date with its look. Without a `new` piece it keeps its picture.
+    /// Brings an entity up to date with its look. Without a `radius` it keeps its picture, as a cut piece does.
     pub fn update<T: Component + Clone>(
         &mut self,
         mut shown: WithLookItem<T>,
-        new: Option<Piece>,
-        look: &Look,
+        radius: Option<f32>,
+        (look, moment): (&Look, Moment),
         layers: Option<&RenderLayers>,
     ) {
-        if let Some(mut new) = new {
-            let (old, given) = (&shown.piece, &mut *shown.given);
-            let (size, tint) = (new.size, new.tint);
-            if old.tint != given.tint {
-                new.tint = old.tint;
-            }
-            if old.size != given.size {
-                // The game's own size still follows the radius.
-                let growth = size.max_element() / given.size.max_element();
-                new.size = if growth.is_normal() { old.size * growth } else { old.size };
-            }
-            (new.detail.opacity, new.detail.order) = (old.detail.opacity, old.detail.order);
-            (given.size, given.tint) = (size, tint);
-            shown.piece.set_if_neq(new);
+        let new = radius.and_then(|radius| self.piece(look, moment, radius));
+        let mut piece = new.map(|new| shown.merged(new)).unwrap_or_else(|| shown.piece.clone());
+        look.shade(&mut piece.detail, moment.life);
+        shown.piece.set_if_neq(piece);
+        match (shown.is_animated, look.is_animated()) {
+            (false, true) => _ = self.commands.entity(shown.entity).try_insert(Animated),
+            (true, false) => _ = self.commands.entity(shown.entity).try_remove::<Animated>(),
+            _ => {}
         }
         self.set_layers(&mut shown, layers);
         match (shown.is_batched, self.batches(look)) {
@@ -162,11 +199,35 @@ impl LookWriter<'_, '_> {
         }
     }
 
+    /// Brings an [`Animated`] entity up to `moment`. It does less than [`update`](Self::update).
+    #[inline]
+    pub fn animate<T: Component + Clone>(
+        &mut self,
+        mut shown: WithLookItem<T>,
+        radius: Option<f32>,
+        (look, moment): (&Look, Moment),
+    ) {
+        let (choice, choices) = shown.piece.detail.choice;
+        let turns_page = look.flipbook.is_some()
+            && look.choose(moment, choices as usize) != Some(choice as usize);
+        if let Some(new) =
+            radius.filter(|_| turns_page).and_then(|radius| self.piece(look, moment, radius))
+        {
+            *shown.piece = shown.merged(new);
+        }
+        let detail = &mut shown.piece.bypass_change_detection().detail;
+        let old = (detail.shade, detail.growth);
+        look.shade(detail, moment.life);
+        if old != (detail.shade, detail.growth) {
+            shown.piece.set_changed();
+        }
+    }
+
     /// Stops drawing an entity. It loses its `Piece` too, unless no look could make that again.
     pub fn detach<T: Component + Clone>(&mut self, mut shown: WithLookItem<T>, keep_piece: bool) {
         self.set_layers(&mut shown, None);
         let mut entity = self.commands.entity(shown.entity);
-        entity.queue_silenced(remove_sprite).try_remove::<(Given<T>, Batched)>();
+        entity.queue_silenced(remove_sprite).try_remove::<(Given<T>, Batched, Animated)>();
         if !keep_piece {
             entity.try_remove::<Piece>();
         }
@@ -189,8 +250,15 @@ impl LookWriter<'_, '_> {
         };
     }
 
-    fn batches(&self, look: &Look) -> bool {
-        self.batching.is_some() && !look.unbatched
+    fn batches(&mut self, look: &Look) -> bool {
+        let batches = self.batching.is_some() && !look.unbatched;
+        if look.additive && !batches {
+            self.warnings.once(
+                "An `additive` look is blended like any other, since sprites cannot add light. Turn on \
+                 the `batch` feature, add BatchPlugin, and leave the look's `batching` on.",
+            );
+        }
+        batches
     }
 }
 

@@ -54,7 +54,13 @@ pub fn assets_ready(app: &App, plugin: &str) -> bool {
 
 /// Makes `T` load from preset files.
 pub fn load_presets<T: Settings>(app: &mut App) {
+    crate::internal::add_core(app);
     app.init_asset::<T>().register_asset_loader(PresetLoader::<T>(PhantomData));
+    #[cfg(feature = "sprites")]
+    {
+        crate::looks::preset::load_art_early::<T>(app);
+        crate::looks::preset::load_look_presets(app);
+    }
 }
 
 /// Makes [`Preset<T>`] work.

@@ -49,6 +49,12 @@ pub trait Settings: Asset + Clone + Serialize + de::DeserializeOwned {
 
     /// The type's `validate()`.
     fn check(&self) -> Checked;
+
+    /// The looks that it holds, whose art is loaded with it.
+    #[cfg(feature = "sprites")]
+    fn looks(&self) -> impl Iterator<Item = &crate::Look> {
+        core::iter::empty()
+    }
 }
 
 /// Reads and writes settings as the RON text of a preset file.
@@ -61,7 +67,8 @@ pub trait PresetFile: Settings {
         }
         let text = text.trim_start_matches('\u{feff}');
         let example = Value::file(Self::EXAMPLE, "");
-        let long = Value::file(text, Self::short_type_path()).with_long_parts(&example);
+        let long = Value::file(text, Self::short_type_path())
+            .with_long_parts(|name| example.parts_named(name), &example);
         let (mut track, mut unread) = (serde_path_to_error::Track::new(), 0);
         let read =
             ron::Deserializer::from_str_with_options(&long, &options()).and_then(|mut ron| {
@@ -89,7 +96,8 @@ pub trait PresetFile: Settings {
         Ok(settings)
     }
 
-    /// Writes every setting, as text that [`from_ron`](Self::from_ron) reads back equal.
+    /// Writes every setting, as text that [`from_ron`](Self::from_ron) reads back equal. A look's images
+    /// are written as their paths. An image with no path, or an atlas layout, is left for you to fill in.
     fn to_ron(&self) -> String {
         let text = options().to_string_pretty(self, PrettyConfig::new().depth_limit(1));
         text.expect("settings are plain numbers and names") + "\n"
@@ -99,7 +107,7 @@ pub trait PresetFile: Settings {
 impl<T: Settings> PresetFile for T {}
 
 /// Says what is wrong at the setting `path`, and how to write it.
-fn explain(mut error: ron::Error, path: Option<&str>, example: &Value) -> String {
+fn explain<'a>(mut error: ron::Error, path: Option<&'a str>, example: &Value) -> String {
     use ron::Error::*;
 
     // RON's other messages speak of Rust's types and identifiers, which a preset does not have.
@@ -114,7 +122,8 @@ fn explain(mut error: ron::Error, path: Option<&str>, example: &Value) -> String
         Eof | ExpectedComma | ExpectedStructLikeEnd => {
             "Expected a comma, or a closing bracket".into()
         }
-        ExpectedMapColon
+        Message(_)
+        | ExpectedMapColon
         | ExpectedDifferentLength { .. }
         | UnclosedBlockComment
         | TrailingCharacters => error.to_string(),
@@ -123,7 +132,11 @@ fn explain(mut error: ron::Error, path: Option<&str>, example: &Value) -> String
     let Some(path) = path else {
         return format!("{cause}. A preset looks like `(name: value, name: value) // a comment`");
     };
-    let setting = path.split('.').next().unwrap_or(path);
+    // An item of a list may have the same settings as the file.
+    let first = |path: &'a str| path.split(['.', '[']).next().unwrap_or(path);
+    let inner = path.rsplit_once("].").map(|(_, inner)| first(inner));
+    let setting =
+        inner.filter(|inner| !example.parts_named(inner).is_empty()).unwrap_or(first(path));
     let forms: Vec<_> =
         example.parts_named(setting).iter().map(|form| format!("`{setting}: {form},`")).collect();
     match &forms[..] {

@@ -57,9 +57,14 @@ impl<'a> Value<'a> {
         self.parts.first().is_some_and(|(name, _)| name.is_some())
     }
 
-    /// Its text with its named parts in their long forms. Every line stays where it was.
-    pub fn with_long_parts(&self, example: &Value) -> String {
-        self.rewrite(|_, name, text| long_form(text, &example.parts_named(name.unwrap_or(""))))
+    /// Its text with its named parts in the long forms that `forms_of` gives for their names. Every
+    /// line stays where it was. `file` is the whole file's example.
+    pub fn with_long_parts<'b>(
+        &self,
+        forms_of: impl Fn(&str) -> Vec<&'b str>,
+        file: &Value,
+    ) -> String {
+        self.rewrite(|_, name, text| long_form(text, &forms_of(name.unwrap_or("")), file))
     }
 
     fn rewrite(&self, part: impl Fn(usize, Option<&str>, &str) -> String) -> String {
@@ -75,12 +80,15 @@ impl<'a> Value<'a> {
 }
 
 /// `text` as one of `forms` has it. Where that would be a guess it stays as it is, to be refused.
-fn long_form(text: &str, forms: &[&str]) -> String {
+fn long_form(text: &str, forms: &[&str], file: &Value) -> String {
+    if let Some(list) = forms.first().filter(|form| form.starts_with('[')) {
+        return long_list(text, &Value::part(list), file);
+    }
     let round = text.strip_prefix('[').and_then(|list| list.strip_suffix(']'));
     let round = round.map(|list| format!("({list})"));
     let value = Value::part(round.as_deref().unwrap_or(text));
     if value.variant() == "Some" {
-        return value.rewrite(|_, _, inner| long_form(inner, forms));
+        return value.rewrite(|_, _, inner| long_form(inner, forms, file));
     }
     let mut fitting =
         forms.iter().map(|form| Value::part(form)).filter(|form| match value.variant() {
@@ -98,7 +106,7 @@ fn long_form(text: &str, forms: &[&str]) -> String {
     let variant = if value.variant().is_empty() { form.variant() } else { "" };
     let named = |index: usize, text: &str| {
         let (name, example) = &form.parts[index];
-        let text = long_form(text, &[example]);
+        let text = long_form(text, &[example], file);
         name.as_ref().map_or(text.clone(), |name| format!("{name}: {text}"))
     };
     match value.parts.len() {
@@ -106,12 +114,24 @@ fn long_form(text: &str, forms: &[&str]) -> String {
             let parts: Vec<_> = (0..form.parts.len()).map(|index| named(index, text)).collect();
             format!("{variant}({})", parts.join(", "))
         }
-        _ if value.has_names() => variant.to_owned() + &value.with_long_parts(&form),
+        _ if value.has_names() => {
+            variant.to_owned() + &value.with_long_parts(|name| form.parts_named(name), file)
+        }
         parts if form.has_names() && (2..=form.parts.len()).contains(&parts) => {
             value.rewrite(|index, _, text| named(index, text))
         }
         _ => value.text.into(),
     }
+}
+
+/// A list whose items have the forms of `example`'s items. An item may also have the file's own settings.
+fn long_list(text: &str, example: &Value, file: &Value) -> String {
+    let items: Vec<_> = example.parts.iter().map(|&(_, item)| Value::part(item)).collect();
+    let forms_of = |name: &str| {
+        let own: Vec<_> = items.iter().flat_map(|item| item.parts_named(name)).collect();
+        if own.is_empty() { file.parts_named(name) } else { own }
+    };
+    Value::part(text).rewrite(|_, _, item| Value::part(item).with_long_parts(forms_of, file))
 }
 
 fn is_number(text: &str) -> bool {

@@ -4,6 +4,7 @@ mod interpolation;
 mod physics;
 mod rollback;
 mod saving;
+mod terrain;
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;

@@ -96,3 +96,27 @@ fn the_sync_test_notices_state_that_is_not_rolled_back() {
     };
     assert!(!sync_test(50, |app| _ = app.add_systems(GgrsSchedule, nudge.after(BlastSystems))).0);
 }
+
+#[test]
+fn tiles_that_come_and_go_and_rocks_as_victims_stay_in_sync() {
+    let dig = |frame: Res<RollbackFrameCount>, mut tiles: ResMut<TileTerrain>| {
+        let cell = IVec2::new(frame.0 / 5 + frame.0 * 7 % 23, frame.0 * 5 % 13 - 6);
+        tiles.set(cell, if frame.0 % 3 == 0 { TerrainTile::Empty } else { TerrainTile::Solid });
+        tiles.set(IVec2::new(frame.0 / 2 - 20, -8), TerrainTile::Solid);
+    };
+    let (in_sync, shattered) = sync_test(400, |app| {
+        let sparks = Blastable::new(2).with_drag(2.).with_face_velocity(true).with_priority(-1);
+        app.spawn((
+            Rockfield::new(10),
+            BlastableRocks,
+            Blastable::new(3).with_bounce(0.5, 0.5).with_extra(sparks),
+        ));
+        app.insert_resource(
+            BlastSettings::default().with_space(BlastSpace::SideView).with_max_chunks(90),
+        )
+        .init_resource::<TileTerrain>()
+        .add_systems(GgrsSchedule, dig.before(play));
+    });
+    assert!(in_sync && shattered > 100, "{in_sync}, {shattered}");
+    assert_quiet();
+}

@@ -190,11 +190,13 @@ impl Rows for Table<'_> {
         let piece = &self.pieces[row];
         let color = match self.shadows {
             None => piece.color(),
+            Some(_) if piece.detail.is_additive => return None,
             Some((_, style)) => LinearRgba::BLACK.with_alpha(piece.color().alpha * style.darkness),
         };
         self.visibility.get(row).is_none_or(|visible| visible.get()).then(|| RowStyle {
             packed: pack_style(piece, color),
             image: piece.detail.image.id(),
+            is_additive: piece.detail.is_additive,
             layers: self.layers.get(row).unwrap_or_default(),
             tie: piece.detail.order,
         })

@@ -36,6 +36,7 @@ pub(super) enum Change {
 pub(super) struct RowStyle<'a> {
     pub packed: Packed,
     pub image: AssetId<Image>,
+    pub is_additive: bool,
     pub layers: &'a RenderLayers,
     pub tie: u32,
 }
@@ -189,7 +190,12 @@ impl Mirrors {
                 let style = rows.style(row);
                 let new = style.as_ref().map_or(Filing::NONE, |style| Filing {
                     tie: style.tie,
-                    group: order.find(page, style.image, style.layers, filed.group),
+                    group: order.find(
+                        page,
+                        (style.image, style.is_additive),
+                        style.layers,
+                        filed.group,
+                    ),
                 });
                 order.refile(slot, filed, new, z);
                 style.map_or([0; 8], |style| style.packed)

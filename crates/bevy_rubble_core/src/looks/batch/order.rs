@@ -18,6 +18,8 @@ use super::sorting::{Entry, Scratch, merge, sort};
 pub(super) struct GroupKey {
     /// Keeps each page of stamps apart, so that a change to one costs no more than that page.
     pub page: u64,
+    /// Before the image, so that at one z light is added last.
+    pub is_additive: bool,
     pub image: AssetId<Image>,
     pub layers: RenderLayers,
 }
@@ -79,18 +81,23 @@ impl Order {
     pub fn find(
         &mut self,
         page: u64,
-        image: AssetId<Image>,
+        (image, is_additive): (AssetId<Image>, bool),
         layers: &RenderLayers,
         likely: u32,
     ) -> u32 {
         let fits = |Group { key, .. }: &Group| {
-            key.page == page && key.image == image && key.layers == *layers
+            key.page == page
+                && key.image == image
+                && key.is_additive == is_additive
+                && key.layers == *layers
         };
         if self.groups.get(likely as usize).is_some_and(fits) {
             return likely;
         }
-        *self.by_key.entry(GroupKey { page, image, layers: layers.clone() }).or_insert_with_key(
-            |key| {
+        *self
+            .by_key
+            .entry(GroupKey { page, is_additive, image, layers: layers.clone() })
+            .or_insert_with_key(|key| {
                 let slots = RawBufferVec::new(BufferUsages::VERTEX);
                 let group = Group {
                     key: key.clone(),
@@ -106,8 +113,7 @@ impl Order {
                     None => self.groups.push(group),
                 }
                 number
-            },
-        )
+            })
     }
 
     /// Gives `slot` a new z, as a sort key.

@@ -29,7 +29,7 @@ use super::mirror::Mirrors;
 pub(super) struct BatchPipeline {
     layout: BindGroupLayoutDescriptor,
     shader: Handle<Shader>,
-    by_view_key: HashMap<Mesh2dPipelineKey, CachedRenderPipelineId>,
+    by_view_key: HashMap<(Mesh2dPipelineKey, bool), CachedRenderPipelineId>,
 }
 
 impl FromWorld for BatchPipeline {
@@ -52,10 +52,11 @@ impl BatchPipeline {
     pub fn for_view(
         &mut self,
         key: Mesh2dPipelineKey,
+        is_additive: bool,
         meshes: &Mesh2dPipeline,
         cache: &PipelineCache,
     ) -> Option<CachedRenderPipelineId> {
-        if let Some(&known) = self.by_view_key.get(&key) {
+        if let Some(&known) = self.by_view_key.get(&(key, is_additive)) {
             return Some(known);
         }
         let no_mesh =
@@ -71,8 +72,24 @@ impl BatchPipeline {
             [VertexFormat::Uint32],
         )];
         pipeline.vertex.shader = self.shader.clone();
-        pipeline.fragment.as_mut()?.shader = self.shader.clone();
-        Some(*self.by_view_key.entry(key).or_insert(cache.queue_render_pipeline(pipeline)))
+        let fragment = pipeline.fragment.as_mut()?;
+        fragment.shader = self.shader.clone();
+        if is_additive {
+            let add = |src_factor| BlendComponent {
+                src_factor,
+                dst_factor: BlendFactor::One,
+                operation: BlendOperation::Add,
+            };
+            let blend =
+                BlendState { color: add(BlendFactor::SrcAlpha), alpha: add(BlendFactor::Zero) };
+            fragment.targets.iter_mut().flatten().for_each(|target| target.blend = Some(blend));
+        }
+        Some(
+            *self
+                .by_view_key
+                .entry((key, is_additive))
+                .or_insert(cache.queue_render_pipeline(pipeline)),
+        )
     }
 }
 

@@ -27,8 +27,8 @@ pub(super) fn pack_style(piece: &Piece, color: LinearRgba) -> Packed {
     let [red, green, blue, alpha] = scaled.to_array().map(|part| (part.to_bits() + 0x800) >> 12);
     let (cell, offset) = (piece.detail.cell.as_uvec4(), piece.detail.offset);
     [
-        piece.size.x.to_bits(),
-        piece.size.y.to_bits(),
+        piece.drawn_size().x.to_bits(),
+        piece.drawn_size().y.to_bits(),
         offset.x.to_bits(),
         offset.y.to_bits(),
         cell.x | cell.y << 16,

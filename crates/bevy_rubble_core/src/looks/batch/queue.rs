@@ -42,7 +42,12 @@ pub(super) fn queue_batches(
         else {
             continue;
         };
-        let Some(pipeline) = pipelines.for_view(key, &meshes, &cache) else { continue };
+        // Both at once, so that the first explosion does not wait for its pipeline.
+        let [Some(blending), Some(adding)] =
+            [false, true].map(|adds| pipelines.for_view(key, adds, &meshes, &cache))
+        else {
+            continue;
+        };
         let seen = mirrors
             .order
             .groups()
@@ -52,6 +57,8 @@ pub(super) fn queue_batches(
         let cuts = cuts(&groups, phase.items.values().map(|item| sort_key(item.sort_key.0)));
 
         for (number, entries) in numbers.into_iter().zip(groups) {
+            let pipeline =
+                if mirrors.order.group(number).key.is_additive { adding } else { blending };
             let mut start = 0;
             while let Some(&Entry { z, .. }) = entries.get(start)
                 && let Some(entity) = Entity::from_raw_u32(draws.runs.len() as u32)

@@ -160,6 +160,7 @@ impl Rows for PageRows<'_> {
         (row >= self.page.removed).then(|| RowStyle {
             packed: self.page.stamps[row][1],
             image: self.page.image.id(),
+            is_additive: false,
             layers: self.all.layers.unwrap_or(&self.page.layers),
             tie: row as u32,
         })

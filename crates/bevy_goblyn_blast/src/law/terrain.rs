@@ -1,0 +1,143 @@
+//! What chunks need to know of walls and hills.
+
+use bevy::prelude::*;
+
+use super::space::BlastSpace;
+
+/// Something for chunks to bounce off and lie on. To a terrain, a chunk is a ball.
+///
+/// [`TileTerrain`](crate::TileTerrain) and [`HeightTerrain`](crate::HeightTerrain) come built in. To
+/// answer from your own map or a physics engine, implement this on a read-only system parameter, and
+/// add a [`TerrainPlugin`](crate::TerrainPlugin).
+///
+/// Everything is in world space, and in 2D every z is 0.
+pub trait Terrain: Sync {
+    /// Where a ball whose centre moves `from` one point `to` another first touches the terrain.
+    /// One that touches at the start is only hit if it moves further in.
+    fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<TerrainHit>;
+
+    /// If a ball overlaps the terrain, a centre nearby at which it does not. Default: it never does.
+    fn push_out(&self, center: Vec3, radius: f32) -> Option<Vec3> {
+        _ = (center, radius);
+        None
+    }
+
+    /// The y of its lowest point. A chunk that has fallen below that for a second is despawned.
+    /// Default: it has no bottom.
+    fn bottom(&self) -> f32 {
+        f32::NEG_INFINITY
+    }
+
+    /// Where it has changed since the last step, so that the chunks there can fall or be pushed out.
+    /// One system asks once a step, so Bevy's change detection works. Saying too much costs only
+    /// time. Default: nowhere.
+    fn change(&self) -> TerrainChange {
+        TerrainChange::Nowhere
+    }
+}
+
+/// Where a moving ball first touches a [`Terrain`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TerrainHit {
+    /// How much of its way the ball has gone, from 0 to 1.
+    pub fraction: f32,
+    /// The direction out of the surface.
+    pub normal: Vec3,
+    /// How far the ball is sunk into the surface there.
+    pub(crate) depth: f32,
+}
+
+impl TerrainHit {
+    /// A touch after `fraction` of the way, on a surface that faces along `normal`.
+    pub fn new(fraction: f32, normal: Vec3) -> Self {
+        Self { fraction, normal, depth: 0. }
+    }
+
+    /// The earlier of two hits.
+    #[inline]
+    pub(crate) fn first(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        match (a, b) {
+            (Some(a), Some(b)) if b.fraction < a.fraction => Some(b),
+            _ => a.or(b),
+        }
+    }
+}
+
+/// Where a [`Terrain`] has changed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum TerrainChange {
+    /// It is as it was.
+    Nowhere,
+    /// Only within a box.
+    Within {
+        /// Its lowest corner.
+        min: Vec3,
+        /// Its highest corner.
+        max: Vec3,
+    },
+    /// Anything may have changed.
+    Everywhere,
+}
+
+impl TerrainChange {
+    /// A change that covers both.
+    pub(crate) fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Nowhere, change) | (change, Self::Nowhere) => change,
+            (Self::Within { min: a, max: b }, Self::Within { min, max }) => {
+                Self::Within { min: min.min(a), max: max.max(b) }
+            }
+            _ => Self::Everywhere,
+        }
+    }
+
+    /// Whether it is within `reach` of `point`, on each axis that `space` has.
+    #[inline]
+    pub(crate) fn is_near(self, point: Vec3, reach: f32, space: BlastSpace) -> bool {
+        match self {
+            Self::Within { min, max } => {
+                space.flatten((min - point).max(point - max)).max_element() <= reach
+            }
+            change => change == Self::Everywhere,
+        }
+    }
+}
+
+/// Two terrains as one. Either may be missing.
+pub(crate) struct Both<'a, A, B>(pub Option<&'a A>, pub Option<&'a B>);
+
+impl<A: Terrain, B: Terrain> Terrain for Both<'_, A, B> {
+    #[inline]
+    fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<TerrainHit> {
+        let first = self.0.and_then(|first| first.sweep(from, to, radius));
+        TerrainHit::first(first, self.1.and_then(|second| second.sweep(from, to, radius)))
+    }
+
+    fn push_out(&self, center: Vec3, radius: f32) -> Option<Vec3> {
+        let moved = self.0.and_then(|first| first.push_out(center, radius));
+        self.1.and_then(|second| second.push_out(moved.unwrap_or(center), radius)).or(moved)
+    }
+
+    fn bottom(&self) -> f32 {
+        self.0.map_or(f32::INFINITY, A::bottom).min(self.1.map_or(f32::INFINITY, B::bottom))
+    }
+}
+
+/// Whether `terrain` hides a victim of `radius` at `center` from a blast at `source`.
+pub(crate) fn is_behind_wall(
+    terrain: &dyn Terrain,
+    source: Vec3,
+    center: Vec3,
+    radius: f32,
+) -> bool {
+    // A grenade lies on the ground, and a victim's origin is often at its feet.
+    let clearance = source.distance(center) / 100.;
+    let [from, to] = [source, center].map(|end| terrain.push_out(end, clearance).unwrap_or(end));
+    let hit = terrain.sweep(from, to, 0.);
+    // A victim may itself be a part of the terrain, such as a crate that chunks land on.
+    hit.is_some_and(|hit| {
+        (from.lerp(to, hit.fraction) - center).abs().max_element() > 1.01 * radius
+    })
+}

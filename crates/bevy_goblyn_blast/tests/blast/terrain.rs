@@ -1,0 +1,424 @@
+//! Walls and hills.
+
+use bevy::ecs::system::SystemParam;
+use rubble_testkit::wild::{check, frame, number, vector};
+
+use super::*;
+
+const RADIUS: f32 = 4.;
+
+/// Tiles of 32 units, with the last row at y = 0.
+fn level(rows: &[&str]) -> TileTerrain {
+    let mut tiles = TileTerrain::new(Vec2::ZERO, 32.);
+    for (y, row) in (0..).zip(rows.iter().rev()) {
+        for (x, symbol) in (0..).zip(row.chars()) {
+            let tile = match symbol {
+                '#' => TerrainTile::Solid,
+                '-' => TerrainTile::OneWay,
+                '/' => TerrainTile::Slope { left: 0., right: 1. },
+                '\\' => TerrainTile::Slope { left: 1., right: 0. },
+                _ => TerrainTile::Empty,
+            };
+            tiles.set(IVec2::new(x, y), tile);
+        }
+    }
+    tiles
+}
+
+fn room() -> TileTerrain {
+    level(&[
+        "############",
+        "#          #",
+        "#       ## #",
+        "# ###      #",
+        "#       -- #",
+        "#  #       #",
+        "#\\ #  /\\  /#",
+        "############",
+    ])
+}
+
+const MIDDLE: Vec3 = Vec3::new(190., 150., 0.);
+
+fn app_on(in_space: BlastSpace, terrain: impl Resource) -> App {
+    // The floor would be in the way, if it still applied.
+    let mut app = app_in(space(in_space).with_floor(100.));
+    app.insert_resource(terrain);
+    app
+}
+
+fn balls(count: u32) -> Blastable {
+    Blastable::new(count).with_chunk_radius(RADIUS)
+}
+
+fn burst(app: &mut App, at: Vec3, chunks: Blastable, speed: f32) -> Vec<Entity> {
+    throw(app, at, chunks, Blast::new(at, 0.).with_launch(Launch::Radial).with_speed(speed))
+}
+
+fn resting_places(app: &mut App, chunks: &[Entity]) -> Vec<Vec3> {
+    settle(app);
+    chunks.iter().map(|&chunk| position(app, chunk)).collect()
+}
+
+/// The distance from a point to the room's surfaces, found without the plugin's geometry.
+fn clearance(tiles: &TileTerrain, point: Vec2, with_platforms: bool) -> f32 {
+    let cells =
+        (-1..=1).flat_map(|y| (-1..=1).map(move |x| tiles.cell_at(point) + IVec2::new(x, y)));
+    let distances = cells.flat_map(|cell| {
+        let (corner, tile) = (tiles.cell_rect(cell).min, tiles.get(cell));
+        (0..=320u16).filter_map(move |step| {
+            let share = f32::from(step) / 320.;
+            let (low, high) = match tile {
+                TerrainTile::Solid => (0., 1.),
+                TerrainTile::Slope { left, right } => (0., left.lerp(right, share)),
+                TerrainTile::OneWay if with_platforms => (1., 1.),
+                _ => return None,
+            };
+            let nearest = Vec2::new(share, ((point.y - corner.y) / 32.).clamp(low, high));
+            Some(point.distance(corner + nearest * 32.))
+        })
+    });
+    distances.fold(f32::INFINITY, f32::min)
+}
+
+#[test]
+fn in_a_closed_room_every_fast_chunk_rests_on_a_surface_at_the_same_spot_at_any_rate() {
+    for (bounce, drag) in [((0., 0.), 0.), ((0.5, 0.7), 0.), ((0.9, 1.), 0.), ((0.6, 0.9), 1.5)] {
+        let [slow, fast] = [15., 240.].map(|hz| {
+            let mut app = app_on(BlastSpace::SideView, room());
+            let chunks = burst(
+                &mut app,
+                MIDDLE,
+                balls(300).with_bounce(bounce.0, bounce.1).with_drag(drag),
+                3000.,
+            );
+            resting_places(app.set_frame(1. / hz), &chunks)
+        });
+        assert_eq!(slow, fast);
+        for place in slow.iter().map(|place| place.xy()) {
+            assert!(Rect::new(32., 32., 352., 224.).contains(place), "{place}");
+            assert!(clearance(&room(), place, false) > RADIUS - 0.01, "{place} is in a wall");
+            // On a surface that is at most 50 degrees steep, a step down brings it at least 0.64 as much nearer.
+            assert!(
+                clearance(&room(), place - Vec2::Y, true) < RADIUS - 0.55,
+                "{place} lies on nothing"
+            );
+        }
+        assert_quiet();
+    }
+}
+
+#[test]
+fn flight_clear_of_a_terrain_is_free_flight() {
+    let [free, swept] = [false, true].map(|has_terrain| {
+        let mut app = app_in(space(BlastSpace::SideView));
+        if has_terrain {
+            app.insert_resource(room());
+        }
+        let chunks =
+            burst(&mut app, Vec3::Y * 3000., balls(9).with_extra(balls(9).with_drag(2.)), 500.);
+        app.frames(50);
+        chunks.into_iter().map(|chunk| app.get::<Transform>(chunk)).collect::<Vec<_>>()
+    });
+    for (free, swept) in free.into_iter().zip(swept) {
+        assert_near(swept.translation, free.translation, 0.02);
+        assert_eq!(swept.rotation, free.rotation);
+    }
+}
+
+#[test]
+fn a_bounce_reports_its_normal_and_keeps_its_two_shares() {
+    let mut app = app_on(BlastSpace::Weightless2d, level(&["   #", "   #", "   #"]));
+    let aim = Blast::default()
+        .with_speed(500.)
+        .with_launch(Launch::Cone { direction: Vec3::new(4., 3., 0.), angle: 0. });
+    let chunk = throw(&mut app, Vec3::new(52., 10., 7.), balls(1).with_bounce(0.5, 0.8), aim)[0];
+    let landed = &landings(app.frames(7))[0];
+    assert_near(landed.position, [92., 40., 7.], 0.01);
+    assert_near(landed.normal * landed.speed, [-400., 0., 0.], 0.01);
+    assert_near(app.get::<Flight>(chunk).velocity, [-200., 240., 0.], 0.01);
+
+    for (in_space, normal) in [(BlastSpace::TopDown, Vec3::Z), (BlastSpace::SideView, Vec3::Y)] {
+        let mut app = app_in(space(in_space));
+        throw(&mut app, Vec3::ZERO, balls(1), blast());
+        assert_eq!(landings(app.set_frame(9.).frames(1))[0].normal, normal);
+    }
+}
+
+#[test]
+fn a_platform_lets_chunks_up_and_catches_them_and_they_fall_when_it_goes() {
+    let mut app = app_on(BlastSpace::SideView, level(&["---", "   ", "###"]));
+    let chunks = throw(&mut app, Vec3::new(48., 40., 0.), balls(1), Blast::new(Vec3::X * 48., 0.));
+    assert_near(resting_places(&mut app, &chunks)[0], [48., 96. + RADIUS, 0.], 0.01);
+    let mut set = |x, y, tile| {
+        app.world_mut().resource_mut::<TileTerrain>().set(IVec2::new(x, y), tile);
+        let wakes = app.frames(1).count::<With<Flight>>() + landings(&mut app).len() > 0;
+        let place = resting_places(&mut app, &chunks)[0];
+        landings(&mut app);
+        (wakes, place.y.round())
+    };
+    set(9, 9, TerrainTile::Solid);
+    assert_eq!(set(0, 2, TerrainTile::Empty), (false, 100.));
+    assert_eq!(set(1, 2, TerrainTile::Empty), (true, 36.));
+    // It is buried, and comes out at the nearest side.
+    assert_eq!(set(1, 1, TerrainTile::Slope { left: 0.5, right: 0.5 }), (true, 52.));
+    assert_quiet();
+}
+
+#[test]
+fn a_new_terrain_and_the_lack_of_one_each_take_the_chunks_over() {
+    let mut app = app_in(space(BlastSpace::SideView).with_floor(70.));
+    let chunks = burst(&mut app, Vec3::new(48., 200., 0.), balls(1), 0.);
+    let mut rest_after = |change: &dyn Fn(&mut World)| {
+        change(app.world_mut());
+        resting_places(app.frames(1), &chunks)[0].y.round()
+    };
+    assert_eq!(rest_after(&|_| {}), 70.);
+    assert_eq!(rest_after(&|world| world.insert_resource(level(&["###"]))), 36.);
+    assert_eq!(rest_after(&|world| world.insert_resource(level(&["###"; 2]))), 68.);
+    let lower_floor = |world: &mut World| {
+        world.resource_mut::<BlastSettings>().floor = -50.;
+        world.remove_resource::<TileTerrain>();
+    };
+    assert_eq!(rest_after(&lower_floor), -50.);
+}
+
+#[test]
+fn a_chunk_that_starts_in_a_solid_is_moved_out_and_one_that_falls_out_is_despawned() {
+    let mut app = app_on(BlastSpace::SideView, room());
+    for start in [[28., 130.], [190., 30.], [100., 140.], [190., 226.], [215., 40.]] {
+        let chunks = burst(&mut app, Vec2::from(start).extend(0.), balls(20), 300.);
+        for place in resting_places(&mut app, &chunks) {
+            assert!(
+                Rect::new(32., 32., 352., 224.).contains(place.xy())
+                    && clearance(&room(), place.xy(), false) > RADIUS - 0.01
+            );
+        }
+    }
+    let outside = burst(&mut app, Vec3::new(-500., 100., 0.), balls(20), 300.);
+    assert!(outside.iter().all(|&chunk| app.frames(1).exists(chunk)));
+    assert_eq!(app.frames(120).count::<With<Chunk>>(), 100);
+}
+
+#[test]
+fn from_above_tiles_are_walls_that_stand_on_the_ground() {
+    let mut app = app_on(BlastSpace::TopDown, level(&["#####", "#   #", "#   #", "#####"]));
+    let at = Vec3::new(80., 64., 0.);
+    let blast =
+        Blast::new(at, 0.).with_launch(Launch::Radial).with_speed(3000.).with_min_angle(30.);
+    let chunks = throw(&mut app, at, balls(200).with_bounce(0.5, 0.9), blast);
+    let places = resting_places(app.set_frame(1. / 15.), &chunks);
+    assert!(
+        places.iter().all(|place| Rect::new(35.99, 35.99, 124.01, 92.01).contains(place.xy())),
+        "{places:?}"
+    );
+}
+
+fn in_metres(height: impl Fn(Vec2) -> f32) -> App {
+    let mut app = app_on(
+        BlastSpace::YUp,
+        HeightTerrain::from_fn(Rect::new(-40., -40., 40., 40.), UVec2::splat(321), height),
+    );
+    app.world_mut().resource_mut::<BlastSettings>().gravity = 9.8;
+    app
+}
+
+#[test]
+fn on_hills_every_chunk_rests_on_the_ground_at_the_same_spot_at_any_rate() {
+    let hills = |xz: Vec2| 3. * (xz.x / 2.).sin() * (xz.y / 3.).cos();
+    let [slow, fast] = [15., 240.].map(|hz| {
+        let mut app = in_metres(hills);
+        let chunks = burst(
+            &mut app,
+            Vec3::Y,
+            Blastable::new(200).with_chunk_radius(0.1).with_bounce(0.4, 0.6),
+            12.,
+        );
+        resting_places(app.set_frame(1. / hz), &chunks)
+    });
+    assert_eq!(slow, fast);
+    for place in slow {
+        // On a slope of 50 degrees, a ball's centre is 1.56 radii above the ground under it.
+        assert!(
+            (0.085..0.17).contains(&(place.y - hills(place.xz()))),
+            "{place}: {}",
+            place.y - hills(place.xz())
+        );
+    }
+}
+
+#[test]
+fn chunks_rest_on_50_degrees_slide_down_steeper_slopes_and_come_to_rest_in_a_gully() {
+    let drop_on = |height: &dyn Fn(f32) -> f32| {
+        let mut app = in_metres(|xz| height(xz.x));
+        let chunks = burst(
+            &mut app,
+            Vec3::new(4., height(4.) + 0.5, 0.),
+            Blastable::new(1).with_chunk_radius(0.1),
+            0.,
+        );
+        let seconds = (0..600).find(|_| app.frames(1).count::<With<Resting>>() == 1).unwrap() / 60;
+        (position(&app, chunks[0]).x, seconds)
+    };
+    let ramp = |degrees: f32| move |x: f32| x.max(0.) * degrees.to_radians().tan();
+    assert!((drop_on(&ramp(49.9)).0 - 4.).abs() < 0.01);
+    for degrees in [50.5, 70., 85.] {
+        let (x, seconds) = drop_on(&ramp(degrees));
+        assert!(x.abs() < 0.15 && seconds < 5, "{degrees}: {x} after {seconds} s");
+    }
+    assert!(drop_on(&|x| 3. * x.abs()).0.abs() < 0.15);
+}
+
+#[test]
+fn a_blast_can_spare_what_is_behind_a_wall() {
+    for (stops, survivors) in [(false, [false; 4]), (true, [false, false, true, false])] {
+        let mut app = app_on(BlastSpace::SideView, level(&["      # ", "#     # ", "########"]));
+        // All but the last have their feet on the floor, as the blast has. The last is a tile itself.
+        let places = [(40., 32., 0.), (180., 32., 0.), (240., 32., 8.), (16., 48., 16.)];
+        let victims = places
+            .map(|(x, y, radius)| app.spawn((at(x, y), Blastable::new(0).with_radius(radius))));
+        app.trigger(Blast::new(Vec3::new(100., 32., 0.), 400.).with_stops_at_walls(stops)).update();
+        assert_eq!(victims.map(|victim| app.exists(victim)), survivors);
+    }
+}
+
+#[test]
+fn the_terrain_and_its_chunks_follow_an_origin_shift() {
+    let offset = Vec3::new(-1024., 512., 0.);
+    let [still, shifted] = [Vec3::ZERO, offset].map(|offset| {
+        let mut app = app_on(BlastSpace::SideView, room());
+        let chunks = burst(&mut app, MIDDLE, balls(100).with_bounce(0.3, 0.5), 500.);
+        app.frames(30).move_roots(offset).trigger(ShiftOrigin::new(offset));
+        resting_places(&mut app, &chunks)
+    });
+    let same = still
+        .iter()
+        .zip(shifted)
+        .filter(|(still, shifted)| (**still + offset).distance(*shifted) < 0.1);
+    assert!(same.count() >= 98);
+}
+
+#[test]
+fn a_steered_chunk_goes_where_it_is_sent_but_not_through_a_wall() {
+    let mut app = app_on(BlastSpace::Weightless2d, room());
+    let chunk = burst(&mut app, Vec3::new(200., 208., 0.), balls(1), 0.)[0];
+    for _ in 0..100 {
+        app.edit::<Flight>(chunk).velocity = Vec3::X * 900.;
+        app.update();
+    }
+    assert_near(position(&app, chunk), [352. - RADIUS, 208., 0.], 0.02);
+}
+
+#[test]
+fn a_games_own_terrain_may_read_transforms_and_says_when_it_is_missing() {
+    #[derive(Resource)]
+    struct Lift(Entity);
+
+    #[derive(SystemParam)]
+    struct Platform<'w, 's>(Res<'w, Lift>, Query<'w, 's, Ref<'static, Transform>>);
+
+    impl Terrain for Platform<'_, '_> {
+        fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<TerrainHit> {
+            let top = self.1.get(self.0.0).ok()?.translation.y + radius;
+            (to.y < top && to.y < from.y)
+                .then(|| TerrainHit::new((from.y - top) / (from.y - to.y), Vec3::Y))
+        }
+
+        fn change(&self) -> TerrainChange {
+            if self.1.get(self.0.0).is_ok_and(|lift| lift.is_changed()) {
+                TerrainChange::Everywhere
+            } else {
+                TerrainChange::Nowhere
+            }
+        }
+    }
+
+    let mut app = app_with((TerrainPlugin::<Platform>::default(), GoblynBlastPlugin::default()));
+    app.insert_resource(space(BlastSpace::SideView));
+    let chunks = burst(&mut app, Vec3::ZERO, balls(1), 0.);
+    assert_eq!(position(app.frames(9), chunks[0]), Vec3::ZERO);
+    assert_logged_once("their terrain cannot be read");
+    let lift = app.spawn(at(0., -50.));
+    assert_near(resting_places(app.insert_resource(Lift(lift)), &chunks)[0], [0., -46., 0.], 0.01);
+    assert_near(
+        resting_places(app.insert(lift, at(0., -90.)).frames(1), &chunks)[0],
+        [0., -86., 0.],
+        0.01,
+    );
+}
+
+#[test]
+fn a_bad_terrain_is_named_once_and_ignored() {
+    let hills = |side, samples, height| {
+        HeightTerrain::from_fn(Rect::new(0., 0., side, 9.), UVec2::splat(samples), move |_| height)
+    };
+    let cases = [
+        (hills(9., 1, 0.), "`samples` is [1, 1]"),
+        (hills(9., u32::MAX, 0.), "`samples`"),
+        (hills(0., 9, 0.), "`area` is 0 by 9"),
+        (hills(9., 9, f32::NAN), "`height` is NaN"),
+    ];
+    for (terrain, text) in cases {
+        let mut app = app_on(BlastSpace::YUp, terrain);
+        let chunks = burst(&mut app, Vec3::Y * 200., balls(1), 0.);
+        assert_eq!(resting_places(&mut app, &chunks)[0].y, 100.);
+        assert_logged_once(text);
+    }
+    app_on(BlastSpace::SideView, hills(9., 9, 0.)).frames(3);
+    assert_logged_once("it is 3D, but BlastSettings' `space` is SideView");
+    app_on(BlastSpace::SideView, TileTerrain::new(Vec2::ZERO, 0.)).frames(3);
+    assert_logged_once("`tile_size` is 0.0");
+    room().set(IVec2::MIN, TerrainTile::Solid);
+    assert_logged_once("`cell` is");
+}
+
+#[test]
+fn no_launch_or_terrain_panics_hangs_or_spoils_a_transform() {
+    let throws = (
+        vector(0., 300.),
+        vector(-1., 1.),
+        vector(0., 900.),
+        number(0., 9.),
+        number(-1., 2.),
+        frame(),
+    );
+    check(
+        (0..5usize, number(0.1, 64.), proptest::collection::vec(throws, 5)),
+        |(in_space, size, throws)| {
+            let mut tiles = TileTerrain::new(Vec2::ZERO, size);
+            (0..99).for_each(|index| {
+                tiles.set(
+                    IVec2::new(index * 7 % 11, index % 13 - 3),
+                    room().get(IVec2::new(index % 12, index % 8)),
+                )
+            });
+            let (mut app, mut seen) = (app_on(spaces::SPACES[in_space], tiles), 0);
+            app.insert_resource(HeightTerrain::from_fn(
+                Rect::new(0., 0., 9. * size, 300.),
+                UVec2::splat(9),
+                |xz| xz.x.sin() * size,
+            ));
+            for (at, direction, sizes, drag, scale, seconds) in throws {
+                let chunks = Blastable::new(2)
+                    .with_chunk_radius(sizes.x / 30.)
+                    .with_outward_speed(0.0..=sizes.y)
+                    .with_bounce(0.95, 1.);
+                let blast = Blast::new(Vec3::ZERO, 999.)
+                    .with_speed(sizes.z)
+                    .with_rethrow(true)
+                    .with_stops_at_walls(seen > 0);
+            let blast = blast.with_launch(Launch::Cone { direction, angle: 120. });
+                app.spawn((
+                    Transform::from_translation(at),
+                    chunks.with_drag(drag).with_gravity_scale(scale).with_face_velocity(true),
+                ));
+                app.trigger(blast).set_frame(seconds).frames(2);
+                for chunk in app.find::<With<Chunk>>() {
+                    assert!(app.get::<Transform>(chunk).is_finite());
+                    seen += 1;
+                }
+            }
+            seen > 0
+        },
+    );
+}
