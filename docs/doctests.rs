@@ -4,6 +4,7 @@
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("rockfield.md")]
 #[doc = include_str!("blasts.md")]
+#[doc = include_str!("terrain.md")]
 #[doc = include_str!("looks.md")]
 #[doc = include_str!("presets.md")]
 #[doc = include_str!("integrations.md")]

@@ -62,14 +62,19 @@ fn main() -> AppExit {
         .insert_resource(ClearColor(Color::srgb_u8(16, 13, 30)))
         .add_systems(Startup, (build_level, stack_crates).chain())
         .add_systems(Update, (patrol, raise_dust, stack_crates.run_if(every(9.))))
-        .add_systems(Update, (drop_grenade.run_if(every(3.)), lob.run_if(input_just_pressed(MouseButton::Left))))
+        .add_systems(
+            Update,
+            (drop_grenade.run_if(every(3.)), lob.run_if(input_just_pressed(MouseButton::Left))),
+        )
         .add_observer(go_off)
         .run()
 }
 
 fn cells() -> impl Iterator<Item = (IVec2, char)> {
     let rows = (0..).zip(LEVEL.iter().rev());
-    rows.flat_map(|(y, row)| (0..).zip(row.chars()).map(move |(x, symbol)| (IVec2::new(x, y), symbol)))
+    rows.flat_map(|(y, row)| {
+        (0..).zip(row.chars()).map(move |(x, symbol)| (IVec2::new(x, y), symbol))
+    })
 }
 
 fn build_level(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
@@ -90,19 +95,31 @@ fn build_level(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
     commands.insert_resource(tiles);
 
     let scaling_mode = ScalingMode::AutoMin { min_width: SIZE.x, min_height: SIZE.y };
-    let projection = OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() };
+    let projection =
+        OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() };
     commands.spawn((Camera2d, Msaa::Off, Projection::Orthographic(projection), middle));
     commands.spawn((
         Knight { heading: 1., swing: 1. },
         Sprite::from_image(images.add(paint_rows(&KNIGHT))),
         Transform::from_xyz(5.8 * TILE, TILE + 24., 1.).with_scale(Vec3::splat(3.)),
-        children![(Sword, Sprite::from_image(images.add(paint_rows(&SWORD))), bevy::sprite::Anchor::CENTER_LEFT)],
+        children![(
+            Sword,
+            Sprite::from_image(images.add(paint_rows(&SWORD))),
+            bevy::sprite::Anchor::CENTER_LEFT
+        )],
     ));
     let grenade = Look::images([images.add(paint_rows(&BOMB))]);
     commands.insert_resource(Art { crate_image: images.add(paint_crate()), grenade });
 }
 
-fn stack_crates(mut commands: Commands, art: Res<Art>, tiles: Res<TileTerrain>, crates: Query<&Transform, With<Blastable>>) {
+fn stack_crates(
+    mut commands: Commands,
+    art: Res<Art>,
+    tiles: Res<TileTerrain>,
+    crates: Query<&Transform, With<Blastable>>,
+) {
+    let mut coins = Blastable::coins().with_lifetime(8.).with_shrink(0.3);
+    coins.chunks = 3;
     let victim = Blastable::from_grid(ChunkGrid::new(3, 3, Vec2::splat(TILE)))
         .with_radius(TILE / 2.)
         .with_kind(WOOD)
@@ -114,11 +131,12 @@ fn stack_crates(mut commands: Commands, art: Res<Art>, tiles: Res<TileTerrain>, 
         .with_lifetime_spread(0.3)
         .with_fade(0.6)
         .with_extra(Blastable::smoke().scaled(0.7).with_drag(12.).with_lifetime(0.8))
-        .with_extra(Blastable::coins().with_lifetime(8.).with_shrink(0.3));
+        .with_extra(coins);
     for (cell, _) in cells().filter(|&(_, symbol)| symbol == 'c') {
         let at = tiles.cell_rect(cell).center().extend(0.);
         if crates.iter().all(|standing| standing.translation != at) {
-            let sprite = Sprite { custom_size: Some(Vec2::splat(TILE)), ..art.crate_image.clone().into() };
+            let sprite =
+                Sprite { custom_size: Some(Vec2::splat(TILE)), ..art.crate_image.clone().into() };
             commands.spawn((sprite, victim.clone(), Transform::from_translation(at)));
         }
     }
@@ -137,7 +155,9 @@ fn patrol(
     for (entity, thing, chunk) in &things {
         let offset = (thing.translation() - at).with_z(0.);
         match chunk {
-            Some(chunk) if chunk.kind == COIN && offset.length() < 24. => commands.entity(entity).despawn(),
+            Some(chunk) if chunk.kind == COIN && offset.length() < 24. => {
+                commands.entity(entity).despawn()
+            }
             None if offset.distance(ahead * 45.) < 20. && knight.swing > 0.4 => {
                 knight.swing = 0.;
                 let swing = Launch::Cone { direction: ahead + Vec3::Y * 0.9, angle: 35. };
@@ -157,18 +177,20 @@ fn patrol(
     pose.scale.x = 3. * knight.heading;
     pose.rotation = Quat::from_rotation_z(0.06 * (at.x / 9.).sin());
     let raised = EaseFunction::CubicIn.sample_clamped(knight.swing / 0.45);
-    **sword = Transform::from_xyz(3., -2., 0.1).with_rotation(Quat::from_rotation_z(1.5 * raised - 0.3));
+    **sword =
+        Transform::from_xyz(3., -2., 0.1).with_rotation(Quat::from_rotation_z(1.5 * raised - 0.3));
 }
 
 /// A grenade is a chunk too: it bounces about until its lifetime is up.
 fn throw_grenade(commands: &mut Commands, art: &Art, from: Vec3, velocity: Vec3) {
-    let grenade = Blastable::new(1).with_kind(GRENADE).with_chunk_radius(11.).with_look(art.grenade.clone());
+    let grenade =
+        Blastable::new(1).with_kind(GRENADE).with_chunk_radius(11.).with_look(art.grenade.clone());
     let grenade = grenade.with_bounce(0.4, 0.6).with_lifetime(1.1);
     commands.trigger(ThrowChunks::at(from, grenade).with_velocity(velocity));
 }
 
 fn drop_grenade(mut commands: Commands, art: Res<Art>, mut turn: Local<usize>) {
-    let speed = [260., -560., -60.][*turn % 3];
+    let speed = [360., -700., -120.][*turn % 3];
     *turn += 1;
     throw_grenade(&mut commands, &art, Vec3::new(10.5, 10.5, 0.) * TILE, Vec3::X * speed);
 }
@@ -180,7 +202,9 @@ fn lob(
     camera: Single<(&Camera, &GlobalTransform)>,
     knight: Single<&Transform, With<Knight>>,
 ) {
-    if let Some(Ok(target)) = window.cursor_position().map(|at| camera.0.viewport_to_world_2d(camera.1, at)) {
+    if let Some(Ok(target)) =
+        window.cursor_position().map(|at| camera.0.viewport_to_world_2d(camera.1, at))
+    {
         // It passes the pointer after half a second.
         let velocity = (target - knight.translation.xy()) * 2. + Vec2::Y * 450.;
         throw_grenade(&mut commands, &art, knight.translation, velocity.extend(0.));
@@ -206,27 +230,52 @@ fn raise_dust(mut commands: Commands, mut landings: MessageReader<ChunkLanded>) 
 // The rest stands in for image files.
 
 const KNIGHT: [&str; 16] = [
-    "   rrrr     ", "  rrkkkkk   ", " rrkwwwwsk  ", " r kwssssk  ", "   kwskkkk  ", "   kwssksk  ", "   kssssk   ", "  kkbbbbkk  ",
-    " kwkbbybbk  ", " kskbyyybk  ", " kskbbybbk  ", "  kkkkkkkk  ", "   kbbbbbk  ", "   kskkksk  ", "   ksk ksk  ", "   kkkk kkk ",
+    "   rrrr     ",
+    "  rrkkkkk   ",
+    " rrkwwwwsk  ",
+    " r kwssssk  ",
+    "   kwskkkk  ",
+    "   kwssksk  ",
+    "   kssssk   ",
+    "  kkbbbbkk  ",
+    " kwkbbybbk  ",
+    " kskbyyybk  ",
+    " kskbbybbk  ",
+    "  kkkkkkkk  ",
+    "   kbbbbbk  ",
+    "   kskkksk  ",
+    "   ksk ksk  ",
+    "   kkkk kkk ",
 ];
 const SWORD: [&str; 3] = ["  y              ", "yyywwwwwwwwwwwwww", "  ysssssssssssss "];
-const BOMB: [&str; 8] = ["     yy ", "  kkky  ", " krrrrk ", "krwrrrrk", "krrrrrrk", "krrrrrrk", " krrrrk ", "  kkkk  "];
+const BOMB: [&str; 8] = [
+    "     yy ", "  kkky  ", " krrrrk ", "krwrrrrk", "krrrrrrk", "krrrrrrk", " krrrrk ", "  kkkk  ",
+];
 
 fn paint(size: UVec2, color: impl Fn(u32, u32) -> u32) -> Image {
-    let pixels = (0..size.x * size.y).flat_map(|index| color(index % size.x, index / size.x).to_be_bytes());
+    let pixels =
+        (0..size.x * size.y).flat_map(|index| color(index % size.x, index / size.x).to_be_bytes());
     let size = Extent3d { width: size.x, height: size.y, ..default() };
-    Image::new(size, TextureDimension::D2, pixels.collect(), TextureFormat::Rgba8UnormSrgb, default())
+    Image::new(
+        size,
+        TextureDimension::D2,
+        pixels.collect(),
+        TextureFormat::Rgba8UnormSrgb,
+        default(),
+    )
 }
 
 fn paint_rows(rows: &[&str]) -> Image {
-    paint(UVec2::new(rows[0].len() as u32, rows.len() as u32), |x, y| match rows[y as usize].as_bytes()[x as usize] {
-        b'k' => 0x14101eff,
-        b'w' => 0xf2f4ffff,
-        b's' => 0x9aa4c4ff,
-        b'b' => 0x3a6fd8ff,
-        b'r' => 0xe0403cff,
-        b'y' => 0xffd050ff,
-        _ => 0,
+    paint(UVec2::new(rows[0].len() as u32, rows.len() as u32), |x, y| {
+        match rows[y as usize].as_bytes()[x as usize] {
+            b'k' => 0x14101eff,
+            b'w' => 0xf2f4ffff,
+            b's' => 0x9aa4c4ff,
+            b'b' => 0x3a6fd8ff,
+            b'r' => 0xe0403cff,
+            b'y' => 0xffd050ff,
+            _ => 0,
+        }
     })
 }
 
@@ -245,12 +294,15 @@ fn paint_level(tiles: &TileTerrain) -> Image {
     let size = (SIZE / TILE * 16.).as_uvec2();
     let tile_at = |x: u32, up: u32| tiles.get(UVec2::new(x / 16, up / 16).as_ivec2());
     let is_wall = |x: u32, up: u32| match tile_at(x, up) {
-        TerrainTile::Slope { left, right } => (up % 16) as f32 / 16. < left.lerp(right, (x % 16) as f32 / 15.),
+        TerrainTile::Slope { left, right } => {
+            (up % 16) as f32 / 16. < left.lerp(right, (x % 16) as f32 / 15.)
+        }
         tile => tile == TerrainTile::Solid || up >= size.y,
     };
     paint(size, |x, y| {
         let (up, along) = (size.y - 1 - y, x + y / 8 % 2 * 8);
-        let (is_joint, brick) = (y % 8 == 7 || along % 16 == 0, ((along / 16 * 7 + y / 8 * 13) % 11 % 3) as usize);
+        let (is_joint, brick) =
+            (y % 8 == 7 || along % 16 == 0, ((along / 16 * 7 + y / 8 * 13) % 11 % 3) as usize);
         match (is_wall(x, up), tile_at(x, up) == TerrainTile::OneWay, y % 16) {
             (true, ..) if !is_wall(x, up + 1) => 0x8fd060ff,
             (true, ..) if !is_wall(x, up + 2 + x * x % 7 / 3) => 0x4c9448ff,

@@ -19,7 +19,8 @@ impl Boom {
         Self {
             at,
             preset: "presets/goblyn_stomp/stomp.blast.ron",
-            color: Color::srgb(0.7, 0.85, 1.), is_fiery: false,
+            color: Color::srgb(0.7, 0.85, 1.),
+            is_fiery: false,
         }
     }
 
@@ -27,14 +28,17 @@ impl Boom {
         Self {
             at,
             preset: "presets/goblyn_stomp/mine.blast.ron",
-            color: Color::srgb(1., 0.75, 0.35), is_fiery: true,
+            color: Color::srgb(1., 0.75, 0.35),
+            is_fiery: true,
         }
     }
 }
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(ChunkLooks::default().with_shadow(0.4)).add_observer(boom).add_observer(
-        |_: On<NewRound>, mut commands: Commands| commands.insert_resource(Remains::new(200_000, REMAINS_Z)),
+        |_: On<NewRound>, mut commands: Commands| {
+            commands.insert_resource(Remains::new(200_000, REMAINS_Z))
+        },
     );
 }
 
@@ -47,7 +51,8 @@ fn boom(
     let blast = blasts.get_or_default(boom.preset).with_source(boom.at);
     let dust = victims.get_or_default("presets/goblyn_stomp/dust.blastable.ron");
     commands.spawn(shockwave(&server, boom.at.with_z(0.5), blast.radius, boom.color));
-    let along_the_ground = Blast::new(boom.at, 0.).with_launch(Launch::Radial).with_speed(6. * blast.radius);
+    let along_the_ground =
+        Blast::new(boom.at, 0.).with_launch(Launch::Radial).with_speed(6. * blast.radius);
     commands.trigger(ThrowChunks::new(boom.at, dust, along_the_ground));
     if boom.is_fiery {
         commands.trigger(ThrowChunks::at(boom.at, Blastable::explosion()));

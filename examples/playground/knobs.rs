@@ -68,8 +68,19 @@ pub struct Settings {
 impl Tuning {
     pub fn settings(&self) -> Settings {
         let [rocks, x, y, spread, radius, spin, margin, parallax, blasts @ ..] = self.0;
-        let [reach, speed, min_angle, chunks, jitter, up, along, lifetime, gravity, flight @ ..] = blasts;
-        let [angle, outward, drag, gravity_scale, lifetime_spread, size_spread, faces, spark_count, time_scale] = flight;
+        let [reach, speed, min_angle, chunks, jitter, up, along, lifetime, gravity, flight @ ..] =
+            blasts;
+        let [
+            angle,
+            outward,
+            drag,
+            gravity_scale,
+            lifetime_spread,
+            size_spread,
+            faces,
+            spark_count,
+            time_scale,
+        ] = flight;
         let launch = match angle {
             0. => Launch::Fountain,
             180. => Launch::Radial,
@@ -87,12 +98,20 @@ impl Tuning {
             blast: Blast::new(Vec3::ZERO, reach)
                 .with_speed(speed)
                 .with_min_angle(min_angle)
-                .with_launch(launch).with_rethrow(true),
+                .with_launch(launch)
+                .with_rethrow(true),
             victim: Blastable::new(chunks as u32)
                 .with_jitter(jitter)
                 .with_bounce(up, along)
                 .with_lifetime(lifetime)
-                .with_fade(0.5).with_outward_speed(outward / 3.0..=outward).with_drag(drag).with_gravity_scale(gravity_scale).with_lifetime_spread(lifetime_spread).with_size_spread(size_spread).with_face_velocity(faces > 0.).with_extra(sparks),
+                .with_fade(0.5)
+                .with_outward_speed(outward / 3.0..=outward)
+                .with_drag(drag)
+                .with_gravity_scale(gravity_scale)
+                .with_lifetime_spread(lifetime_spread)
+                .with_size_spread(size_spread)
+                .with_face_velocity(faces > 0.)
+                .with_extra(sparks),
             world: BlastSettings::default().with_gravity(gravity).with_time_scale(time_scale),
         }
     }

@@ -11,11 +11,7 @@ const FORESIGHT: f32 = 0.6;
 /// The part of each quarter of a minute in which it rams, in seconds.
 const RECKLESS: std::ops::Range<f32> = 11.0..13.5;
 
-pub fn steer(
-    round: Res<Round>,
-    ship: Single<(&mut Ship, &Transform)>,
-    mut rocks: SolidRocks,
-) {
+pub fn steer(round: Res<Round>, ship: Single<(&mut Ship, &Transform)>, mut rocks: SolidRocks) {
     let (mut ship, pose) = ship.into_inner();
     let dodges = rocks.iter().map(|(rock, at, drift)| {
         let (offset, closing) =

@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use rubble_demo_shell::{Presets, Round, Shake, shockwave};
 
-use crate::{field::SolidRocks, ship::{self, Ship}};
+use crate::{
+    field::SolidRocks,
+    ship::{self, Ship},
+};
 
 pub fn collide(
     mut commands: Commands,
@@ -25,11 +28,12 @@ pub fn collide(
         blasts.get_or_default("presets/rockdodger/crash.blast.ron").with_source(pose.translation);
     commands.spawn(shockwave(
         &server,
-        pose.translation.with_z(3.),
+        pose.translation.with_z(-0.5),
         blast.radius,
-        Color::srgb(1., 0.8, 0.5),
+        Color::srgb(0.9, 0.35, 0.15),
     ));
-    commands.trigger(ThrowChunks::at(pose.translation.with_z(1.), Blastable::explosion().scaled(1.3)));
+    commands
+        .trigger(ThrowChunks::at(pose.translation.with_z(1.), Blastable::explosion().scaled(1.3)));
     if round.is_lost() {
         let wreck = victims.get_or_default("presets/rockdodger/wreck.blastable.ron");
         commands.entity(entity).insert(wreck);

@@ -30,7 +30,11 @@ pub fn plugin(app: &mut App) {
 fn spawn_layers(_: On<NewRound>, mut commands: Commands, server: Res<AssetServer>) {
     let layer = |name: &str| {
         let path = |kind| format!("presets/rockdodger/{name}.{kind}.ron");
-        (InRound, Preset::<Rockfield>::new(server.load(path("rockfield"))), Preset::<Look>::new(server.load(path("look"))))
+        (
+            InRound,
+            Preset::<Rockfield>::new(server.load(path("rockfield"))),
+            Preset::<Look>::new(server.load(path("look"))),
+        )
     };
     commands.spawn_batch(["far_stars", "near_stars", "far_rocks"].map(layer));
     let pieces = Preset::<Blastable>::new(server.load("presets/rockdodger/rock.blastable.ron"));

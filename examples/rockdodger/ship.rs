@@ -85,7 +85,9 @@ pub fn exhaust(
         return;
     };
     let source = pose.translation.with_z(1.);
-    let jet = Blast::new(source, 0.).with_speed(480.).with_launch(Launch::Cone { direction: *back, angle: 9. });
+    let jet = Blast::new(source, 0.)
+        .with_speed(480.)
+        .with_launch(Launch::Cone { direction: *back, angle: 9. });
     ship.puffs += PUFFS_A_SECOND * burn;
     while ship.puffs >= 1. {
         ship.puffs -= 1.;

@@ -3,12 +3,14 @@
 mod batches;
 mod determinism;
 mod direct_motion;
+mod effects;
 mod hosts;
 mod layers;
 mod memory;
 mod pictures;
 mod pinned;
 mod presets;
+mod rock_victims;
 mod saving;
 mod scene;
 mod studio;

@@ -133,6 +133,37 @@ fn things_at_many_depths(studio: &mut Studio, shots: &mut Shots) {
     [field, floor].into_iter().for_each(|entity| _ = studio.app.world_mut().despawn(entity));
 }
 
+fn effects(studio: &mut Studio, shots: &mut Shots) {
+    let sprite =
+        Sprite { custom_size: Some(Vec2::splat(200.)), ..studio.add(gradient(90, 90, 0)).into() };
+    let victim = Blastable::from_grid(ChunkGrid::new(3, 3, Vec2::splat(200.)))
+        .with_look(Look::default().with_shards(true));
+    // One of each, since sprites at one z have no set order.
+    let [smoke, coin] = [Blastable::smoke(), Blastable::coins()].map(|mut effect| {
+        effect.chunks = 1;
+        effect.scaled(6.)
+    });
+    studio.app.insert_resource(ChunkLooks::default().with_shadow(0.));
+    let victim = victim
+        .with_outward_speed(300.0..=300.0)
+        .with_spin(0.0..=0.0)
+        .with_gravity_scale(0.)
+        .with_height(200.);
+    studio.app.spawn((
+        sprite,
+        Transform::from_xyz(0., -200., 0.),
+        victim
+            .with_extra(smoke.with_height(200.).with_drag(30.))
+            .with_extra(coin.with_height(200.).with_drag(30.)),
+    ));
+    studio.app.trigger(Blast::new(Vec3::ZERO, 300.).with_speed(0.));
+    for name in ["shards, a curve and a flipbook", "a little later"] {
+        studio.app.frames(7);
+        shots.push((name, true, studio.shoot()));
+    }
+    studio.app.trigger(ClearChunks);
+}
+
 fn a_busy_upload_queue(studio: &mut Studio, shots: &mut Shots) {
     studio.app.insert_resource(RenderAssetBytesPerFrame::new(1 << 20));
     let art = studio.add(gradient(16, 16, 9));
@@ -160,7 +191,7 @@ fn batches_and_direct_motion_show_what_sprites_show() {
 
     let play = |mut studio: Studio| {
         let mut shots = vec![("nothing", false, studio.shoot())];
-        for scene in [moving_things, things_at_many_depths, a_busy_upload_queue] {
+        for scene in [moving_things, things_at_many_depths, effects, a_busy_upload_queue] {
             scene(&mut studio, &mut shots);
         }
         assert_quiet();
@@ -302,5 +333,28 @@ fn a_batch_grows_and_shrinks_and_says_when_the_device_is_full() {
     }
     studio.app.world_mut().despawn(field);
     assert!(studio.shoot() == blank);
+    assert_quiet();
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn additive_pieces_add_their_light_and_cast_no_shadow() {
+    let mut studio = Studio::new((), BatchPlugin);
+    studio.app.insert_resource(ClearColor(LinearRgba::rgb(0., 0.2, 0.5).into()));
+    let (blank, white) = (studio.shoot(), studio.add(Image::default()));
+    let look =
+        Look::images([white]).with_tint(LinearRgba::new(0.4, 0.2, 0., 0.5)).with_additive(true);
+    let chunks = Blastable::new(2).with_chunk_radius(20.).with_height(100.).with_look(look);
+    studio.app.trigger(ThrowChunks::at(Vec3::NEG_Y * 100., chunks));
+    let shot = studio.shoot();
+    let middle = 4 * (studio::SIZE.x * (studio::SIZE.y + 1) / 2) as usize;
+    let expected = Srgba::from(LinearRgba::rgb(0.4, 0.4, 0.5)).to_u8_array();
+    assert!(
+        difference(&shot[middle..middle + 4], &expected) == 0.,
+        "{:?}",
+        &shot[middle..middle + 4]
+    );
+    let lower_part = shot.len() * 2 / 3..;
+    assert!(shot[lower_part.clone()] == blank[lower_part]);
     assert_quiet();
 }

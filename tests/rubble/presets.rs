@@ -122,6 +122,15 @@ fn short_forms_read_as_the_long_ones() {
     );
     same::<Blastable>("grid: (3, 4)", "grid: (columns: 3, rows: 4)");
     same::<Blastable>("grid: (rows: 3, size: 48)", "grid: (rows: 3, size: (48, 48))");
+    same::<Blast>("launch: Cone((1, 0), 25)", "launch: Cone(direction: (1, 0, 0), angle: 25)");
+    same::<Blastable>(
+        "extras: [(spin: 2), (outward_speed: [1, 2], look: (art: Atlas(\"a.png\", 4, 2)))]",
+        "extras: [(spin: (min: 2, max: 2)), (outward_speed: (min: 1, max: 2), look: (art: Atlas(image: \"a.png\", columns: 4, rows: 2)))]",
+    );
+    same::<Look>(
+        "tint: \"f00\", size_over_life: [1, 2]",
+        "tint: (1, 0, 0, 1), size_over_life: [1.0, 2.0]",
+    );
     let named = Rockfield::from_ron(
         "#![enable(implicit_some)]\nRockfield(radius: Span(min: 1, max: 2), amount: 5)",
     );
@@ -154,6 +163,12 @@ fn every_other_slip_names_its_setting_and_shows_its_long_form() {
         (false, "chunks: -4", "chunks: 4"),
         (false, "chunks: 4 kind: 2", "chunks: 4,"),
         (false, "grid: 3x3", "grid: (columns: 3"),
+        (false, "extras: (chunks: 5)", "extras: [(chunks: 5"),
+        (false, "extras: [(), (drag: lots)]", "drag: 2.5"),
+        (false, "extras: [(darg: 2)]", "`darg`"),
+        (false, "look: (tint: \"orange\")", "\"orange\" is not a colour"),
+        (false, "look: (art: Smok)", "`Smoke`"),
+        (false, "look: (art: Images([\"a.png#\"]))", "is not the path of an image"),
     ];
     for (is_field, slip, form) in slips {
         let error = error(is_field, &format!("(\nspin: (1,\n2),\n{slip},\n)"));
@@ -197,6 +212,7 @@ fn every_setting_has_a_long_form_to_show_and_that_form_reads() {
     check::<Rockfield>();
     check::<Blastable>();
     check::<Blast>();
+    check::<Look>();
 }
 
 #[test]
@@ -210,6 +226,7 @@ fn the_demos_presets_are_valid() {
             Some("rockfield") => Rockfield::from_ron(&text).err(),
             Some("blastable") => Blastable::from_ron(&text).err(),
             Some("blast") => Blast::from_ron(&text).err(),
+            Some("look") => Look::from_ron(&text).err(),
             _ => panic!("no plugin loads {name}"),
         };
         assert!(error.is_none(), "{name}: {error:?}");
@@ -303,6 +320,35 @@ fn blasts_and_victims_hot_reload_but_a_shattered_victim_stays_shattered() {
     assert!(app.world().get::<Blastable>(near).is_none());
     let second = blast(&app).unwrap();
     assert_eq!(app.trigger(second).frames(1).count::<With<Chunk>>(), 9);
+}
+
+#[test]
+fn a_look_hot_reloads_with_its_art() {
+    let (mut app, folder, server) = watching("look");
+    app.init_asset::<Image>().register_asset_loader(bevy::image::ImageLoader::new(default()));
+    for name in ["rocks.png", "star.png"] {
+        fs::copy(
+            PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("assets/art").join(name),
+            folder.join(name),
+        )
+        .unwrap();
+    }
+    fs::write(folder.join("ice.look.ron"), "(art: Atlas(\"rocks.png\", 4, 2))").unwrap();
+    fs::write(folder.join("fx.blastable.ron"), "(look: (art: Images([\"star.png\"])))").unwrap();
+    let field = app.spawn((field(0), Preset::<Look>::new(server.load("ice.look.ron"))));
+    let rock = app.spawn(Rock::new(field, 9.).with_variant(5));
+    let shows = |app: &App, name: &'static str| {
+        app.world().get::<Sprite>(rock).and_then(|it| it.image.path()) == Some(&name.into())
+    };
+    wait_until(&mut app, |app| shows(app, "rocks.png"));
+    assert_eq!(app.get::<Sprite>(rock).rect, Some(Rect::new(128., 128., 256., 256.)));
+
+    let _effect: Handle<Blastable> = server.load("fx.blastable.ron");
+    wait_until(&mut app, |_| server.get_path_id("star.png").is_some_and(|id| server.is_loaded(id)));
+    fs::write(folder.join("ice.look.ron"), "(art: Images([\"star.png\"]), tint: \"#00f\")")
+        .unwrap();
+    wait_until(&mut app, |app| shows(app, "star.png"));
+    assert_eq!(app.get::<Piece>(rock).tint, LinearRgba::BLUE);
 }
 
 #[test]

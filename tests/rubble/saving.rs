@@ -20,6 +20,8 @@ fn save(app: &mut App) -> String {
         .allow_resource::<BlastSettings>()
         .allow_resource::<BlastState>()
         .allow_resource::<RubbleRng>()
+        .allow_resource::<TileTerrain>()
+        .allow_resource::<HeightTerrain>()
         .deny_component::<GlobalTransform>()
         .deny_component::<TransformTreeChanged>()
         .extract_entities(entities.into_iter())
@@ -67,6 +69,32 @@ fn a_world_saved_in_mid_flight_continues_bit_for_bit() {
         let mut original = played(space, 60);
         assert!(original.count::<With<Flight>>() > 0);
         let mut loaded = load(&save(&mut original));
+        let [original, loaded] = [&mut original, &mut loaded].map(|app| {
+            scene::play(app, SAVED_AFTER..200);
+            scene::describe(app)
+        });
+        assert!(original.len() > 100 && original == loaded, "{space:?}");
+        assert_quiet();
+    }
+}
+
+#[test]
+fn a_world_with_terrain_and_every_sort_of_chunk_continues_bit_for_bit() {
+    for space in [BlastSpace::TopDown, BlastSpace::SideView, BlastSpace::YUp] {
+        let mut original = app_with(scene::plugin);
+        scene::populate(&mut original, space, 60);
+        scene::add_effects_and_terrain(&mut original);
+        scene::play(&mut original, 0..SAVED_AFTER);
+        assert!(original.count::<(With<TerrainPath>, With<ChunkTraits>)>() > 0);
+        let mut loaded = load(&save(&mut original));
+        let victims = |app: &mut App| {
+            app.placed::<Chunk>()
+                .iter()
+                .map(|(_, it)| it.victim)
+                .collect::<std::collections::HashSet<_>>()
+                .len()
+        };
+        assert_eq!(victims(&mut loaded), victims(&mut original));
         let [original, loaded] = [&mut original, &mut loaded].map(|app| {
             scene::play(app, SAVED_AFTER..200);
             scene::describe(app)

@@ -38,6 +38,36 @@ pub fn populate(app: &mut App, space: BlastSpace, rocks: u32) {
     ));
 }
 
+/// Adds walls or hills, and a field whose rocks throw chunks with every flight setting.
+pub fn add_effects_and_terrain(app: &mut App) {
+    let sparks = Blastable::new(3)
+        .with_drag(2.)
+        .with_gravity_scale(0.5)
+        .with_face_velocity(true)
+        .with_priority(1);
+    let sparks = sparks.with_lifetime(2.).with_lifetime_spread(0.5).with_size_spread(0.5);
+    let victim =
+        Blastable::from_grid(default()).with_outward_speed(50.0..=200.0).with_bounce(0.5, 0.8);
+    app.spawn((field(30), BlastableRocks, victim.with_extra(sparks)));
+    if app.world().resource::<BlastSettings>().space == BlastSpace::YUp {
+        let hills = |xz: Vec2| 90. * ops::sin(xz.x / 70.) * ops::cos(xz.y / 90.) - 300.;
+        app.insert_resource(HeightTerrain::from_fn(
+            Rect::new(-900., -900., 900., 900.),
+            UVec2::splat(33),
+            hills,
+        ));
+        return;
+    }
+    let mut tiles = TileTerrain::new(Vec2::ZERO, 40.);
+    let shapes =
+        [TerrainTile::Solid, TerrainTile::OneWay, TerrainTile::Slope { left: 0.25, right: 1. }];
+    for x in -20..20 {
+        tiles.set(IVec2::new(x, -10), TerrainTile::Solid);
+        tiles.set(IVec2::new(x, x * 7 % 9), shapes[x.rem_euclid(3) as usize]);
+    }
+    app.insert_resource(tiles);
+}
+
 /// Does what the game does in `frame`, and leaves any blast waiting.
 pub fn act(app: &mut App, frame: u32) {
     let ship = app.find::<With<Ship>>()[0];
@@ -47,6 +77,9 @@ pub fn act(app: &mut App, frame: u32) {
     }
     for entity in app.find::<(With<Rock>, With<Drift>, Without<VictimVelocity>)>() {
         let (rock, drift) = (app.get::<Rock>(entity), app.get::<Drift>(entity));
+        if app.world().get::<BlastableRocks>(rock.field).is_some() {
+            continue;
+        }
         let victim = match rock.variant % 3 {
             0 => Blastable::new(3).with_bounce(0.5, 0.8).with_height(9.).with_radius(rock.radius),
             1 => Blastable::from_grid(default()).with_lifetime(1.).with_shrink(0.5).with_fade(0.3),

@@ -407,7 +407,7 @@ fn no_launch_or_terrain_panics_hangs_or_spoils_a_transform() {
                     .with_speed(sizes.z)
                     .with_rethrow(true)
                     .with_stops_at_walls(seen > 0);
-            let blast = blast.with_launch(Launch::Cone { direction, angle: 120. });
+                let blast = blast.with_launch(Launch::Cone { direction, angle: 120. });
                 app.spawn((
                     Transform::from_translation(at),
                     chunks.with_drag(drag).with_gravity_scale(scale).with_face_velocity(true),

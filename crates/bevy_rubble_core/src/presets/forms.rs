@@ -98,7 +98,7 @@ fn long_form(text: &str, forms: &[&str], file: &Value) -> String {
                 .flat_map(|part| &part.0)
                 .all(|name| !form.parts_named(name).is_empty()),
             "" => value.parts.is_empty() || forms.len() == 1,
-            variant => variant == form.variant() || form.variant().is_empty(),
+            variant => !form.parts.is_empty() && ["", variant].contains(&form.variant()),
         });
     let Some(form) = fitting.next().filter(|form| !form.parts.is_empty()) else {
         return text.into();
