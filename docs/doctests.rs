@@ -3,6 +3,7 @@
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("rockfield.md")]
+#[doc = include_str!("places.md")]
 #[doc = include_str!("blasts.md")]
 #[doc = include_str!("terrain.md")]
 #[doc = include_str!("looks.md")]

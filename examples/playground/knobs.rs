@@ -17,8 +17,13 @@ const fn knob(name: &'static str, range: RangeInclusive<f32>, step: f32, start: 
     Knob { name, range, step, start }
 }
 
+/// How many of the knobs are the field's.
+pub const FIELD_KNOBS: usize = 16;
+/// The size of the view that the field fills.
+pub const VIEW: Vec2 = Vec2::new(640., 400.);
+
 /// In the order that `Tuning::settings` reads them.
-pub const KNOBS: [Knob; 26] = [
+pub const KNOBS: [Knob; 34] = [
     knob("rocks", 0.0..=400., 5., 60.),
     knob("velocity x", -400.0..=400., 10., -80.),
     knob("velocity y", -400.0..=400., 10., 0.),
@@ -27,6 +32,17 @@ pub const KNOBS: [Knob; 26] = [
     knob("spin", 0.0..=8., 0.5, 1.),
     knob("margin", 0.0..=150., 5., 10.),
     knob("parallax", 0.0..=1.5, 0.05, 1.),
+    knob("wind", -400.0..=400., 10., 0.),
+    knob("rock time scale", 0.0..=2., 0.05, 1.),
+    // Above 0, these speeds take the place of the velocity and its spread.
+    knob("any direction", 0.0..=300., 10., 0.),
+    knob("clearing radius", 0.0..=300., 10., 0.),
+    knob("gold share", 0.0..=1., 0.05, 0.),
+    knob("transition", 0.0..=3., 0.25, 0.),
+    // It stops the rocks.
+    knob("no overlap", 0.0..=1., 1., 0.),
+    // It has no transition.
+    knob("persistent", 0.0..=1., 1., 0.),
     knob("blast radius", 20.0..=500., 10., 180.),
     knob("blast speed", 50.0..=1500., 10., 700.),
     knob("min angle", 0.0..=90., 1., 30.),
@@ -67,7 +83,18 @@ pub struct Settings {
 
 impl Tuning {
     pub fn settings(&self) -> Settings {
-        let [rocks, x, y, spread, radius, spin, margin, parallax, blasts @ ..] = self.0;
+        let [rocks, x, y, spread, radius, spin, margin, parallax, places @ ..] = self.0;
+        let [
+            wind,
+            rock_time_scale,
+            any_speed,
+            clearing,
+            gold,
+            transition,
+            no_overlap,
+            persistent,
+            blasts @ ..,
+        ] = places;
         let [reach, speed, min_angle, chunks, jitter, up, along, lifetime, gravity, flight @ ..] =
             blasts;
         let [
@@ -88,13 +115,34 @@ impl Tuning {
         };
         let mut sparks = Blastable::sparks();
         sparks.chunks = spark_count as u32;
+        let nugget =
+            RockKind::new(gold).with_look(Look::default().with_tint(Color::srgb(1.9, 1.45, 0.4)));
+        let mut field = Rockfield::new(rocks as u32)
+            .with_velocity(Vec2::new(x, y) - spread, Vec2::new(x, y) + spread)
+            .with_radius(radius / 2.0..=radius)
+            .with_spin(-spin..=spin)
+            .with_margin(margin)
+            .with_parallax(parallax)
+            .with_wind(Vec3::X * wind)
+            .with_time_scale(rock_time_scale)
+            .with_kinds([RockKind::new(1. - gold), nugget])
+            .with_zones(
+                (clearing > 0.)
+                    .then(|| Zone::disc(Vec3::X * 220., clearing).with_share(0.).with_edge(50.)),
+            );
+        if no_overlap > 0. {
+            field = field.with_any_direction(0.0..=0.0).with_no_overlap(true);
+        } else if any_speed > 0. {
+            field = field.with_any_direction(0.0..=any_speed);
+        }
+        if persistent > 0. {
+            field = field.with_persistent(true).with_seed(1);
+            field.set_density(rocks / VIEW.element_product());
+        } else if transition > 0. {
+            field = field.with_density_transition(transition);
+        }
         Settings {
-            field: Rockfield::new(rocks as u32)
-                .with_velocity(Vec2::new(x, y) - spread, Vec2::new(x, y) + spread)
-                .with_radius(radius / 2.0..=radius)
-                .with_spin(-spin..=spin)
-                .with_margin(margin)
-                .with_parallax(parallax),
+            field,
             blast: Blast::new(Vec3::ZERO, reach)
                 .with_speed(speed)
                 .with_min_angle(min_angle)

@@ -3,9 +3,9 @@
 use bevy::{input::common_conditions::input_just_pressed, prelude::*, ui::RelativeCursorPosition};
 use rubble_demo_shell::caption;
 
-use crate::knobs::{KNOBS, Tuning};
+use crate::knobs::{FIELD_KNOBS, KNOBS, Tuning};
 
-pub const WIDTH: f32 = 250.;
+pub const WIDTH: f32 = 440.;
 pub const BACKDROP: Color = Color::srgb_u8(24, 20, 44);
 const HELP: &str = "Click blast   Arrows pan\nWheel zoom    Q/E rotate\nG gizmos      R restart\nEnter save presets";
 
@@ -36,9 +36,12 @@ fn spawn(mut commands: Commands) {
     let column = Node {
         width: px(WIDTH),
         height: percent(100),
-        flex_direction: FlexDirection::Column,
+        display: Display::Grid,
+        grid_template_columns: RepeatedGridTrack::flex(2, 1.),
+        align_content: AlignContent::Start,
+        column_gap: px(8),
         padding: UiRect::all(px(12)),
-        row_gap: px(3),
+        row_gap: px(6),
         ..default()
     };
     commands.spawn((column, BackgroundColor(BACKDROP))).with_children(|panel| {
@@ -50,14 +53,21 @@ fn spawn(mut commands: Commands) {
                 ..default()
             };
             let track = Node {
-                height: px(20),
+                height: px(26),
+                grid_column: GridPlacement::start(if index < FIELD_KNOBS { 1 } else { 2 }),
+                grid_row: GridPlacement::start(
+                    (if index < FIELD_KNOBS { index } else { index - FIELD_KNOBS }) as i16 + 1,
+                ),
                 padding: UiRect::horizontal(px(8)),
                 align_items: AlignItems::Center,
                 justify_content: JustifyContent::SpaceBetween,
                 ..default()
             };
-            let color =
-                if index < 8 { Color::srgb_u8(42, 127, 184) } else { Color::srgb_u8(184, 84, 54) };
+            let color = if index < FIELD_KNOBS {
+                Color::srgb_u8(42, 127, 184)
+            } else {
+                Color::srgb_u8(184, 84, 54)
+            };
             panel.spawn((
                 (
                     Slider(index),
@@ -72,8 +82,9 @@ fn spawn(mut commands: Commands) {
                 ],
             ));
         }
-        panel.spawn(caption(HELP, 14.));
-        panel.spawn((Status, caption("", 12.), TextColor(Color::srgb_u8(255, 209, 102))));
+        let across = Node { grid_column: GridPlacement::span(2), ..default() };
+        panel.spawn((caption(HELP, 14.), across.clone()));
+        panel.spawn((Status, across, caption("", 12.), TextColor(Color::srgb_u8(255, 209, 102))));
     });
 }
 

@@ -8,7 +8,10 @@ use bevy::{
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
-use crate::{knobs::Tuning, panel};
+use crate::{
+    knobs::{Tuning, VIEW},
+    panel,
+};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(
@@ -32,7 +35,7 @@ struct Eye;
 /// The field fills a smaller camera that draws nothing, so that its edges can be watched.
 fn spawn(mut commands: Commands, tuning: Res<Tuning>) {
     let eye = commands.spawn((Eye, rubble_demo_shell::screen_camera())).id();
-    let scaling_mode = ScalingMode::Fixed { width: 800., height: 450. };
+    let scaling_mode = ScalingMode::Fixed { width: VIEW.x, height: VIEW.y };
     let watched = commands.spawn((
         (Camera { is_active: false, order: -1, ..default() }, Camera2d, ChildOf(eye)),
         Projection::Orthographic(OrthographicProjection {

@@ -131,6 +131,11 @@ fn short_forms_read_as_the_long_ones() {
         "tint: \"f00\", size_over_life: [1, 2]",
         "tint: (1, 0, 0, 1), size_over_life: [1.0, 2.0]",
     );
+    same::<Rockfield>(
+        "zones: [(shape: Disc([1, 2], 50)), (shape: Ring((0, 0), 1, 2), edge: 3)], kinds: [(weight: 6, radius: (5, 9)), ()], velocity: AnyDirection(speed: (0, 9))",
+        "zones: [(shape: Disc(center: (1, 2), radius: 50), share: 1), (shape: Ring(center: (0, 0), inner: 1, outer: 2), edge: 3)], \
+         kinds: [(weight: 6, radius: (min: 5, max: 9)), (weight: 1)], velocity: AnyDirection(speed: (min: 0, max: 9))",
+    );
     let named = Rockfield::from_ron(
         "#![enable(implicit_some)]\nRockfield(radius: Span(min: 1, max: 2), amount: 5)",
     );
@@ -155,6 +160,8 @@ fn every_other_slip_names_its_setting_and_shows_its_long_form() {
         (true, "velocity: 60", "velocity: Between(min:"),
         (true, "velocity: ((1, -4), (600, 900))", "velocity: Heading(direction:"),
         (true, "clear_zone: 150", "clear_zone: (center:"),
+        (true, "zones: [(shape: Circle(radius: 5))]", "`Disc`"),
+        (true, "kinds: [(wieght: 6)]", "kinds: [(weight: 6"),
         (true, "refill: True", "refill: true"),
         (true, "margin = 5", "margin: 100"),
         (false, "lifetime: 5s", "lifetime: 5"),

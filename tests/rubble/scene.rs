@@ -38,7 +38,7 @@ pub fn populate(app: &mut App, space: BlastSpace, rocks: u32) {
     ));
 }
 
-/// Adds walls or hills, and a field whose rocks throw chunks with every flight setting.
+/// Adds walls or hills, a field whose rocks throw chunks with every flight setting, and fields with zones.
 pub fn add_effects_and_terrain(app: &mut App) {
     let sparks = Blastable::new(3)
         .with_drag(2.)
@@ -49,6 +49,17 @@ pub fn add_effects_and_terrain(app: &mut App) {
     let victim =
         Blastable::from_grid(default()).with_outward_speed(50.0..=200.0).with_bounce(0.5, 0.8);
     app.spawn((field(30), BlastableRocks, victim.with_extra(sparks)));
+    let clearing = [Zone::disc(Vec3::X * 200., 150.).with_share(0.).with_edge(99.)];
+    let places = Rockfield::from_density(5e-5)
+        .with_zones(clearing)
+        .with_any_direction(0.0..=200.0)
+        .with_wind(Vec3::Y * 40.);
+    let places = places
+        .with_kinds([RockKind::new(3.), RockKind::new(1.).with_radius(4.0..=6.0)])
+        .with_time_scale(1.5);
+    for settings in [places.clone().with_persistent(true), places.with_density_transition(0.5)] {
+        app.spawn((settings, RockfieldView::Rect(SCREEN), BlastableRocks));
+    }
     if app.world().resource::<BlastSettings>().space == BlastSpace::YUp {
         let hills = |xz: Vec2| 90. * ops::sin(xz.x / 70.) * ops::cos(xz.y / 90.) - 300.;
         app.insert_resource(HeightTerrain::from_fn(
@@ -78,6 +89,7 @@ pub fn act(app: &mut App, frame: u32) {
     for entity in app.find::<(With<Rock>, With<Drift>, Without<VictimVelocity>)>() {
         let (rock, drift) = (app.get::<Rock>(entity), app.get::<Drift>(entity));
         if app.world().get::<BlastableRocks>(rock.field).is_some() {
+            app.edit::<Drift>(entity).velocity.x += f32::from(rock.variant % 5 == 0) * 90.;
             continue;
         }
         let victim = match rock.variant % 3 {

@@ -48,6 +48,23 @@ fn rocks(fields: u32, views: u32, refill: bool) -> impl FnMut() -> f64 {
     }
 }
 
+/// The same, for a field of about `target` rocks. For a few, it gives the whole step.
+fn places(target: u32, persistent: bool, has_zone: bool) -> impl FnMut() -> f64 {
+    let mut app = rock_app();
+    let size = if target < THINGS { VIEW / 10. } else { VIEW };
+    let clearing = has_zone.then(|| Zone::disc(Vec3::ZERO, 1000.).with_share(0.).with_edge(300.));
+    let field = Rockfield::from_density(target as f32 / size.element_product()).with_seed(1);
+    let view = RockfieldView::Rect(Rect::from_center_size(Vec2::ZERO, size));
+    app.world_mut().spawn((field.with_persistent(persistent).with_zones(clearing), view));
+    age(&mut app, step);
+    move || {
+        step(&mut app);
+        let (steps, things) =
+            if target < THINGS { (1000, 1) } else { (8, count::<Rock>(&mut app)) };
+        time(steps * things, || (0..steps).for_each(|_| step(&mut app)))
+    }
+}
+
 fn throws(from_one_point: bool) -> f64 {
     let mut app = blast_app();
     time(1000, || {
@@ -102,6 +119,11 @@ pub fn measure() {
             ("1,000 fields with refill", &mut rocks(1000, 1, true)),
             ("4 views", &mut rocks(1, 4, false)),
             ("100 views", &mut rocks(1, 100, false)),
+            ("a persistent field", &mut places(THINGS, true, false)),
+            ("a persistent field with a zone", &mut places(THINGS, true, true)),
+            ("one field with a zone", &mut places(THINGS, false, true)),
+            ("a whole step of 40 persistent rocks", &mut places(40, true, false)),
+            ("a whole step of 40 rocks", &mut places(40, false, false)),
             ("1,000 throws from one point", &mut || throws(true)),
             ("1,000 throws apart", &mut || throws(false)),
             ("small blasts", &mut small_blasts(None)),

@@ -4,12 +4,26 @@
 //! step it must make the ones that have come in.
 
 mod bounds;
+mod crowd;
 mod edge;
 mod flow;
+mod kinds;
+mod sheets;
+mod velocities;
 mod views;
+mod zones;
 
 pub(crate) use {
     bounds::{ART_REACH, Bounds, Region, View},
-    flow::{Arrival, Flow, Gates, Velocities},
+    crowd::Crowd,
+    flow::{Arrival, Flow, Gates},
+    kinds::Sizes,
+    sheets::{Seat, Sheets, SpacedCells, Window, rank_of},
+    velocities::Velocities,
     views::{count_measure, follow_views, lag_margin},
+    zones::{Shares, next_presence},
+};
+pub use {
+    kinds::RockKind,
+    zones::{Zone, ZoneShape},
 };

@@ -29,9 +29,10 @@ pub use {
 };
 pub use {
     debug::diagnostics::RockfieldDiagnosticsPlugin,
+    law::{RockKind, Zone, ZoneShape},
     model::{
-        ClearRocks, Drift, RestartRockfield, Rock, RockLeft, RockVelocity, Rockfield,
-        RockfieldState, RockfieldView,
+        ClearRocks, DestroyRock, Drift, RememberRock, RestartRockfield, Rock, RockAnchor, RockId,
+        RockLeft, RockPresence, RockVelocity, Rockfield, RockfieldState, RockfieldView,
     },
     step::{RockfieldStepSystems, RockfieldSystems},
 };
@@ -41,9 +42,10 @@ pub mod prelude {
     #[cfg(feature = "batch")]
     pub use crate::BatchPlugin;
     pub use crate::{
-        ClearRocks, DirectMotionPlugin, Drift, RestartRockfield, Rock, RockLeft, RockVelocity,
-        Rockfield, RockfieldDiagnosticsPlugin, RockfieldPlugin, RockfieldState,
-        RockfieldStepSystems, RockfieldSystems, RockfieldView, RubbleRng, ShiftOrigin,
+        ClearRocks, DestroyRock, DirectMotionPlugin, Drift, RememberRock, RestartRockfield, Rock,
+        RockAnchor, RockId, RockKind, RockLeft, RockPresence, RockVelocity, Rockfield,
+        RockfieldDiagnosticsPlugin, RockfieldPlugin, RockfieldState, RockfieldStepSystems,
+        RockfieldSystems, RockfieldView, RubbleRng, ShiftOrigin, Zone, ZoneShape,
     };
     #[cfg(feature = "sprites")]
     pub use crate::{Flipbook, Look, Piece};
@@ -88,7 +90,13 @@ impl Default for RockfieldPlugin {
 impl Plugin for RockfieldPlugin {
     fn build(&self, app: &mut App) {
         add_core(app);
-        app.register_type::<Rockfield>().register_type::<Rock>().register_type::<Drift>();
+        app.register_type::<Rock>()
+            .register_type::<Drift>()
+            .register_type::<RockPresence>()
+            .register_type::<RockId>()
+            .register_type::<RockAnchor>()
+            .register_type::<RememberRock>();
+        register_replaced_on_load::<Rockfield>(app);
         register_replaced_on_load::<RockfieldView>(app);
         register_replaced_on_load::<RockfieldState>(app);
         step::add_systems(app, self.schedule);

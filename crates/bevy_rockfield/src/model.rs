@@ -4,16 +4,20 @@
 
 mod components;
 mod events;
+mod memory;
 mod ownership;
 mod settings;
 mod state;
+mod velocity;
 mod view;
 
 pub use {
-    components::{Drift, Rock},
-    events::{ClearRocks, RestartRockfield, RockLeft},
-    settings::{RockVelocity, Rockfield},
+    components::{Drift, Rock, RockPresence},
+    events::{ClearRocks, DestroyRock, RestartRockfield, RockLeft},
+    memory::{RememberRock, RockAnchor, RockId},
+    settings::Rockfield,
     state::RockfieldState,
+    velocity::RockVelocity,
     view::RockfieldView,
 };
-pub(crate) use {ownership::despawn_rocks, state::capacity};
+pub(crate) use {memory::Memory, ownership::despawn_rocks, state::capacity};

@@ -34,11 +34,12 @@ impl Plugin for RockfieldPresetPlugin {
 
 impl Settings for Rockfield {
     const EXTENSION: &'static str = "rockfield.ron";
-    const EXAMPLE: &'static str = "(
+    const EXAMPLE: &'static str = r#"(
         amount: Count(40),
         amount: Density(0.0001),
         velocity: Between(min: (-200, -50), max: (-100, 50)),
         velocity: Heading(direction: (1, -4), speed: (min: 600, max: 900)),
+        velocity: AnyDirection(speed: (min: 0, max: 260)),
         radius: (min: 8, max: 24),
         spin: (min: -1, max: 1),
         face_velocity: true,
@@ -49,9 +50,26 @@ impl Settings for Rockfield {
         clear_zone: (center: (0, 100), radius: 150),
         refill: true,
         seed: 7,
-    )";
+        kinds: [(weight: 6, radius: (min: 5, max: 9), look: (art: Atlas(image: "gold.png", columns: 4, rows: 2)))],
+        zones: [
+            (shape: Disc(center: (0, 100), radius: 5000), share: 1, edge: 300),
+            (shape: Ring(center: (0, 100), inner: 2000, outer: 3000)),
+            (shape: Box(center: (0, 100), size: (500, 500))),
+        ],
+        elsewhere: 0,
+        density_transition: 0.5,
+        wind: (200, 0),
+        time_scale: 0.5,
+        no_overlap: false,
+        persistent: false,
+    )"#;
 
     fn check(&self) -> Checked {
         self.validate()
+    }
+
+    #[cfg(feature = "sprites")]
+    fn looks(&self) -> impl Iterator<Item = &bevy_rubble_core::Look> {
+        self.kinds.iter().filter_map(|kind| kind.look())
     }
 }

@@ -1,4 +1,4 @@
-//! The systems, one file for each stage: `view`, then `motion`, then `inflow`.
+//! The systems, one file for each stage: `tracking`, `view`, `motion`, `presence`, then `inflow`.
 //!
 //! They move data between the model and the law. `requests` holds the observers of the game's events.
 
@@ -8,8 +8,12 @@ mod fast_loop;
 mod inflow;
 mod motion;
 mod outcomes;
+mod presence;
 mod reader;
 mod requests;
+mod seats;
+mod spawning;
+mod tracking;
 mod view;
 
 use bevy::{
@@ -35,9 +39,9 @@ pub struct RockfieldSystems;
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RockfieldStepSystems {
-    /// Checks each field's settings and finds its views.
+    /// Notes what the game has done to persistent rocks, checks each field's settings and finds its views.
     View,
-    /// Moves and spins rocks, and despawns those that have left.
+    /// Moves and spins rocks, and despawns those that have left or shrunk away.
     Move,
     /// Spawns the rocks that enter.
     Inflow,
@@ -62,10 +66,14 @@ pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
     .add_systems(
         schedule,
         (
-            (view::update_regions.with_input(camera_lags), inflow::count_losses)
-                .chain()
+            (
+                (tracking::notice_losses, tracking::keep_on_track).chain_ignore_deferred(),
+                view::update_regions.with_input(camera_lags),
+                inflow::count_losses,
+            )
+                .chain_ignore_deferred()
                 .in_set(View),
-            motion::move_and_cull.in_set(Move),
+            (motion::move_and_cull, presence::drift_absent, presence::thin).chain().in_set(Move),
             (inflow::start_fields, inflow::admit_rocks).chain().in_set(Inflow),
         ),
     )

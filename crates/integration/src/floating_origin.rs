@@ -4,7 +4,7 @@ use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_rockfield::prelude::*;
 
 /// Run it with `commands.run_system_cached_with(shift, offset)`. Also move any position that you
-/// have put in a setting, such as a view's rectangle or a floor.
+/// have put in a setting, such as a view's rectangle, a zone or a floor.
 pub fn shift(
     In(offset): In<Vec3>,
     mut roots: Query<&mut Transform, (Without<ChildOf>, Allow<Disabled>)>,

@@ -19,7 +19,11 @@ pub fn plugin(app: &mut App) {
         .require_rollback::<Rock>()
         .rollback_component_with_clone::<Rock>()
         .update_component_with_map_entities::<Rock>()
-        .rollback_component_with_clone::<Drift>();
+        .rollback_component_with_clone::<Drift>()
+        .rollback_component_with_clone::<RockPresence>()
+        .rollback_component_with_clone::<RockId>()
+        .rollback_component_with_clone::<RockAnchor>()
+        .rollback_component_with_clone::<RememberRock>();
 
     app.rollback_resource_with_clone::<BlastSettings>()
         .rollback_resource_with_clone::<BlastState>()

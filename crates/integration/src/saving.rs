@@ -43,6 +43,10 @@ pub fn save(world: &mut World) -> Result<String> {
         .allow_component::<RockfieldState>()
         .allow_component::<Rock>()
         .allow_component::<Drift>()
+        .allow_component::<RockPresence>()
+        .allow_component::<RockId>()
+        .allow_component::<RockAnchor>()
+        .allow_component::<RememberRock>()
         // Blasts.
         .allow_resource::<BlastSettings>()
         .allow_resource::<BlastState>()

@@ -89,7 +89,7 @@ impl HeirItem<'_, '_> {
         let (variant, age) = (scramble(self.chunk.serial.into()) as u32, self.chunk.age(state));
         let life = self.chunk.lifetime().map_or(0., |lifetime| (age / lifetime).min(1.));
         let look = self.look.map_or_else(|| looks.look(self.chunk.kind), |own| &own.0);
-        (look, Moment { variant, seconds: age.into(), life })
+        (look, Moment { variant, seconds: age.into(), life, presence: 1. })
     }
 
     fn layers<'a>(&'a self, looks: &'a ChunkLooks) -> Option<&'a RenderLayers> {

@@ -1,12 +1,15 @@
-//! Debug drawing of views, regions and inflow.
+//! Debug drawing of views, regions, zones and inflow.
 
 use bevy::{color::palettes::tailwind, prelude::*};
 use bevy_rubble_core::internal::determinism::Simulation;
 
-use crate::{law::Bounds, model::RockfieldState};
+use crate::{
+    law::{Bounds, ZoneShape},
+    model::{Rockfield, RockfieldState},
+};
 
-/// Draws each field's views (green), regions (blue) and, as an arrow, each edge's share of the
-/// inflow (amber). Add it after `DefaultPlugins`.
+/// Draws each field's views (green), regions (blue), zones (pink, and their edges fainter) and, as an arrow,
+/// each edge's share of the inflow (amber). Add it after `DefaultPlugins`.
 #[derive(Clone, Debug, Default)]
 pub struct RockfieldGizmosPlugin;
 
@@ -25,7 +28,7 @@ impl Plugin for RockfieldGizmosPlugin {
             return;
         }
         app.init_gizmo_group::<RockfieldGizmos>()
-            .add_systems(PostUpdate, draw.after(Simulation::Rocks));
+            .add_systems(PostUpdate, (draw, draw_zones).chain().after(Simulation::Rocks));
     }
 }
 
@@ -46,6 +49,50 @@ fn draw(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<&RockfieldState>) {
             let start = center - inward * size / 2.;
             let end = start + inward * size.xy().min_element() * 0.4 * due / total;
             gizmos.arrow(start, end, tailwind::AMBER_400);
+        }
+    }
+}
+
+fn draw_zones(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<(&Rockfield, &RockfieldState)>) {
+    for (field, state) in fields.iter().filter(|(_, state)| state.running) {
+        let outlines = field.zones.iter().flat_map(|zone| [(zone, zone.edge, 0.3), (zone, 0., 1.)]);
+        for (zone, edge, alpha) in outlines {
+            let (color, flat) = (tailwind::PINK_400.with_alpha(alpha), state.is_flat());
+            match zone.shape {
+                ZoneShape::Disc { center, radius } if flat => {
+                    _ = gizmos.circle(center, radius + edge, color).resolution(128)
+                }
+                ZoneShape::Disc { center, radius } => {
+                    _ = gizmos.sphere(center, radius + edge, color).resolution(64)
+                }
+                ZoneShape::Ring { center, inner, outer, thickness } => {
+                    let half =
+                        if flat { 0. } else { thickness.unwrap_or(outer - inner) / 2. + edge };
+                    let turn = if flat {
+                        Quat::IDENTITY
+                    } else {
+                        Quat::from_rotation_arc(Vec3::Z, Vec3::Y)
+                    };
+                    for radius in [(inner - edge).max(0.), outer + edge] {
+                        for y in [-half, half] {
+                            gizmos
+                                .circle(Isometry3d::new(center + Vec3::Y * y, turn), radius, color)
+                                .resolution(128);
+                        }
+                    }
+                }
+                ZoneShape::Box { center, size } => {
+                    let size = size + 2. * edge;
+                    gizmos.cube(
+                        Transform::from_translation(center).with_scale(if flat {
+                            size.with_z(0.)
+                        } else {
+                            size
+                        }),
+                        color,
+                    );
+                }
+            }
         }
     }
 }

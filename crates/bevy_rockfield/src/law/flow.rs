@@ -1,36 +1,17 @@
 //! The rocks that enter a field's regions in one step.
 
+use core::ops::Range;
+
 use bevy::prelude::*;
-use bevy_rubble_core::Span;
 use rand::{Rng, RngExt};
 
 use super::{
     bounds::{Bounds, Region},
+    crowd::{Crowd, TRIES},
     edge::Crossing,
+    kinds::Sizes,
+    velocities::{Velocities, random_shares},
 };
-
-/// The velocities to draw from: the box between two corners, or the line between them.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Velocities {
-    pub from: Vec3,
-    pub to: Vec3,
-    pub on_line: bool,
-}
-
-impl Velocities {
-    /// The highest speed along any one axis.
-    pub fn fastest(&self) -> f32 {
-        self.from.abs().max(self.to.abs()).max_element()
-    }
-
-    /// A velocity that lies `share` of the way along `axis`, and is uniform otherwise.
-    #[inline]
-    fn draw(&self, axis: usize, share: f32, rng: &mut impl Rng) -> Vec3 {
-        let mut shares = if self.on_line { Vec3::splat(share) } else { random_shares(rng) };
-        shares[axis] = share;
-        self.from + (self.to - self.from) * shares
-    }
-}
 
 /// The inflow through one region's edges: the low edge, then the high, for each axis.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
@@ -49,12 +30,16 @@ impl Gates {
     }
 }
 
-/// A new rock, where it is at the end of the step.
-#[derive(Clone, Copy, Debug)]
+/// A rock that is not an entity: a new one, where it is at the end of the step, or an absent one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Clone, Default)]
+#[type_path = "bevy_rockfield"]
 pub(crate) struct Arrival {
     pub position: Vec3,
     pub velocity: Vec3,
     pub radius: f32,
+    pub kind: u32,
+    pub rank: f32,
 }
 
 /// One step of one field.
@@ -62,7 +47,9 @@ pub(crate) struct Flow<'a> {
     /// Rocks in a unit of area or volume.
     pub density: f64,
     pub velocities: Velocities,
-    pub radii: Span,
+    pub sizes: Sizes<'a>,
+    /// The ranks to draw from, if the field is thinned.
+    pub ranks: Option<Range<f32>>,
     pub dt: f32,
     /// The regions a step ago: none, when prewarming.
     pub old: &'a [Region],
@@ -80,18 +67,19 @@ impl Flow<'_> {
     }
 
     /// Adds the rocks that enter region `index`. `boost` multiplies the flow through its edges.
-    /// Returns how many crossed an edge but were not new, since another region held them.
+    /// Returns how many crossed an edge but were not new, as when another region held them.
     pub fn enter(
         &self,
         index: usize,
         boost: f64,
         gates: &mut Gates,
+        mut crowd: Option<&mut Crowd>,
         rng: &mut impl Rng,
         arrivals: &mut Vec<Arrival>,
     ) -> u32 {
         let Some(crossings) = self.crossings(index) else {
             gates.due = [0.; 6];
-            self.fill(index, rng, arrivals);
+            self.fill(index, crowd, rng, arrivals);
             return 0;
         };
         let mut not_new = 0;
@@ -99,11 +87,14 @@ impl Flow<'_> {
             let due = boost * self.due(index, edge, crossing);
             let gathered = gates.gathered[edge] + due;
             (gates.gathered[edge], gates.due[edge]) = (gathered.fract(), due as f32);
-            for arrival in
-                (0..gathered as u32).filter_map(|_| self.cross(index, edge, crossing, rng))
-            {
-                if self.is_new(&arrival, index, Some(index)) {
-                    arrivals.push(arrival);
+            for _ in 0..gathered as u32 {
+                let Some(arrival) = self.cross(index, edge, crossing, rng) else { continue };
+                let is_new = |it: &Arrival| {
+                    self.has_crossed(it, index, edge) && self.is_new(it, index, Some(index))
+                };
+                if is_new(&arrival) {
+                    let elsewhere = || self.cross(index, edge, crossing, rng).filter(is_new);
+                    arrivals.extend(find_room(arrival, crowd.as_deref_mut(), elsewhere));
                 } else {
                     not_new += 1;
                 }
@@ -119,8 +110,14 @@ impl Flow<'_> {
         for (edge, crossing) in crossings.iter_mut().enumerate().take(2 * new.axes()) {
             let (axis, inward) = axis_and_inward(edge);
             let shift = inward * (side(&old, edge) - side(&new, edge));
-            let [a, b] = [self.velocities.from, self.velocities.to]
-                .map(|velocity| shift + inward * f64::from(velocity[axis]) * f64::from(self.dt));
+            let speeds = match self.velocities {
+                Velocities::Between { from, to, .. } => {
+                    [from, to].map(|it| inward * f64::from(it[axis]))
+                }
+                // As if all came straight in at full speed. `has_crossed` leaves out those that were too slow.
+                Velocities::Round { speed, .. } => [speed.max.into(); 2],
+            };
+            let [a, b] = speeds.map(|speed| shift + speed * f64::from(self.dt));
             *crossing = Crossing { slowest: a.min(b), fastest: a.max(b) };
             if crossing.fastest >= new.size()[axis].into() {
                 return None;
@@ -147,8 +144,10 @@ impl Flow<'_> {
         let (old, new) = (&self.old[index].bounds, &self.new[index].bounds);
         let (axis, inward) = axis_and_inward(edge);
         let (distance, place) = crossing.entering(rng.random());
-        let to_is_fastest =
-            inward * f64::from(self.velocities.to[axis] - self.velocities.from[axis]) >= 0.;
+        let to_is_fastest = match self.velocities {
+            Velocities::Between { from, to, .. } => inward * f64::from(to[axis] - from[axis]) >= 0.,
+            Velocities::Round { .. } => true,
+        };
         let share = if to_is_fastest { place } else { 1. - place };
 
         let mut arrival = self.draw(new, axis, share as f32, rng);
@@ -160,22 +159,41 @@ impl Flow<'_> {
         is_own.then_some(arrival)
     }
 
+    /// Whether a rock that was drawn at an edge was outside it a step ago.
+    fn has_crossed(&self, arrival: &Arrival, index: usize, edge: usize) -> bool {
+        let (axis, inward) = axis_and_inward(edge);
+        let before = f64::from(arrival.position[axis])
+            - f64::from(arrival.velocity[axis]) * f64::from(self.dt);
+        matches!(self.velocities, Velocities::Between { .. })
+            || inward * (before - side(&self.old[index].bounds, edge)) < 0.
+    }
+
     /// Draws the whole region and keeps the new rocks, so that work follows the count, never distance.
-    fn fill(&self, index: usize, rng: &mut impl Rng, arrivals: &mut Vec<Arrival>) {
+    pub fn fill(
+        &self,
+        index: usize,
+        mut crowd: Option<&mut Crowd>,
+        rng: &mut impl Rng,
+        arrivals: &mut Vec<Arrival>,
+    ) {
         let bounds = &self.new[index].bounds;
         let count = (self.density * bounds.measure() + rng.random::<f64>()) as usize;
         arrivals.reserve(count);
-        let drawn = (0..count).map(|_| self.draw(bounds, 0, rng.random(), rng));
-        arrivals.extend(drawn.filter(|arrival| self.is_new(arrival, index, None)));
+        let mut draw = || {
+            Some(self.draw(bounds, 0, rng.random(), rng)).filter(|it| self.is_new(it, index, None))
+        };
+        arrivals
+            .extend((0..count).filter_map(|_| find_room(draw()?, crowd.as_deref_mut(), &mut draw)));
     }
 
     #[inline]
     fn draw(&self, bounds: &Bounds, axis: usize, share: f32, rng: &mut impl Rng) -> Arrival {
-        Arrival {
-            position: bounds.center() + bounds.size() * (random_shares(rng) - 0.5),
-            velocity: self.velocities.draw(axis, share, rng),
-            radius: self.radii.at(rng.random()),
-        }
+        let position = bounds.center() + bounds.size() * (random_shares(rng) - 0.5);
+        let velocity = self.velocities.draw(axis, share, rng);
+        let (kind, radius) = self.sizes.draw(rng);
+        let rank =
+            self.ranks.as_ref().map_or(0., |ranks| ranks.start.lerp(ranks.end, rng.random()));
+        Arrival { position, velocity, radius, kind, rank }
     }
 
     /// Whether the rock was outside every old region and out of sight, and is in no earlier region.
@@ -196,6 +214,22 @@ impl Flow<'_> {
     }
 }
 
+/// `arrival`, moved to where `elsewhere` would put another if it overlaps the crowd. So the count holds.
+#[inline]
+fn find_room(
+    arrival: Arrival,
+    crowd: Option<&mut Crowd>,
+    mut elsewhere: impl FnMut() -> Option<Arrival>,
+) -> Option<Arrival> {
+    let Some(crowd) = crowd else { return Some(arrival) };
+    // A thin strip of a wide region is seldom drawn.
+    let others = (0..16 * TRIES).filter_map(|_| elsewhere()).map(|other| other.position);
+    let mut places = [arrival.position].into_iter().chain(others).take(TRIES as usize);
+    places
+        .find(|&place| crowd.claim(place, arrival.radius))
+        .map(|position| Arrival { position, ..arrival })
+}
+
 /// An edge's axis, and the sign of the inward direction along it.
 fn axis_and_inward(edge: usize) -> (usize, f64) {
     (edge / 2, [1., -1.][edge % 2])
@@ -203,9 +237,4 @@ fn axis_and_inward(edge: usize) -> (usize, f64) {
 
 fn side(bounds: &Bounds, edge: usize) -> f64 {
     [bounds.min, bounds.max][edge % 2][edge / 2].into()
-}
-
-#[inline]
-fn random_shares(rng: &mut impl Rng) -> Vec3 {
-    Vec3::new(rng.random(), rng.random(), rng.random())
 }

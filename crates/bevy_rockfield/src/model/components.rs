@@ -33,12 +33,17 @@ pub struct Rock {
     pub variant: u32,
     /// Its place in the field's order of entry, from 1. The game's own rocks have 0.
     pub(crate) serial: u64,
+    /// Its index in the field's [`kinds`](crate::Rockfield::kinds). Without kinds, 0.
+    pub kind: u32,
+    /// In a thinned field, it is there while this is below the share where it is. From 1 up it is
+    /// on its way out, since the density has fallen.
+    pub(crate) rank: f32,
 }
 
 impl Rock {
-    /// A rock for `field`, with variant 0.
+    /// A rock for `field`, with variant 0 and kind 0.
     pub fn new(field: Entity, radius: f32) -> Self {
-        Self { radius, field, variant: 0, serial: 0 }
+        Self { radius, field, variant: 0, serial: 0, kind: 0, rank: 0. }
     }
 
     /// Sets [`variant`](Self::variant).
@@ -46,12 +51,42 @@ impl Rock {
     pub fn with_variant(self, variant: u32) -> Self {
         Self { variant, ..self }
     }
+
+    /// Sets [`kind`](Self::kind).
+    #[must_use]
+    pub fn with_kind(self, kind: u32) -> Self {
+        Self { kind, ..self }
+    }
 }
 
 impl Default for Rock {
     /// A rock of no size and no field.
     fn default() -> Self {
         Self::new(Entity::PLACEHOLDER, 0.)
+    }
+}
+
+/// How much of a rock is there, from 0 to 1. Rocks of a field with zones or a `density_transition` have it.
+///
+/// It grows after a rock appears in sight, and shrinks before the rock goes. Looks scale the picture by it,
+/// and the `Transform`'s scale stays 1.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_rockfield::prelude::*;
+/// fn solid_radius(rock: &Rock, presence: Option<&RockPresence>) -> f32 {
+///     rock.radius * presence.map_or(1., |presence| presence.0)
+/// }
+/// ```
+#[derive(Component, Clone, Copy, Debug, Deref, PartialEq, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_rockfield"]
+pub struct RockPresence(pub f32);
+
+impl Default for RockPresence {
+    /// Whole.
+    fn default() -> Self {
+        Self(1.)
     }
 }
 

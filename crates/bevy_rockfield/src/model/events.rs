@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-/// Despawns a field's rocks at once. New ones keep entering at the edges.
+use super::memory::RockId;
+
+/// Despawns a field's rocks at once. New ones keep entering at the edges. In a persistent field they
+/// stay destroyed.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -25,7 +28,8 @@ impl ClearRocks {
     }
 }
 
-/// Despawns a field's rocks and starts it anew, with its seed, prewarming and clear zone.
+/// Despawns a field's rocks and starts it anew, with its seed, prewarming and clear zone. Its clock goes
+/// back to 0, and a persistent field forgets all that the game changed.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -48,7 +52,25 @@ impl RestartRockfield {
     }
 }
 
-/// A rock has drifted out of its field, and is despawned once observers have read it, unless
+/// Destroys one rock of a persistent field for good, whether it is an entity now or not. Despawning a
+/// rock does the same.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct DestroyRock {
+    /// The field.
+    pub entity: Entity,
+    /// The rock.
+    pub id: RockId,
+}
+
+impl DestroyRock {
+    /// Destroys the rock of `field` that has this `id`.
+    pub fn new(field: Entity, id: RockId) -> Self {
+        Self { entity: field, id }
+    }
+}
+
+/// A rock has drifted out of its field, or has shrunk away by a zone or a fall in density. It is despawned once observers have read it, unless
 /// one keeps it by removing [`Rock`](crate::Rock).
 ///
 /// A rock that is destroyed, cleared or despawned with its field gets no such event.

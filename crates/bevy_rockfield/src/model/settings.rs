@@ -3,20 +3,27 @@
 use core::ops::RangeInclusive;
 
 use bevy::prelude::*;
+#[cfg(feature = "presets")]
+use bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3;
 use bevy_rubble_core::{
     InvalidSetting, Span,
     internal::checks::{
-        ANY_SIGN, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_number, check_span, check_vector,
+        ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_count, check_number,
+        check_option, check_span, check_vector,
     },
+    internal::determinism::scramble,
 };
 
-use super::{ownership::despawn_rocks_with_field, state::RockfieldState, view::RockfieldView};
-use crate::law::Velocities;
+use super::{
+    ownership::despawn_rocks_with_field, state::RockfieldState, velocity::RockVelocity,
+    view::RockfieldView,
+};
+use crate::law::{RockKind, Sizes, Velocities, Zone};
 
 /// Keeps rocks drifting through a [`RockfieldView`]. Despawn it, and its rocks go too.
 ///
-/// Settings may change at any time. They apply to rocks that enter from then on, so nothing in
-/// sight appears, jumps or vanishes. A field with a bad setting logs one error and holds still.
+/// Settings may change at any time. Unless one says otherwise, it applies to rocks that enter from then
+/// on, so nothing in sight appears, jumps or vanishes. A field with a bad setting logs one error and holds still.
 ///
 /// Each rock is an entity with [`Rock`](crate::Rock) and [`Drift`](crate::Drift).
 ///
@@ -71,6 +78,30 @@ pub struct Rockfield {
     pub refill: bool,
     /// The seed, read when the field starts. Default: the next from [`RubbleRng`](crate::RubbleRng).
     pub seed: Option<u64>,
+    /// The kinds of rock: at most 256. Each rock takes one by weight, and has its index as
+    /// [`Rock::kind`](crate::Rock::kind). Default: none, so all are of kind 0.
+    pub kinds: Vec<RockKind>,
+    /// Places with their own share of the density: at most 256. Each lies over those before it. They
+    /// apply at once, to rocks in sight too. Default: none.
+    pub zones: Vec<Zone>,
+    /// The share of the density outside every zone, from 0 to 1. Default: 1.
+    pub elsewhere: f32,
+    /// When a zoom, a resize or a new amount changes the density, rocks in sight shrink out or grow
+    /// in, so that the view is right within this many seconds. Default: none, so only the edges act.
+    pub density_transition: Option<f32>,
+    /// A velocity that carries every rock along, in units/s. It applies at once. Default: zero.
+    #[cfg_attr(feature = "presets", serde(deserialize_with = "deserialize_vec2_or_vec3"))]
+    pub wind: Vec3,
+    /// Multiplies the time that passes for its rocks and its wind, from 0 to 1,000. It applies at once.
+    /// Default: 1.
+    pub time_scale: f32,
+    /// Whether rocks never overlap. They must all have the same `velocity`, such as zero. Default: `false`.
+    pub no_overlap: bool,
+    /// Whether the same rocks are there when the view comes back, and for every app with the same
+    /// seed. Each has a [`RockId`](crate::RockId). It needs a density, and refuses `refill`,
+    /// `density_transition`, a clear zone and `prewarm: false`. Changing the seed, density, velocity,
+    /// radius, kinds or `no_overlap` then replaces all its rocks. Default: `false`.
+    pub persistent: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -90,71 +121,9 @@ enum Amount {
 #[reflect(Default)]
 #[type_path = "bevy_rockfield"]
 struct ClearZone {
-    #[cfg_attr(
-        feature = "presets",
-        serde(deserialize_with = "bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3")
-    )]
+    #[cfg_attr(feature = "presets", serde(deserialize_with = "deserialize_vec2_or_vec3"))]
     center: Vec3,
     radius: f32,
-}
-
-/// The velocities of a field's rocks, in world units/s. A 2D field ignores z.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_rockfield::prelude::*;
-/// let mut rain = Rockfield::new(500);
-/// let speed = (600.0..=900.0).into();
-/// rain.velocity = RockVelocity::Heading { direction: Vec3::new(1., -4., 0.), speed };
-/// ```
-#[derive(Clone, Debug, PartialEq, Reflect)]
-#[cfg_attr(
-    feature = "presets",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(deny_unknown_fields)
-)]
-#[reflect(Clone, Default)]
-#[type_path = "bevy_rockfield"]
-#[non_exhaustive]
-pub enum RockVelocity {
-    /// Uniform on each axis.
-    Between {
-        /// The lowest value on each axis.
-        #[cfg_attr(
-            feature = "presets",
-            serde(
-                deserialize_with = "bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3"
-            )
-        )]
-        min: Vec3,
-        /// The highest value on each axis.
-        #[cfg_attr(
-            feature = "presets",
-            serde(
-                deserialize_with = "bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3"
-            )
-        )]
-        max: Vec3,
-    },
-    /// All one way, like rain.
-    Heading {
-        /// The way that rocks go. Any length but zero will do.
-        #[cfg_attr(
-            feature = "presets",
-            serde(
-                deserialize_with = "bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3"
-            )
-        )]
-        direction: Vec3,
-        /// Their speeds.
-        speed: Span,
-    },
-}
-
-impl Default for RockVelocity {
-    fn default() -> Self {
-        Self::Between { min: Vec3::splat(-60.), max: Vec3::splat(60.) }
-    }
 }
 
 impl Default for Rockfield {
@@ -168,6 +137,14 @@ impl Rockfield {
     /// The most rocks that a field may keep, in view and around it. At this many it logs one
     /// error, and lets rocks in only as others leave.
     pub const MAX_ROCKS: u32 = 2_000_000;
+
+    /// The most destroyed rocks that a persistent field remembers. Past it, the oldest tenth come
+    /// back, with one warning.
+    pub const MAX_DESTROYED: u32 = 1_000_000;
+
+    /// The most rocks with [`RememberRock`](crate::RememberRock) that a persistent field keeps out of
+    /// its views. Past it, the furthest tenth are destroyed, with one warning.
+    pub const MAX_REMEMBERED: u32 = 10_000;
 
     /// A field with a mean of `count` rocks' centres in its (first) view.
     pub fn new(count: u32) -> Self {
@@ -184,6 +161,14 @@ impl Rockfield {
             clear_zone: None,
             refill: false,
             seed: None,
+            kinds: Vec::new(),
+            zones: Vec::new(),
+            elsewhere: 1.,
+            density_transition: None,
+            wind: Vec3::ZERO,
+            time_scale: 1.,
+            no_overlap: false,
+            persistent: false,
         }
     }
 
@@ -251,6 +236,12 @@ impl Rockfield {
         Self { velocity: RockVelocity::Heading { direction, speed: speed.into() }, ..self }
     }
 
+    /// Sends rocks every way equally, at a `speed` in units/s.
+    #[must_use]
+    pub fn with_any_direction(self, speed: RangeInclusive<f32>) -> Self {
+        Self { velocity: RockVelocity::AnyDirection { speed: speed.into() }, ..self }
+    }
+
     /// Keeps prewarmed rocks wholly out of a disc or ball, in world units. Default: none.
     #[must_use]
     pub fn with_clear_zone(self, center: Vec3, radius: f32) -> Self {
@@ -311,6 +302,54 @@ impl Rockfield {
         Self { seed: Some(seed), ..self }
     }
 
+    /// Sets [`kinds`](Self::kinds).
+    #[must_use]
+    pub fn with_kinds(self, kinds: impl IntoIterator<Item = RockKind>) -> Self {
+        Self { kinds: kinds.into_iter().collect(), ..self }
+    }
+
+    /// Sets [`zones`](Self::zones).
+    #[must_use]
+    pub fn with_zones(self, zones: impl IntoIterator<Item = Zone>) -> Self {
+        Self { zones: zones.into_iter().collect(), ..self }
+    }
+
+    /// Sets [`elsewhere`](Self::elsewhere).
+    #[must_use]
+    pub fn with_elsewhere(self, elsewhere: f32) -> Self {
+        Self { elsewhere, ..self }
+    }
+
+    /// Sets [`density_transition`](Self::density_transition).
+    #[must_use]
+    pub fn with_density_transition(self, density_transition: f32) -> Self {
+        Self { density_transition: Some(density_transition), ..self }
+    }
+
+    /// Sets [`wind`](Self::wind).
+    #[must_use]
+    pub fn with_wind(self, wind: Vec3) -> Self {
+        Self { wind, ..self }
+    }
+
+    /// Sets [`time_scale`](Self::time_scale).
+    #[must_use]
+    pub fn with_time_scale(self, time_scale: f32) -> Self {
+        Self { time_scale, ..self }
+    }
+
+    /// Sets [`no_overlap`](Self::no_overlap).
+    #[must_use]
+    pub fn with_no_overlap(self, no_overlap: bool) -> Self {
+        Self { no_overlap, ..self }
+    }
+
+    /// Sets [`persistent`](Self::persistent).
+    #[must_use]
+    pub fn with_persistent(self, persistent: bool) -> Self {
+        Self { persistent, ..self }
+    }
+
     /// Returns the error that the plugin would log for these settings.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         match self.amount {
@@ -327,24 +366,7 @@ impl Rockfield {
                 format_args!("from Density(0.0) to Density({})", Ron(MAX_MAGNITUDE)),
             )?,
         }
-        match self.velocity {
-            RockVelocity::Between { min, max } => {
-                check_vector("velocity.min", min)?;
-                check_vector("velocity.max", max)?;
-                let value = format_args!("Between(min: {}, max: {})", Ron(min), Ron(max));
-                check(
-                    min.cmple(max).all(),
-                    "velocity",
-                    value,
-                    "a min no greater than its max on each axis",
-                )?;
-            }
-            RockVelocity::Heading { direction, speed } => {
-                let points = direction.try_normalize().is_some();
-                check(points, "velocity.direction", Ron(direction), "finite and not zero")?;
-                check_span("velocity.speed", speed, NON_NEGATIVE)?;
-            }
-        }
+        self.velocity.validate()?;
         if let Some(zone) = &self.clear_zone {
             check_vector("clear_zone.center", zone.center)?;
             check_number("clear_zone.radius", zone.radius, NON_NEGATIVE)?;
@@ -353,7 +375,55 @@ impl Rockfield {
         check_span("spin", self.spin, ANY_SIGN)?;
         check_span("depth", self.depth, ANY_SIGN)?;
         check_number("parallax", self.parallax, NON_NEGATIVE)?;
-        check_number("margin", self.margin, NON_NEGATIVE)
+        check_number("margin", self.margin, NON_NEGATIVE)?;
+        check_number("elsewhere", self.elsewhere, 0.0..=1.)?;
+        check_option("density_transition", self.density_transition, NON_NEGATIVE)?;
+        check_vector("wind", self.wind)?;
+        check_number("time_scale", self.time_scale, 0.0..=1e3)?;
+        self.validate_lists()?;
+        self.validate_together()
+    }
+
+    fn validate_lists(&self) -> Checked {
+        check_count("zones", self.zones.len() as u64, 256)?;
+        self.zones.iter().try_for_each(Zone::validate)?;
+        check_count("kinds", self.kinds.len() as u64, 256)?;
+        for kind in &self.kinds {
+            check_number("kinds.weight", kind.weight, NON_NEGATIVE)?;
+            check_span("kinds.radius", kind.radius.unwrap_or_default(), NON_NEGATIVE)?;
+            kind.look.validate()?;
+        }
+        let has_weight = self.kinds.is_empty() || self.kinds.iter().any(|kind| kind.weight > 0.);
+        check(has_weight, "kinds.weight", "0 for every kind", "above 0 for one")
+    }
+
+    /// Refuses settings that make no sense together.
+    fn validate_together(&self) -> Checked {
+        let are_alike = || self.velocity.to_law(false).are_alike();
+        check(
+            !self.no_overlap || are_alike(),
+            "no_overlap",
+            true,
+            "false unless `velocity` is the same for every rock, such as zero",
+        )?;
+        if !self.persistent {
+            return Ok(());
+        }
+        check(self.count().is_none(), "amount", "a Count", "a Density in a `persistent` field")?;
+        check(!self.refill, "refill", true, "false in a `persistent` field")?;
+        check(self.prewarm, "prewarm", false, "true in a `persistent` field")?;
+        check(
+            self.density_transition.is_none(),
+            "density_transition",
+            "set",
+            "left out of a `persistent` field",
+        )?;
+        check(
+            self.clear_zone.is_none(),
+            "clear_zone",
+            "set",
+            "left out of a `persistent` field; use one of the `zones`, with a share of 0",
+        )
     }
 
     /// The density that gives this field's amount, where a count is spread over `measure`.
@@ -364,16 +434,44 @@ impl Rockfield {
         }
     }
 
-    pub(crate) fn velocities(&self, flat: bool) -> Velocities {
-        let project = |vector: Vec3| if flat { vector.with_z(0.) } else { vector };
-        let (from, to, on_line) = match self.velocity {
-            RockVelocity::Between { min, max } => (project(min), project(max), false),
-            RockVelocity::Heading { direction, speed } => {
-                let direction = project(direction).normalize_or_zero();
-                (direction * speed.min, direction * speed.max, true)
+    pub(crate) fn sizes(&self) -> Sizes<'_> {
+        Sizes { radius: self.radius, kinds: &self.kinds }
+    }
+
+    /// Whether its rocks may come and go in sight, and so need ranks.
+    pub(crate) fn is_thinned(&self) -> bool {
+        !self.zones.is_empty() || self.elsewhere < 1. || self.density_transition.is_some()
+    }
+
+    /// How far apart rocks' centres may have to be.
+    pub(crate) fn spacing(&self) -> f32 {
+        if self.no_overlap { 2.004 * self.sizes().largest() } else { 0. }
+    }
+
+    /// A hash of all that decides a persistent field's rocks. For any other field it is 0.
+    pub(crate) fn fingerprint(&self, flat: bool) -> u64 {
+        if !self.persistent {
+            return 0;
+        }
+        let velocities = match self.velocity.to_law(flat) {
+            Velocities::Between { from, to, on_line } => [from, to, Vec3::splat(on_line.into())],
+            Velocities::Round { speed, .. } => {
+                [Vec3::splat(speed.min), Vec3::splat(speed.max), Vec3::NEG_ONE]
             }
         };
-        Velocities { from, to, on_line }
+        let sizes = |weight, radius: Span| Vec3::new(weight, radius.min, radius.max);
+        let kinds =
+            self.kinds.iter().map(|kind| sizes(kind.weight, kind.radius.unwrap_or(self.radius)));
+        let own = [
+            sizes(self.density().unwrap_or(0.), self.radius),
+            Vec3::new(flat.into(), self.no_overlap.into(), self.seed.is_some().into()),
+        ];
+        let numbers = own.into_iter().chain(velocities).chain(kinds).flat_map(<[f32; 3]>::from);
+        numbers
+            .fold(self.seed.unwrap_or(0), |hash, number| {
+                scramble(hash) ^ u64::from(number.to_bits())
+            })
+            .max(1)
     }
 
     /// Whether a rock is wholly outside the clear zone.

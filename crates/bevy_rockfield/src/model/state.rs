@@ -2,11 +2,14 @@
 
 use bevy::{
     ecs::entity::{ComponentCloneCtx, SourceComponent},
+    math::DVec3,
     prelude::*,
 };
 use bevy_rand::prelude::WyRand;
+use bevy_rubble_core::internal::checks::{ANY_SIGN, check_number, check_vector};
 
-use crate::law::{Gates, Region};
+use super::memory::{Memory, RockId};
+use crate::law::{Arrival, Gates, Region};
 
 /// What a field remembers between steps. [`Rockfield`](crate::Rockfield) adds it; save it and roll it back with the rest.
 /// A clone of a field's entity starts anew.
@@ -37,7 +40,7 @@ pub struct RockfieldState {
     pub(crate) gates: Vec<Gates>,
     /// Rocks in a unit of area or volume.
     pub(crate) density: f64,
-    /// How far parallax carries rocks in this step.
+    /// How far parallax and wind carry rocks in this step.
     pub(crate) carry: Vec3,
     /// The serial number of the last rock to enter.
     pub(crate) serial: u64,
@@ -47,6 +50,24 @@ pub struct RockfieldState {
     pub(crate) owed: f64,
     /// Steps spent waiting for a first view.
     pub(crate) waited: u32,
+    /// Seconds of the field's own time, so far and in this step.
+    pub(crate) clock: f64,
+    pub(crate) dt: f32,
+    /// The sum of all origin shifts.
+    pub(crate) origin: DVec3,
+    /// The density a step ago.
+    pub(crate) old_density: f64,
+    /// Whether its rocks have been given ranks.
+    pub(crate) is_ranked: bool,
+    /// Rocks whose ranks keep them away for now. They still drift, and may come back.
+    pub(crate) absent: Vec<Arrival>,
+    /// Each zone's centre and velocity.
+    pub(crate) zone_centers: Vec<Vec3>,
+    pub(crate) zone_velocities: Vec<Vec3>,
+    /// The fingerprint of the settings that it started with.
+    pub(crate) fingerprint: u64,
+    /// Only a persistent field has it.
+    pub(crate) memory: Option<Memory>,
     /// The setting that was last reported as bad, so that it is reported once.
     #[reflect(ignore)]
     pub(crate) reported: Option<&'static str>,
@@ -57,8 +78,9 @@ pub struct RockfieldState {
 
 /// A copy of a field has none of the original's rocks, and must not draw the same new ones.
 fn start_anew(source: &SourceComponent, context: &mut ComponentCloneCtx) {
-    let moved = source.read::<RockfieldState>().filter(|_| context.moving());
-    context.write_target_component(moved.cloned().unwrap_or_default());
+    let copy =
+        |state: &RockfieldState| if context.moving() { state.clone() } else { state.restarted() };
+    context.write_target_component(source.read().map(copy).unwrap_or_default());
 }
 
 impl RockfieldState {
@@ -67,9 +89,65 @@ impl RockfieldState {
         self.regions.iter().any(|region| region.view.contains(point))
     }
 
-    /// The mean number of rocks that the (first) view should hold; 0 until there is a view.
+    /// The mean number of rocks that the (first) view should hold where no zone thins it; 0 until there is a view.
     pub fn target(&self) -> f32 {
         self.regions.first().map_or(0., |first| (self.density * first.view.measure()) as f32)
+    }
+
+    /// The seconds of its own time since the field was spawned or restarted. A persistent field's rocks
+    /// follow from it. It runs while there is no view.
+    pub fn clock(&self) -> f64 {
+        self.clock
+    }
+
+    /// Sets the [`clock`](Self::clock), as for a player who joins late. A time beyond ±1e12 logs an error
+    /// and changes nothing.
+    pub fn set_clock(&mut self, seconds: f64) {
+        match check_number("clock", seconds as f32, ANY_SIGN) {
+            Ok(()) => self.clock = seconds,
+            Err(error) => error!("set_clock ignored: {error}"),
+        }
+    }
+
+    /// Where the field's own origin is in the world: the sum of every
+    /// [`ShiftOrigin`](crate::ShiftOrigin) since it was spawned.
+    pub fn origin(&self) -> DVec3 {
+        self.origin
+    }
+
+    /// Sets the [`origin`](Self::origin), for a persistent field that is spawned in a world which has been
+    /// shifted already. A point beyond ±1e12 logs an error and changes nothing.
+    pub fn set_origin(&mut self, origin: DVec3) {
+        match check_vector("origin", origin.as_vec3()) {
+            Ok(()) => self.origin = origin,
+            Err(error) => error!("set_origin ignored: {error}"),
+        }
+    }
+
+    /// The rocks of a persistent field that have been destroyed, from the first on. One that the game
+    /// despawns is listed from the next step.
+    pub fn destroyed(&self) -> Vec<RockId> {
+        let mut all: Vec<_> = self.memory.iter().flat_map(|memory| &memory.destroyed).collect();
+        all.sort_unstable_by_key(|&(_, order)| order);
+        all.into_iter().map(|(&id, _)| RockId::from_bits(id)).collect()
+    }
+
+    /// Follows an origin shift.
+    pub(crate) fn shift(&mut self, offset: Vec3) {
+        self.regions.iter_mut().for_each(|region| region.shift(offset));
+        self.absent.iter_mut().for_each(|rock| rock.position += offset);
+        self.zone_centers.iter_mut().for_each(|center| *center += offset);
+        self.origin += offset.as_dvec3();
+        let offset = if self.is_flat() { offset.with_z(0.) } else { offset };
+        if let Some(memory) = &mut self.memory {
+            memory.offset += offset.as_dvec3();
+            memory.magnitude += offset.abs().max_element();
+        }
+    }
+
+    /// The state of a new field in the same world.
+    pub(crate) fn restarted(&self) -> Self {
+        Self { origin: self.origin, ..default() }
     }
 
     /// The mean number of rocks in the regions, when they are full.

@@ -9,7 +9,7 @@ use bevy_rubble_core::internal::geometry::apply_spins;
 
 use crate::model::{Drift, Rock, RockfieldState};
 
-/// The regions of all running fields, in one list.
+/// The regions of all running fields whose time passes at the usual rate, in one list.
 ///
 /// Each table row has a *hint*: the index of the region that its rock was last found in. So a rock
 /// costs one test, however many fields and views there are. A wrong hint only costs a plain step.

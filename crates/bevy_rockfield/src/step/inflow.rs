@@ -4,19 +4,23 @@ use bevy::{
     ecs::{entity::EntityHashMap, entity_disabling::Disabled},
     prelude::*,
 };
-use bevy_rand::prelude::WyRand;
 use bevy_rubble_core::{
     RubbleRng,
     internal::{
         determinism::{seed_or_next, seeded},
-        geometry::{facing, random_tumble},
+        geometry::Poses,
     },
 };
-use rand::{Rng, RngExt};
+use rand::Rng;
 
+use super::{
+    presence::Thinning,
+    seats::seat_rocks,
+    spawning::{Maker, Newcomers},
+};
 use crate::{
-    law::{Arrival, Flow, Gates},
-    model::{Drift, Rock, Rockfield, RockfieldState},
+    law::{Arrival, Crowd, Flow, Gates, SpacedCells},
+    model::{Rock, RockPresence, Rockfield, RockfieldState, capacity},
 };
 
 /// Refill adds at most this many times the usual inflow, so that a cleared view gets no wall of rocks.
@@ -55,7 +59,10 @@ pub(super) fn count_losses(
             state.owed += f64::from(lost);
             if state.owed > 0. {
                 // Once the field is full again, what is still owed would overfill it.
-                state.owed = state.owed.min(state.when_full() - f64::from(present)).max(0.);
+                state.owed = state
+                    .owed
+                    .min(state.when_full() - f64::from(present) - state.absent.len() as f64)
+                    .max(0.);
             }
             state.expected = Some(present);
         }
@@ -78,42 +85,94 @@ pub(super) fn start_fields(
     }
 }
 
+/// `spaced` is a cache, for each persistent field with `no_overlap`, of the settings and seed that it names.
 pub(super) fn admit_rocks(
     mut commands: Commands,
     time: Res<Time>,
     mut fields: Query<(Entity, &Rockfield, &mut RockfieldState)>,
-    alive: Query<&Rock, Allow<Disabled>>,
+    alive: Query<(Entity, &Rock, &Transform, Has<ChildOf>), Allow<Disabled>>,
+    poses: Poses,
+    mut spaced: Local<EntityHashMap<((u64, u64), SpacedCells)>>,
 ) {
     let (mut batches, mut counts, total) = (Vec::new(), EntityHashMap::new(), alive.count());
-    for (entity, field, state) in &mut fields {
-        let state = state.into_inner();
-        let mut arrivals = arrivals(field, state, time.delta_secs());
-        // Counting by field reads every rock, so it waits until some field could be at the limit.
-        if !arrivals.is_empty() && total + arrivals.len() > Rockfield::MAX_ROCKS as usize {
-            if counts.is_empty() {
-                count_by_field(alive.iter(), &mut counts);
-            }
-            keep_within_limit(
-                entity,
-                state,
-                counts.get(&entity).copied().unwrap_or(0),
-                &mut arrivals,
+    spaced.retain(|&field, (made_for, cells)| {
+        fields.get(field).is_ok_and(|(.., state)| {
+            let needed = capacity(state.density, &state.regions) as usize;
+            *made_for == (state.fingerprint, state.seed) && cells.len() < 4096 + 2 * needed
+        })
+    });
+    for (entity, field, state) in fields.iter_mut().filter(|(.., state)| state.running) {
+        let (state, mut new) = (state.into_inner(), Newcomers::default());
+        if field.persistent {
+            let unused = &mut default();
+            let cache = || ((state.fingerprint, state.seed), default());
+            let cells = if field.no_overlap {
+                &mut spaced.entry(entity).or_insert_with(cache).1
+            } else {
+                unused
+            };
+            new = seat_rocks(field, state, cells);
+        } else {
+            let others = alive.iter().filter(|(_, rock, ..)| rock.field == entity).map(
+                |(entity, rock, own, is_child)| {
+                    let pose = is_child.then(|| poses.get(entity)).flatten();
+                    (pose.map_or(own.translation, |pose| pose.translation()), rock.radius)
+                },
             );
+            new.arrivals = arrivals(field, state, others, time.delta_secs());
+            // Counting by field reads every rock, so it waits until some field could be at the limit.
+            if !new.arrivals.is_empty()
+                && total + new.arrivals.len() > Rockfield::MAX_ROCKS as usize
+            {
+                if counts.is_empty() {
+                    count_by_field(alive.iter().map(|(_, rock, ..)| rock), &mut counts);
+                }
+                keep_within_limit(
+                    entity,
+                    state,
+                    counts.get(&entity).copied().unwrap_or(0),
+                    &mut new.arrivals,
+                );
+            }
         }
-        let flat = state.is_flat();
-        if let Some(rng) = state.rng.as_mut().filter(|_| !arrivals.is_empty()) {
-            let count = arrivals.len() as u32;
-            let rocks =
-                rocks(arrivals, entity, field.clone(), state.serial, flat, seeded(rng.next_u64()));
-            batches.push((state.seed, rocks));
-            state.serial += u64::from(count);
-            state.expected = state.expected.map(|expected| expected + count);
+        if new.arrivals.is_empty() {
+            continue;
         }
+        // Rocks come back from being absent for a step after the last zone has gone.
+        if field.is_thinned() || !field.persistent && new.arrivals.iter().any(|it| it.rank > 0.) {
+            new.presences = first_presences(field, state, &new.arrivals, time.delta_secs());
+        }
+        let (maker, count) = (Maker::new(entity, field, state), new.arrivals.len() as u32);
+        batches.extend(
+            state.rng.as_mut().map(|rng| (state.seed, maker.spawn(new, seeded(rng.next_u64())))),
+        );
+        state.serial += u64::from(count);
+        state.expected = state.expected.map(|expected| expected + count);
     }
     batches.sort_by_key(|&(seed, _)| seed);
-    for (_, rocks) in batches {
-        commands.spawn_batch(rocks);
-    }
+    batches.into_iter().for_each(|(_, spawn)| commands.queue(spawn));
+}
+
+/// A rock that appears in sight grows from nothing. Any other is as whole as it may be.
+fn first_presences(
+    field: &Rockfield,
+    state: &RockfieldState,
+    arrivals: &[Arrival],
+    dt: f32,
+) -> Vec<RockPresence> {
+    let thinning = Thinning::new(field, state, dt);
+    let presence = |&Arrival { position, velocity, radius, rank, .. }: &Arrival| {
+        let was_in_sight = state
+            .old_regions
+            .iter()
+            .any(|old| old.may_show(position - velocity * state.dt, radius));
+        RockPresence(if was_in_sight && thinning.shares.fade > 0. {
+            0.
+        } else {
+            thinning.most_presence(position, velocity, rank)
+        })
+    };
+    arrivals.iter().map(presence).collect()
 }
 
 /// Thins `arrivals` evenly to the room that is left beside `alive` rocks.
@@ -141,20 +200,67 @@ fn keep_within_limit(
     });
 }
 
-fn arrivals(field: &Rockfield, state: &mut RockfieldState, dt: f32) -> Vec<Arrival> {
-    let flat = state.is_flat();
-    let mut arrivals = Vec::new();
-    let Some(rng) = state.rng.as_mut().filter(|_| state.running) else {
-        return arrivals;
+/// The rocks that become entities of an ordinary field in this step. `others` are the positions and
+/// radii of those that it has, and `dt` is the app's step.
+fn arrivals(
+    field: &Rockfield,
+    state: &mut RockfieldState,
+    others: impl Iterator<Item = (Vec3, f32)>,
+    dt: f32,
+) -> Vec<Arrival> {
+    if !field.is_thinned() && state.absent.is_empty() {
+        return draw_arrivals(field, state, others);
+    }
+    let mut absent = core::mem::take(&mut state.absent);
+    let new = draw_arrivals(
+        field,
+        state,
+        others.chain(absent.iter().map(|rock| (rock.position, rock.radius))),
+    );
+    absent.extend(new);
+    let shares = Thinning::new(field, state, dt).shares;
+    let present = absent.extract_if(.., |rock| rock.rank < shares.at(rock.position)).collect();
+    absent.truncate(Rockfield::MAX_ROCKS as usize);
+    state.absent = absent;
+    present
+}
+
+/// The rocks that the law lets in: through the edges, and anywhere if the density has risen.
+fn draw_arrivals(
+    field: &Rockfield,
+    state: &mut RockfieldState,
+    others: impl Iterator<Item = (Vec3, f32)>,
+) -> Vec<Arrival> {
+    let (flat, mut arrivals) = (state.is_flat(), Vec::new());
+    let Some(rng) = state.rng.as_mut() else { return arrivals };
+    let rises = field.density_transition.is_some() && state.old_density < state.density;
+    let (density, top_rank) = if rises {
+        (state.old_density, (state.old_density / state.density) as f32)
+    } else {
+        (state.density, 1.)
     };
     let flow = Flow {
-        density: state.density,
-        velocities: field.velocities(flat),
-        radii: field.radius,
-        dt,
+        density,
+        velocities: field.velocity.to_law(flat),
+        sizes: field.sizes(),
+        ranks: field.is_thinned().then_some(0.0..top_rank),
+        dt: state.dt,
         old: &state.old_regions,
         new: &state.regions,
     };
+    let stands_still = || {
+        flow.old.iter().map(|it| it.bounds).eq(flow.new.iter().map(|it| it.bounds))
+            && flow.velocities.fastest() == 0.
+    };
+    let mut crowd = (field.no_overlap && (rises || !stands_still())).then(|| {
+        let largest = flow.sizes.largest();
+        let reach = largest + flow.velocities.fastest() * flow.dt;
+        let is_out_of_reach = |&(at, radius): &(Vec3, f32)| {
+            flow.old.iter().any(|old| old.bounds.grown(-radius - reach).contains(at))
+        };
+        Crowd::new(others.filter(|rock| rises || !is_out_of_reach(rock)).collect(), largest, flat)
+    });
+
     let mut boost = 1.;
     if state.owed > 0. {
         let usual = flow.edge_total();
@@ -164,37 +270,17 @@ fn arrivals(field: &Rockfield, state: &mut RockfieldState, dt: f32) -> Vec<Arriv
     }
     state.gates.resize_with(flow.new.len(), || Gates::new(rng));
     for (index, gates) in state.gates.iter_mut().enumerate() {
-        let not_new = flow.enter(index, boost, gates, rng, &mut arrivals);
+        let not_new = flow.enter(index, boost, gates, crowd.as_mut(), rng, &mut arrivals);
         // An edge that lies inside another region lets nothing in, so its share is still owed.
         state.owed += f64::from(not_new) * (1. - 1. / boost);
     }
     if flow.old.is_empty() {
         arrivals.retain(|arrival| field.is_clear(arrival.position, arrival.radius, flat));
     }
+    if rises {
+        let band =
+            Flow { density: state.density - density, ranks: Some(top_rank..1.), old: &[], ..flow };
+        (0..band.new.len()).for_each(|index| band.fill(index, crowd.as_mut(), rng, &mut arrivals));
+    }
     arrivals
-}
-
-/// Makes each rock's components as it is spawned, which spares a large list of them.
-fn rocks(
-    arrivals: Vec<Arrival>,
-    entity: Entity,
-    field: Rockfield,
-    mut serial: u64,
-    flat: bool,
-    mut rng: WyRand,
-) -> impl Iterator<Item = (Transform, Rock, Drift)> + use<> {
-    arrivals.into_iter().map(move |Arrival { mut position, velocity, radius }| {
-        serial += 1;
-        let variant = rng.next_u32();
-        if flat {
-            position.z = field.depth.at(rng.random());
-        }
-        let (mut rotation, spin) = random_tumble(flat, field.spin, &mut rng);
-        let mut drift = Drift { velocity, spin, face_velocity: field.face_velocity };
-        if field.face_velocity {
-            (rotation, drift.spin) = (facing(velocity).unwrap_or_default(), Vec3::ZERO);
-        }
-        let transform = Transform::from_translation(position).with_rotation(rotation);
-        (transform, Rock { radius, field: entity, variant, serial }, drift)
-    })
 }

@@ -14,14 +14,18 @@ use super::{
     fast_loop::{Regions, step_ordinary_rocks},
     outcomes::{StepOutcome, apply_outcomes},
 };
-use crate::model::{Drift, Rock, RockfieldState};
+use crate::model::{Drift, RememberRock, Rock, RockfieldState};
 
 type Fields<'w, 's> =
     Query<'w, 's, (Entity, &'static RockfieldState, Has<Disabled>), Allow<Disabled>>;
 
-/// Rocks that have a parent or that physics moves, and whatever drifts but is not a rock.
-type Unusual =
-    Or<((With<Rock>, With<ChildOf>), (With<Rock>, Without<Drift>), (With<Drift>, Without<Rock>))>;
+/// Rocks that have a parent, that physics moves or that are remembered, and whatever drifts but is not a rock.
+type Unusual = Or<(
+    (With<Rock>, With<ChildOf>),
+    (With<Rock>, With<RememberRock>),
+    (With<Rock>, Without<Drift>),
+    (With<Drift>, Without<Rock>),
+)>;
 
 /// One step of one rock. This is the whole stage: `fast_loop` only does the same more quickly.
 fn step_rock(
@@ -30,7 +34,6 @@ fn step_rock(
     drift: Option<&Drift>,
     transform: &mut Transform,
     frame: &Frame,
-    dt: f32,
 ) -> Option<StepOutcome> {
     let Ok((_, state, disabled)) = fields.get(rock.field) else {
         return Some(StepOutcome::Orphaned);
@@ -40,7 +43,7 @@ fn step_rock(
     }
     let carry = frame.vector_to_local(state.carry);
     match drift {
-        Some(drift) if !apply_drift(drift, transform, frame, carry, dt) => {
+        Some(drift) if !apply_drift(drift, transform, frame, carry, state.dt) => {
             return Some(StepOutcome::BadDrift);
         }
         Some(_) => {}
@@ -77,7 +80,10 @@ pub(super) fn move_and_cull(
     direct: Option<Res<DirectMotion>>,
     children: Query<&ChildOf, Or<(With<Rock>, With<Drift>)>>,
     mut rocks: ParamSet<(
-        Query<(Entity, &Rock, &Drift, &mut Transform, Has<Children>), Without<ChildOf>>,
+        Query<
+            (Entity, &Rock, &Drift, &mut Transform, Has<Children>),
+            (Without<ChildOf>, Without<RememberRock>),
+        >,
         Query<
             (
                 Entity,
@@ -86,6 +92,7 @@ pub(super) fn move_and_cull(
                 Option<&ChildOf>,
                 &mut Transform,
                 Has<Children>,
+                Has<RememberRock>,
             ),
             Unusual,
         >,
@@ -96,12 +103,13 @@ pub(super) fn move_and_cull(
     mut frames: Local<Frames>,
 ) {
     let (dt, direct) = (time.delta_secs(), direct.is_some());
-    let running = fields.iter().filter(|&(_, state, disabled)| state.running && !disabled);
+    let running =
+        fields.iter().filter(|&(_, state, disabled)| state.running && !disabled && state.dt == dt);
     regions.update(running.map(|(field, state, _)| (field, state)));
 
     let mut outcomes = Vec::new();
     let step = |entity, rock: &Rock, drift: &Drift, transform: &mut Transform| {
-        step_rock(&fields, rock, Some(drift), transform, &Frame::WORLD, dt)
+        step_rock(&fields, rock, Some(drift), transform, &Frame::WORLD)
             .map(|outcome| (outcome, entity))
     };
     let mut usual = rocks.p0();
@@ -144,10 +152,12 @@ pub(super) fn move_and_cull(
     }
 
     frames.update(children, &rocks.p2());
-    for (entity, rock, drift, child_of, mut transform, is_parent) in &mut rocks.p1() {
+    for (entity, rock, drift, child_of, mut transform, is_parent, is_remembered) in &mut rocks.p1()
+    {
         let (mut moved, frame) = (*transform, frames.get(child_of));
         let outcome = match rock {
-            Some(rock) => step_rock(&fields, rock, drift, &mut moved, frame, dt),
+            Some(rock) => step_rock(&fields, rock, drift, &mut moved, frame)
+                .filter(|outcome| !(is_remembered && matches!(outcome, StepOutcome::Left { .. }))),
             None => drift
                 .is_some_and(|drift| !apply_drift(drift, &mut moved, frame, Vec3::ZERO, dt))
                 .then_some(StepOutcome::BadDrift),

@@ -1,14 +1,27 @@
-//! What becomes of a rock that has left, lost its field or been given a bad velocity.
+//! What becomes of a rock that has left, shrunk away, lost its field or been given a bad velocity.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{checks::check_vector, entities::prepare_despawns};
+use bevy_rubble_core::internal::{
+    checks::check_vector, entities::prepare_despawns, geometry::pose_in,
+};
 
-use crate::model::{Drift, Rock, RockLeft, RockfieldState};
+use super::tracking::{record_destroyed, stays};
+use crate::{
+    law::Arrival,
+    model::{Drift, Rock, RockId, RockLeft, RockfieldState},
+};
 
 /// Why a rock needs more than moving.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum StepOutcome {
-    Left { serial: u64, variant: u32 },
+    Left {
+        serial: u64,
+        variant: u32,
+    },
+    /// Its rank is no longer below the share where it is.
+    Absent {
+        serial: u64,
+    },
     Orphaned,
     BadDrift,
 }
@@ -19,7 +32,8 @@ pub(super) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, 
     prepare_despawns::<Rock>(world, outcomes.iter().rev().map(|&(_, entity)| entity));
     for (outcome, entity) in outcomes.into_iter().rev() {
         match outcome {
-            StepOutcome::Left { .. } => leave(world, entity),
+            StepOutcome::Left { .. } => leave(world, entity, false),
+            StepOutcome::Absent { .. } => leave(world, entity, true),
             StepOutcome::Orphaned => {
                 // A field that the game's own component disables is out of every query, but not gone.
                 let field = world.get::<Rock>(entity).map(|rock| rock.field);
@@ -32,21 +46,41 @@ pub(super) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, 
     }
 }
 
-fn leave(world: &mut World, entity: Entity) {
+fn leave(world: &mut World, entity: Entity, is_absent: bool) {
     // Observers may despawn or keep this rock, or a later one.
-    let Some(&Rock { field, serial, .. }) = world.get::<Rock>(entity) else { return };
-    // Refill must not take a rock that left for one that was destroyed.
+    let Ok(rock) = world.get_entity(entity) else { return };
+    let Some(&Rock { field, serial, radius, kind, rank, .. }) = rock.get() else { return };
+    let id = rock.get::<RockId>().copied();
+    // A persistent field finds its absent rocks again by itself.
+    let absent = (is_absent && id.is_none() && rank < 1.).then(|| {
+        let position = pose_in(world, entity).unwrap_or_default().translation();
+        let velocity = rock.get::<Drift>().map_or(Vec3::ZERO, |drift| drift.velocity);
+        Arrival { position, velocity, radius, kind, rank }
+    });
+    if id.is_some() && stays(world, entity, is_absent) {
+        return;
+    }
+    // Refill and a persistent field must not take a rock that left for one that was destroyed.
     if serial > 0
         && let Some(mut state) = world.get_mut::<RockfieldState>(field)
     {
         state.expected = state.expected.map(|rocks| rocks.saturating_sub(1));
+        if let (Some(memory), Some(id)) = (&mut state.memory, id) {
+            memory.alive.remove(&id.to_bits());
+        }
     }
     world.trigger(RockLeft { entity });
     world.flush();
-    if let Ok(rock) = world.get_entity_mut(entity)
-        && rock.contains::<Rock>()
+    match world.get_entity_mut(entity) {
+        Ok(rock) if rock.contains::<Rock>() => rock.despawn(),
+        // The game has taken it, so it must not come back as well.
+        Ok(_) => return id.into_iter().for_each(|id| record_destroyed(world, field, id)),
+        Err(_) => {}
+    }
+    if let Some(absent) = absent
+        && let Some(mut state) = world.get_mut::<RockfieldState>(field)
     {
-        rock.despawn();
+        state.absent.push(absent);
     }
 }
 

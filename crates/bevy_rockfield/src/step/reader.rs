@@ -6,14 +6,15 @@ use bevy_rubble_core::internal::{
     rocks::{RockBody, RockReader},
 };
 
-use crate::model::{Drift, Rock};
+use crate::model::{Drift, Rock, Rockfield};
 
 pub(super) const READER: RockReader = RockReader { one, all };
 
-fn one(_: &World, entity: EntityRef) -> Option<RockBody> {
+fn one(world: &World, entity: EntityRef) -> Option<RockBody> {
     let &Rock { field, radius, .. } = entity.get()?;
     let velocity = entity.get::<Drift>().map_or(Vec3::ZERO, |drift| drift.velocity);
-    Some(RockBody { field, radius, velocity })
+    let wind = world.get::<Rockfield>(field).map_or(Vec3::ZERO, |field| field.wind);
+    Some(RockBody { field, radius, velocity: velocity + wind })
 }
 
 fn all(world: &mut World, is_wanted: &dyn Fn(Entity) -> bool) -> Vec<(Entity, Vec3)> {

@@ -8,9 +8,10 @@ use bevy_rubble_core::internal::{
     geometry::Poses,
 };
 
+use super::presence::rank_rocks;
 use crate::{
-    law::{ART_REACH, Bounds, Region, View, count_measure, follow_views, lag_margin},
-    model::{Rockfield, RockfieldState, RockfieldView, capacity},
+    law::{ART_REACH, Bounds, Region, Sheets, View, Zone, count_measure, follow_views, lag_margin},
+    model::{Memory, Rockfield, RockfieldState, RockfieldView, capacity, despawn_rocks},
 };
 
 /// Steps that a new field waits for a view before it warns. Windows take a few to open.
@@ -83,19 +84,35 @@ impl ViewSources<'_, '_> {
 /// `camera_lags` is whether frames are drawn with a camera that has moved since the step.
 pub(super) fn update_regions(
     InMut(camera_lags): InMut<bool>,
+    mut commands: Commands,
     time: Res<Time>,
     sources: ViewSources,
     mut fields: Query<(Entity, &Rockfield, &RockfieldView, &mut RockfieldState)>,
     mut found: Local<Vec<Region>>,
 ) {
-    let lag = camera_lags.then(|| time.delta_secs());
     for (entity, field, view, state) in &mut fields {
         let state = state.into_inner();
         state.running = false;
         found.clear();
         let outcome = (field.validate())
+            .map(|()| run_clock(field, state, &time))
             .and_then(|()| sources.find(entity, view, &mut found))
-            .and_then(|()| advance(field, state, &mut found, lag));
+            .and_then(|()| {
+                if found
+                    .first()
+                    .is_some_and(|first| restart_if_changed(field, state, first.bounds.is_flat()))
+                {
+                    commands.queue(despawn_rocks(entity));
+                }
+                advance(field, state, &mut found, &time, *camera_lags)
+            });
+
+        if state.running
+            && core::mem::replace(&mut state.is_ranked, field.is_thinned()) != field.is_thinned()
+            && state.is_ranked
+        {
+            commands.queue(rank_rocks(entity));
+        }
 
         if let Err(error) = &outcome
             && state.reported != Some(error.setting)
@@ -115,19 +132,78 @@ pub(super) fn update_regions(
     }
 }
 
+fn run_clock(field: &Rockfield, state: &mut RockfieldState, time: &Time) {
+    state.dt = time.delta_secs() * field.time_scale;
+    state.clock += time.delta_secs_f64() * f64::from(field.time_scale);
+    if field.persistent {
+        // By the clock, so that setting it gives the wind's share of that time too.
+        let (distance, until) = &mut state.memory.get_or_insert_default().blown;
+        *distance += field.wind.as_dvec3() * (state.clock - core::mem::replace(until, state.clock));
+    }
+}
+
+/// Starts a field anew, at the same time, if it is or was persistent and its rocks would now be others.
+fn restart_if_changed(field: &Rockfield, state: &mut RockfieldState, flat: bool) -> bool {
+    let fingerprint = field.fingerprint(flat);
+    let restarts = state.rng.is_some() && state.fingerprint != fingerprint;
+    if restarts {
+        let blown = state.memory.as_ref().map(|memory| memory.blown).filter(|_| field.persistent);
+        let memory = blown.map(Memory::blown_by);
+        *state = RockfieldState { clock: state.clock, dt: state.dt, memory, ..state.restarted() };
+    }
+    state.fingerprint = fingerprint;
+    restarts
+}
+
+/// Moves a persistent field to where its clock and its first view put it, and sets the step that takes its
+/// rocks there. That step includes any time for which the field had no view.
+fn slide_sheets(field: &Rockfield, state: &mut RockfieldState, first: &Bounds, time: &Time) {
+    let Some(memory) = &mut state.memory else { return };
+    let lag = f64::from(1. - field.parallax) * (first.center().as_dvec3() - state.origin);
+    let offset = memory.blown.0 + lag + state.origin;
+    let offset = if first.is_flat() { offset.with_z(0.) } else { offset };
+    if state.clock != memory.moved_at + time.delta_secs_f64() * f64::from(field.time_scale) {
+        state.dt = (state.clock - memory.moved_at) as f32;
+    }
+    state.carry = (offset - memory.offset).as_vec3();
+    (memory.offset, memory.moved_at) = (offset, state.clock);
+
+    let travel = field.velocity.to_law(first.is_flat()).fastest() * state.dt.abs()
+        + state.carry.abs().max_element();
+    let reach = (first.center().abs() + first.size()).max_element();
+    memory.magnitude = (0.9 * memory.magnitude).max(reach + travel);
+}
+
+/// Notes how fast each zone moves, so that rocks can see one coming.
+fn follow_zones(field: &Rockfield, state: &mut RockfieldState, dt: f32) {
+    let RockfieldState { zone_centers, zone_velocities, .. } = state;
+    if zone_centers.len() != field.zones.len() {
+        *zone_centers = field.zones.iter().map(Zone::center).collect();
+        *zone_velocities = vec![Vec3::ZERO; field.zones.len()];
+    }
+    for ((zone, center), velocity) in field.zones.iter().zip(zone_centers).zip(zone_velocities) {
+        let moved = zone.center() - core::mem::replace(center, zone.center());
+        *velocity = if dt > 0. { moved / dt } else { *velocity };
+    }
+}
+
 /// Adds margins to the views in `next`, and makes them the current regions.
 fn advance(
     field: &Rockfield,
     state: &mut RockfieldState,
     next: &mut [Region],
-    lag: Option<f32>,
+    time: &Time,
+    camera_lags: bool,
 ) -> Checked {
     let last = &mut state.regions;
     let Some(first) = next.first().map(|first| first.view) else { return Ok(()) };
-    let rock_margin = ART_REACH * field.radius.max;
+    let rock_margin = ART_REACH * field.sizes().largest();
     let margin = rock_margin + field.margin;
     let density = field.density_over(count_measure(&first, rock_margin, margin));
-    let rock_travel = lag.map(|dt| field.velocities(first.bounds.is_flat()).fastest() * dt);
+    let flat = first.bounds.is_flat();
+    let wind = if flat { field.wind.with_z(0.) } else { field.wind };
+    let rock_travel = camera_lags
+        .then(|| (field.velocity.to_law(flat).fastest() + wind.abs().max_element()) * state.dt);
     for (index, region) in next.iter_mut().enumerate() {
         let extra =
             rock_travel.map_or(0., |travel| lag_margin(&region.view, last.get(index), travel));
@@ -140,13 +216,29 @@ fn advance(
         format_args!("enough for {} rocks in and around this view", Ron(rocks as f32)),
         format_args!("enough for at most {}", Rockfield::MAX_ROCKS),
     )?;
+    check(
+        !field.persistent
+            || Sheets::seats_across(density, field.spacing(), flat) <= Sheets::MAX_SEATS.into(),
+        "no_overlap",
+        true,
+        format_args!(
+            "false in a `persistent` field whose largest `radius` has room for over {} rocks",
+            Sheets::MAX_SEATS
+        ),
+    )?;
 
-    // Parallax carries rocks along with the view, so the law must not see that part of its motion.
+    // Parallax and wind carry rocks along, so the law must not see that part of the view's motion.
     state.carry = follow_views(last, next) * (1. - field.parallax);
-    last.iter_mut().for_each(|region| region.shift(state.carry));
-    swap(last, &mut state.old_regions);
+    if wind != Vec3::ZERO {
+        state.carry += wind * state.dt;
+    }
+    slide_sheets(field, state, &first.bounds, time);
+    follow_zones(field, state, time.delta_secs());
+    state.regions.iter_mut().for_each(|region| region.shift(state.carry));
+    swap(&mut state.regions, &mut state.old_regions);
     state.regions.clear();
     state.regions.extend_from_slice(next);
+    state.old_density = if state.rng.is_some() { state.density } else { density };
     (state.density, state.running) = (density, true);
     Ok(())
 }

@@ -125,3 +125,45 @@ fn nothing_panics_hangs_or_spoils_a_transform() {
         seen > 10
     });
 }
+
+#[test]
+fn no_mix_of_zones_wind_and_persistence_panics_hangs_or_spoils_a_transform() {
+    let step = (vector(-900., 900.), vector(0., 300.), vector(0., 1.), frame());
+    check(
+        (0..8u8, number(0., 2e-4), proptest::collection::vec(step, 8)),
+        |(mode, density, steps)| {
+            let (mut app, mut seen) = (app(), 0);
+            let field = app.spawn(Rockfield::new(0));
+            for (at, sizes, shares, seconds) in steps {
+                let zone = Zone::disc(at, sizes.x).with_edge(sizes.y).with_share(shares.x);
+                let mut settings = Rockfield::from_density(density)
+                    .with_zones([zone])
+                    .with_wind(at)
+                    .with_time_scale(shares.y);
+                settings = if mode & 1 == 0 {
+                    settings.with_persistent(true)
+                } else {
+                    settings.with_density_transition(shares.z)
+                };
+                settings = settings
+                    .with_any_direction(0.0..=if mode & 2 == 0 { sizes.z } else { 0. })
+                    .with_no_overlap(mode & 2 != 0);
+                let view = match mode & 4 {
+                    0 => RockfieldView::Rect(screen_at(at.xy())),
+                    _ => RockfieldView::Box { center: at, size: Vec3::splat(30.) },
+                };
+                app.insert(field, (settings.with_seed(1), view)).set_frame(seconds).frames(2);
+                for rock in app.find::<With<Rock>>() {
+                    assert!(app.get::<Transform>(rock).is_finite());
+                    assert!(
+                        app.world()
+                            .get::<RockPresence>(rock)
+                            .is_none_or(|presence| (0.0..=1.).contains(&presence.0))
+                    );
+                    seen += 1;
+                }
+            }
+            seen > 10
+        },
+    );
+}

@@ -123,3 +123,30 @@ fn rocks_follow_art_that_is_reloaded_at_another_size() {
         (Some(Rect::new(0., 0., 4., 1.)), Some(Vec2::new(20., 5.)))
     );
 }
+
+#[test]
+fn a_kind_has_its_own_look_and_pictures_follow_presence() {
+    let mut app = super::app();
+    let gold = RockKind::new(1.).with_look(Look::coins().with_tint(LinearRgba::RED));
+    let clearing = Zone::disc(Vec3::ZERO, 200.).with_share(0.);
+    let settings = scrolling(400).with_kinds([RockKind::new(1.), gold]).with_zones([clearing]);
+    let field = app
+        .init_resource::<Assets<Image>>()
+        .spawn((settings, RockfieldView::Rect(screen_at(Vec2::ZERO))));
+    for tint in [LinearRgba::RED, LinearRgba::BLUE] {
+        app.edit::<Rockfield>(field).kinds[1] =
+            RockKind::new(1.).with_look(Look::coins().with_tint(tint));
+        let mut partial = 0;
+        for entity in app.frames(20).find::<With<Rock>>() {
+            let (rock, sprite, presence) = (
+                app.get::<Rock>(entity),
+                app.get::<Sprite>(entity),
+                app.get::<RockPresence>(entity).0,
+            );
+            assert_eq!(sprite.color.to_linear(), [LinearRgba::WHITE, tint][rock.kind as usize]);
+            assert!((sprite.custom_size.unwrap().x - 2. * rock.radius * presence).abs() < 1e-4);
+            partial += u32::from(presence < 1.);
+        }
+        assert!(partial > 5);
+    }
+}

@@ -8,9 +8,12 @@ mod counts;
 mod gameplay;
 #[cfg(feature = "sprites")]
 mod looks;
+mod mixes;
 mod odd_entities;
 mod out_of_sight;
+mod persistent;
 mod views;
+mod zones;
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_rockfield::prelude::*;

@@ -95,6 +95,8 @@ pub struct Moment {
     pub seconds: f64,
     /// The share of its lifetime that has passed. Without a lifetime, 0.
     pub life: f32,
+    /// The share of its size that is there.
+    pub presence: f32,
 }
 
 impl Look {
@@ -238,13 +240,14 @@ impl Look {
         number.checked_rem(choices as u64).map(|choice| choice as usize)
     }
 
-    /// Gives a piece its blending, and its colour and size after a share of its `life`.
+    /// Gives a piece its blending, and its colour and size at a moment.
     #[inline]
-    pub(crate) fn shade(&self, piece: &mut PieceDetail, life: f32) {
+    pub(crate) fn shade(&self, piece: &mut PieceDetail, Moment { life, presence, .. }: Moment) {
         piece.is_additive = self.additive;
         piece.shade = between(&self.colors, life)
             .map_or(LinearRgba::WHITE, |(a, b, share)| a.1.mix(&b.1, share));
-        piece.growth = between(&self.sizes, life).map_or(1., |(a, b, share)| a.lerp(*b, share));
+        piece.growth =
+            presence * between(&self.sizes, life).map_or(1., |(a, b, share)| a.lerp(*b, share));
     }
 }
 

@@ -141,7 +141,7 @@ impl LookWriter<'_, '_> {
         (look, moment): (&Look, Moment),
         layers: Option<&RenderLayers>,
     ) {
-        look.shade(&mut piece.detail, moment.life);
+        look.shade(&mut piece.detail, moment);
         if piece.detail.is_share {
             self.art.image(&piece.detail.image, &self.images);
         }
@@ -176,7 +176,7 @@ impl LookWriter<'_, '_> {
     ) {
         let new = radius.and_then(|radius| self.piece(look, moment, radius));
         let mut piece = new.map(|new| shown.merged(new)).unwrap_or_else(|| shown.piece.clone());
-        look.shade(&mut piece.detail, moment.life);
+        look.shade(&mut piece.detail, moment);
         shown.piece.set_if_neq(piece);
         match (shown.is_animated, look.is_animated()) {
             (false, true) => _ = self.commands.entity(shown.entity).try_insert(Animated),
@@ -217,7 +217,7 @@ impl LookWriter<'_, '_> {
         }
         let detail = &mut shown.piece.bypass_change_detection().detail;
         let old = (detail.shade, detail.growth);
-        look.shade(detail, moment.life);
+        look.shade(detail, moment);
         if old != (detail.shade, detail.growth) {
             shown.piece.set_changed();
         }

@@ -137,12 +137,19 @@ fn explain<'a>(mut error: ron::Error, path: Option<&'a str>, example: &Value) ->
     let inner = path.rsplit_once("].").map(|(_, inner)| first(inner));
     let setting =
         inner.filter(|inner| !example.parts_named(inner).is_empty()).unwrap_or(first(path));
-    let forms: Vec<_> =
-        example.parts_named(setting).iter().map(|form| format!("`{setting}: {form},`")).collect();
+    let forms: Vec<_> = example
+        .parts_named(setting)
+        .iter()
+        .map(|form| format!("`{setting}: {},`", one_line(form)))
+        .collect();
     match &forms[..] {
         [] => format!("`{path}`: {cause}"),
         _ => format!("`{path}`: {cause}. Write it like {}", forms.join(" or ")),
     }
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn options() -> Options {

@@ -1,5 +1,6 @@
 //! The recipes, at work.
 
+mod gameplay;
 mod interpolation;
 mod physics;
 mod rollback;

@@ -120,3 +120,25 @@ fn tiles_that_come_and_go_and_rocks_as_victims_stay_in_sync() {
     assert!(in_sync && shattered > 100, "{in_sync}, {shattered}");
     assert_quiet();
 }
+
+#[test]
+fn a_persistent_field_with_zones_pushes_and_losses_stays_in_sync() {
+    let push = |frame: Res<RollbackFrameCount>,
+                mut rocks: Query<(&Rock, &mut Drift), With<RockId>>| {
+        rocks
+            .iter_mut()
+            .filter(|(rock, _)| rock.variant % 200 == frame.0 as u32)
+            .for_each(|(_, mut drift)| drift.velocity.y += 300.);
+    };
+    let (in_sync, shattered) = sync_test(300, |app| {
+        let belt = Rockfield::from_density(3e-5)
+            .with_zones([Zone::disc(Vec3::X * 900., 300.).with_share(0.2)]);
+        app.spawn(belt.clone().with_persistent(true));
+        app.spawn(belt);
+        app.add_systems(GgrsSchedule, push.before(play))
+            .checksum_component::<RockPresence>(checksum)
+            .checksum_component::<RockId>(checksum);
+    });
+    assert!(in_sync && shattered > 100, "{in_sync}, {shattered}");
+    assert_quiet();
+}
