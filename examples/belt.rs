@@ -7,7 +7,7 @@ use bevy::{camera::ScalingMode, prelude::*};
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
-const BELT: (f32, f32) = (520., 1000.);
+const BELT: (f32, f32) = (440., 720.);
 /// A shot is a chunk of this kind.
 const SHOT: u32 = 1;
 const SHOT_SPEED: f32 = 900.;
@@ -43,7 +43,7 @@ fn spawn_fields(mut commands: Commands) {
     let kind = |weight, radius, tint| {
         RockKind::new(weight).with_radius(radius).with_look(Look::default().with_tint(tint))
     };
-    let belt = Rockfield::from_density(1.7e-4)
+    let belt = Rockfield::from_density(2.8e-4)
         .with_persistent(true)
         .with_seed(7)
         .with_any_direction(0.0..=7.0)
@@ -55,10 +55,10 @@ fn spawn_fields(mut commands: Commands) {
             kind(1., 6.0..=12.0, Color::srgb(1.9, 1.45, 0.4)),
         ])
         .with_zones([
-            Zone::ring(Vec3::ZERO, BELT.0, BELT.1).with_edge(220.),
-            Zone::disc(Vec3::ZERO, 300.).with_share(0.),
+            Zone::ring(Vec3::ZERO, BELT.0, BELT.1).with_edge(140.),
+            Zone::disc(Vec3::ZERO, 280.).with_share(0.),
         ])
-        .with_elsewhere(0.015);
+        .with_elsewhere(0.01);
     let shards = Blastable::from_grid(ChunkGrid::new(3, 2, Vec2::ONE))
         .with_look(Look::default().with_shards(true));
     commands.spawn((
@@ -137,7 +137,7 @@ fn fly(
     if !ship.has_pilot {
         // Round the belt, so that each lap passes the gaps that the last one left.
         let at = pose.translation.xy();
-        thrust = at.normalize_or(Vec2::X).rotate(Vec2::new((640. - at.length()) / 150., 1.));
+        thrust = at.normalize_or(Vec2::X).rotate(Vec2::new((500. - at.length()) / 150., 1.));
     }
     ship.velocity.smooth_nudge(&(thrust.normalize_or_zero() * 330.), 2., dt);
     pose.translation += ship.velocity.extend(0.) * dt;

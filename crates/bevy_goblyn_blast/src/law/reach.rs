@@ -40,7 +40,7 @@ impl<'a> Reach<'a> {
 
     /// Calls `hit` with the index and distance of each blast that touches a disc or ball, until it
     /// breaks. A blast may come more than once.
-    #[inline]
+    #[inline(always)]
     pub fn touching(
         &mut self,
         center: Vec3,

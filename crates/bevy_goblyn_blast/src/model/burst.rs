@@ -82,6 +82,25 @@ impl PackedBurst {
         Arc::ptr_eq(&self.shared, &other.shared)
     }
 
+    /// Whether its victim passed on nothing but its settings and its position.
+    pub fn is_plain(&self) -> bool {
+        #[cfg(feature = "sprites")]
+        if self.appearance.is_some() {
+            return false;
+        }
+        self.velocity == Vec3::ZERO && self.floor.is_none() && !self.blastable.is_cut()
+    }
+
+    /// The same burst, for another victim.
+    pub fn for_victim(&self, victim: Entity, position: Vec3) -> Self {
+        Self {
+            victim: Some(victim),
+            position,
+            velocity: self.velocity,
+            shared: self.shared.clone(),
+        }
+    }
+
     /// Packs `burst`, which may well be like the `last`.
     pub fn pack(burst: Burst, last: Option<&Self>) -> Self {
         let Burst { victim, position, velocity, blast, blastable, floor, sprite, .. } = burst;

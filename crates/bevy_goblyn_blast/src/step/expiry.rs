@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_rubble_core::internal::{
-    entities::{allow_disabled, despawn_all},
+    entities::{allow_disabled, despawn_all, is_observed},
     fast_loops::{Alone, DirectMotion, transform_to_move},
 };
 
@@ -120,9 +120,7 @@ fn find_ending(index: &mut ChunkIndex, chunks: &Chunks, now: f64) {
 fn announce_and_retire(world: &mut World, mut expired: Vec<(u32, Entity)>) {
     expired.sort_unstable();
     let mut chunks: Vec<_> = expired.into_iter().map(|(_, entity)| entity).collect();
-    // Most games have no observer, and are spared a visit to each chunk.
-    let key = world.event_key::<ChunkExpired>();
-    if key.is_some_and(|key| world.observers().try_get_observers(key).is_some()) {
+    if is_observed::<ChunkExpired>(world) {
         for &entity in &chunks {
             if world.get::<Chunk>(entity).is_some() {
                 world.trigger(ChunkExpired { entity });

@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
     }
 
     /// Passes on each hit on `target`, until `found` breaks. A hit may come twice.
-    #[inline]
+    #[inline(always)]
     fn hits(
         &mut self,
         Target { entity, position, radius, groups }: Target,
@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a blast would hit `target` if there were no walls.
-    #[inline]
+    #[inline(always)]
     pub fn may_hit(&mut self, target: Target) -> bool {
         let mut any = false;
         self.hits(target, None, |_| {

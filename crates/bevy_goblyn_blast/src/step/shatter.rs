@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
-        entities::{is_disabled, prepare_despawns},
+        checks::check_vector,
+        entities::{is_disabled, is_observed, prepare_despawns},
         geometry::{pose_in, with_depth},
     },
 };
@@ -76,11 +77,16 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
 
 /// `hits` are in table order, in which victims are quickest to read. The bursts are in order of position.
 pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<PackedBurst> {
-    let mut bursts = Vec::with_capacity(hits.len());
+    let mut bursts: Vec<PackedBurst> = Vec::with_capacity(hits.len());
     for Hit { entity, position, blast, .. } in hits {
-        let Some(burst) = take_burst(world, entity, position, &blasts[blast as usize]) else {
+        let blast = &blasts[blast as usize];
+        if let Some(twin) =
+            bursts.last().and_then(|last| twin_of(last, world, entity, position, blast))
+        {
+            bursts.push(twin);
             continue;
-        };
+        }
+        let Some(burst) = take_burst(world, entity, position, blast) else { continue };
         match burst.validate() {
             Ok(()) => bursts.push(PackedBurst::pack(burst, bursts.last())),
             Err(error) => report(entity, error)(world),
@@ -90,6 +96,28 @@ pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -
     bursts
 }
 
+/// The burst of a victim that differs from the `last` only in its position, as most of a crowd do. That
+/// spares copying and checking its settings.
+#[inline]
+fn twin_of(
+    last: &PackedBurst,
+    world: &World,
+    victim: Entity,
+    position: Vec3,
+    blast: &Blast,
+) -> Option<PackedBurst> {
+    let (entity, model) = (world.get_entity(victim).ok()?, world.get_entity(last.victim?).ok()?);
+    // The same components, so that what the last lacked, this one does too.
+    let is_twin = entity.location().archetype_id == model.location().archetype_id
+        && last.is_plain()
+        && last.blast == *blast
+        && !entity.contains::<VictimVelocity>()
+        && Victim::of(world, entity)
+            .is_some_and(|it| it.rock.is_none() && *it.blastable == last.blastable)
+        && check_vector("position", position).is_ok();
+    is_twin.then(|| last.for_victim(victim, position))
+}
+
 /// Shatters the victims of a step's blasts. Each gets its event before any is despawned, since one
 /// may be another's child.
 pub(super) fn shatter(world: &mut World, bursts: &[PackedBurst]) {
@@ -97,7 +125,8 @@ pub(super) fn shatter(world: &mut World, bursts: &[PackedBurst]) {
     let mut shattering = world.resource_mut::<Shattering>();
     shattering.victims.reserve(bursts.len());
     shattering.victims.extend(victims().map(|(entity, _)| entity));
-    for (entity, burst) in victims() {
+    let is_observed = is_observed::<Shattered>(world);
+    for (entity, burst) in victims().take_while(|_| is_observed) {
         if world.get_entity(entity).is_ok() {
             world.trigger(Shattered {
                 entity,

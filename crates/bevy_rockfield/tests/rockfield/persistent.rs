@@ -325,6 +325,10 @@ fn ids_and_places_are_pinned() {
     let still = endless(100.).with_velocity(Vec2::ZERO, Vec2::ZERO).with_no_overlap(true);
     assert_eq!(
         [endless(100.), endless(100.).with_any_direction(0.0..=99.0), still].map(first),
-        ["", "", ""]
+        [
+            "93 e531a44885338699 [355.11, -235.25, 0.00] 16.86",
+            "91 7e3c3736da54b4a8 [226.64, 127.53, 0.00] 22.62",
+            "100 0cff428366848ada [-190.03, -127.87, 0.00] 25.79"
+        ]
     );
 }
