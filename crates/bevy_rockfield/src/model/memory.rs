@@ -1,12 +1,16 @@
 //! What a persistent field keeps: only what the game has changed.
 
 use bevy::{
+    ecs::entity::{ComponentCloneCtx, SourceComponent},
     math::DVec3,
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
 
 use crate::law::Sheets;
+
+/// Bevy's own `Ignore` would leave the component out of a loaded world too.
+fn not_for_clones(_: &SourceComponent, _: &mut ComponentCloneCtx) {}
 
 /// Names a rock of a persistent field: the same for good, in every app with that seed.
 ///
@@ -21,7 +25,7 @@ use crate::law::Sheets;
 /// }
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
-#[component(clone_behavior = Ignore)]
+#[component(clone_behavior = Custom(not_for_clones))]
 #[reflect(Component, Clone, Default, Hash, PartialEq)]
 #[type_path = "bevy_rockfield"]
 pub struct RockId(u64);
@@ -62,7 +66,7 @@ pub struct RememberRock;
 /// The exact track of a rock in a persistent field, which its `Transform` is too coarse to keep. The
 /// plugin adds it; save it and roll it back with the rock.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[component(clone_behavior = Ignore)]
+#[component(clone_behavior = Custom(not_for_clones))]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_rockfield"]
 pub struct RockAnchor {

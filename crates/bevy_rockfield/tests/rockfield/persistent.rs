@@ -332,3 +332,13 @@ fn ids_and_places_are_pinned() {
         ]
     );
 }
+
+#[test]
+fn a_clone_of_a_rock_is_an_ordinary_one() {
+    let (mut app, field) = app_and_field(endless(200.));
+    let rock = app.find::<With<RockId>>()[0];
+    let copy = app.world_mut().entity_mut(rock).clone_and_spawn();
+    assert!(app.world().get::<RockId>(copy).is_none());
+    app.world_mut().despawn(copy);
+    assert!(app.frames(2).get::<RockfieldState>(field).destroyed().is_empty());
+}
