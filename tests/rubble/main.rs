@@ -7,6 +7,8 @@ mod effects;
 mod hosts;
 mod layers;
 mod memory;
+#[cfg(feature = "pbr")]
+mod meshes;
 mod pictures;
 mod pinned;
 mod presets;

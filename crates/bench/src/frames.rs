@@ -5,6 +5,7 @@ use std::{fs, time::Duration};
 use bevy::{
     app::PluginsState,
     camera::{RenderTarget, ScalingMode},
+    core_pipeline::tonemapping::Tonemapping,
     log::LogPlugin,
     prelude::*,
     render::{
@@ -71,12 +72,23 @@ fn renderer(scene: &str) -> App {
     let scaling_mode = ScalingMode::Fixed { width: VIEW.x, height: VIEW.y };
     let projection =
         OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() };
-    app.world_mut().spawn((Camera2d, target, Projection::Orthographic(projection), Msaa::Off));
+    let mut camera = app.world_mut().spawn((target, Msaa::Off));
+    match scene.contains("3D") {
+        true => camera.insert((
+            Camera3d::default(),
+            Tonemapping::None,
+            Transform::from_xyz(0., 0., 20_000.),
+        )),
+        false => camera.insert((Camera2d, Projection::Orthographic(projection))),
+    };
     app
 }
 
 /// Sets up `scene`, as it would be after some minutes of play. Returns how many things it has.
 fn populate(app: &mut App, scene: &str, things: u32) -> u32 {
+    if scene.contains("3D") {
+        return meshes(app, scene.contains("by hand"));
+    }
     if scene.contains("enoki") {
         return particles(app, things);
     }
@@ -126,6 +138,49 @@ fn shuffle<C: Component>(app: &mut App) {
         // Out of its table, and back in at the end.
         app.world_mut().entity_mut(thing).insert(Name::default()).remove::<Name>();
     }
+}
+
+/// A box of rocks with a 3D look, or entities with the same poses and meshes that a plain system moves.
+fn meshes(app: &mut App, by_hand: bool) -> u32 {
+    #[derive(Component)]
+    struct Motion(Vec3, Vec3);
+
+    let world = app.world_mut();
+    let mesh = world.resource_mut::<Assets<Mesh>>().add(Tetrahedron::default());
+    let material = world.resource_mut::<Assets<StandardMaterial>>().add(Color::WHITE);
+    let view = RockfieldView::Box { center: Vec3::ZERO, size: Vec3::splat(9000.) };
+    let field = world.spawn((Rockfield::new(20_000).with_seed(1), view)).id();
+    for _ in 0..60 {
+        world.resource_mut::<Time>().advance_by(Duration::from_secs(5));
+        world.run_schedule(PostUpdate);
+        world.clear_trackers();
+    }
+    let things = count::<Rock>(app);
+    let world = app.world_mut();
+    if !by_hand {
+        world.entity_mut(field).insert(Look3d::meshes([mesh]).with_material(material));
+        // Another minute, so that the models' rows are shuffled too.
+        for _ in 0..30 {
+            world.resource_mut::<Time>().advance_by(Duration::from_secs(2));
+            world.run_schedule(PostUpdate);
+        }
+        return things;
+    }
+    let mut rocks = world.query::<(&Rock, &Drift, &Transform)>();
+    let twins = rocks.iter(world).map(|(rock, drift, pose)| {
+        let look = (Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()));
+        (pose.with_scale(Vec3::splat(rock.radius)), Motion(drift.velocity, drift.spin), look)
+    });
+    let twins: Vec<_> = twins.collect();
+    world.despawn(field);
+    world.spawn_batch(twins);
+    app.add_systems(Update, |time: Res<Time>, mut things: Query<(&mut Transform, &Motion)>| {
+        for (mut pose, Motion(velocity, spin)) in &mut things {
+            pose.translation += velocity * time.delta_secs();
+            pose.rotate(Quat::from_scaled_axis(spin * time.delta_secs()));
+        }
+    });
+    things
 }
 
 fn particles(app: &mut App, things: u32) -> u32 {

@@ -75,6 +75,7 @@ const FRAMES: &[Row] = &[
     ("rocks", "sprite rocks", "none"),
     ("chunks", "sprite chunks", "none"),
     ("1M remains", "bevy_enoki", "none"),
+    ("20,000 3D rocks", "20,000 3D meshes by hand", "at most 1.2"),
 ];
 
 fn main() {

@@ -20,6 +20,8 @@ pub use bevy_rubble_core::{DirectMotionPlugin, InvalidSetting, RubbleRng, ShiftO
 pub use debug::gizmos::{BlastGizmos, BlastGizmosPlugin};
 #[cfg(feature = "batch")]
 pub use {bevy_rubble_core::BatchPlugin, looks::remains::Remains};
+#[cfg(feature = "pbr")]
+pub use {bevy_rubble_core::Look3d, looks::models::ChunkLooks3d};
 #[cfg(feature = "sprites")]
 pub use {
     bevy_rubble_core::{Flipbook, Look, LookSystems, Piece},
@@ -60,6 +62,8 @@ pub mod prelude {
     pub use crate::{BlastPresetPlugin, Preset, PresetFile};
     #[cfg(feature = "sprites")]
     pub use crate::{ChunkLooks, Flipbook, Look, Piece};
+    #[cfg(feature = "pbr")]
+    pub use crate::{ChunkLooks3d, Look3d};
 }
 
 /// Turns what a [`Blast`] hits into chunks, and flies them. By default it runs in `PostUpdate`,

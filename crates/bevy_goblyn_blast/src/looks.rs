@@ -1,5 +1,7 @@
 //! How chunks are drawn. Looks read the simulation and observe its events; it never calls them.
 
+#[cfg(feature = "pbr")]
+pub(crate) mod models;
 mod pieces;
 #[cfg(feature = "batch")]
 pub(crate) mod remains;
@@ -21,4 +23,9 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, systems.in_set(LookStep::Chunks));
     #[cfg(feature = "batch")]
     app.add_plugins(remains::plugin);
+    #[cfg(feature = "pbr")]
+    app.add_observer(models::inherit_materials).add_systems(
+        PostUpdate,
+        models::systems().after(shadows::place_batched_shadows).in_set(LookStep::Chunks),
+    );
 }

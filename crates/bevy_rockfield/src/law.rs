@@ -9,6 +9,7 @@ mod edge;
 mod flow;
 mod kinds;
 mod sheets;
+mod sight;
 mod velocities;
 mod views;
 mod zones;
@@ -19,6 +20,7 @@ pub(crate) use {
     flow::{Arrival, Flow, Gates},
     kinds::Sizes,
     sheets::{Seat, Sheets, SpacedCells, Window, rank_of},
+    sight::Sight,
     velocities::Velocities,
     views::{count_measure, follow_views, lag_margin},
     zones::{Shares, next_presence},

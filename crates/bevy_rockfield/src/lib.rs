@@ -17,6 +17,8 @@ use bevy_rubble_core::internal::{add_core, entities::register_replaced_on_load};
 
 #[cfg(feature = "batch")]
 pub use bevy_rubble_core::BatchPlugin;
+#[cfg(feature = "pbr")]
+pub use bevy_rubble_core::Look3d;
 pub use bevy_rubble_core::{DirectMotionPlugin, InvalidSetting, RubbleRng, ShiftOrigin, Span};
 #[cfg(feature = "sprites")]
 pub use bevy_rubble_core::{Flipbook, Look, LookSystems, Piece};
@@ -41,6 +43,8 @@ pub use {
 pub mod prelude {
     #[cfg(feature = "batch")]
     pub use crate::BatchPlugin;
+    #[cfg(feature = "pbr")]
+    pub use crate::Look3d;
     pub use crate::{
         ClearRocks, DestroyRock, DirectMotionPlugin, Drift, RememberRock, RestartRockfield, Rock,
         RockAnchor, RockId, RockKind, RockLeft, RockPresence, RockVelocity, Rockfield,

@@ -1,5 +1,7 @@
 //! How rocks are drawn. Looks read the simulation, which never calls them.
 
+#[cfg(feature = "pbr")]
+mod models;
 mod pieces;
 mod visibility;
 
@@ -16,4 +18,9 @@ pub(crate) fn plugin(app: &mut App) {
         visibility::hide_with_field,
     );
     app.add_systems(PostUpdate, systems.chain_ignore_deferred().in_set(LookStep::Rocks));
+    #[cfg(feature = "pbr")]
+    app.add_systems(
+        PostUpdate,
+        models::systems().after(visibility::hide_with_field).in_set(LookStep::Rocks),
+    );
 }

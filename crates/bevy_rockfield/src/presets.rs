@@ -62,6 +62,7 @@ impl Settings for Rockfield {
         time_scale: 0.5,
         no_overlap: false,
         persistent: false,
+        range: 400,
     )"#;
 
     fn check(&self) -> Checked {

@@ -73,7 +73,13 @@ pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
             )
                 .chain_ignore_deferred()
                 .in_set(View),
-            (motion::move_and_cull, presence::drift_absent, presence::thin).chain().in_set(Move),
+            (
+                motion::move_and_cull,
+                (presence::drift_absent, presence::thin, presence::add_presences)
+                    .chain_ignore_deferred(),
+            )
+                .chain()
+                .in_set(Move),
             (inflow::start_fields, inflow::admit_rocks).chain().in_set(Inflow),
         ),
     )

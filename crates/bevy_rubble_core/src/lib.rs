@@ -15,6 +15,8 @@ mod rocks;
 
 #[cfg(feature = "batch")]
 pub use looks::batch::BatchPlugin;
+#[cfg(feature = "pbr")]
+pub use looks::meshes::look::Look3d;
 #[cfg(feature = "sprites")]
 pub use looks::{
     look::{Flipbook, Look},
@@ -90,6 +92,15 @@ pub mod internal {
                 Animated, Batched, Batching, Given, LookWriter, WithLook, WithLookItem,
                 WithoutLook, unbatch_kept,
             },
+        };
+    }
+
+    /// Showing things as meshes.
+    #[cfg(feature = "pbr")]
+    pub mod meshes {
+        pub use crate::looks::meshes::{
+            can_draw_meshes,
+            models::{ModelWriter, Modelled, WithoutModel},
         };
     }
 

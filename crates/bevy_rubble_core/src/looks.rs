@@ -1,4 +1,5 @@
-//! Drawing in 2D. A `Look` gives each entity a `Piece`, which is shown as a sprite or in a batch.
+//! Drawing. In 2D a `Look` gives each entity a `Piece`, which is shown as a sprite or in a batch. 3D is
+//! in `meshes`.
 //!
 //! Nothing here knows what a rock or a chunk is, and nothing here changes the simulation.
 
@@ -8,6 +9,8 @@ pub(crate) mod batch;
 mod built_in_art;
 pub(crate) mod cut;
 pub(crate) mod look;
+#[cfg(feature = "pbr")]
+pub(crate) mod meshes;
 pub(crate) mod piece;
 #[cfg(feature = "presets")]
 pub(crate) mod preset;
@@ -36,4 +39,6 @@ pub(crate) fn plugin(app: &mut App) {
                 (sprites::update_sprites, writer::let_children_inherit).in_set(LookStep::Draw),
             ),
         );
+    #[cfg(feature = "pbr")]
+    app.add_plugins(meshes::plugin);
 }

@@ -26,7 +26,7 @@ pub(super) struct Cut;
 
 /// The render layers that a chunk's victim had.
 #[derive(Component, Clone)]
-pub(super) struct VictimLayers(RenderLayers);
+pub(super) struct VictimLayers(pub RenderLayers);
 
 /// The look that a chunk's `Blastable` had.
 #[derive(Component, Clone)]
@@ -40,15 +40,9 @@ pub(super) fn inherit_from_victims(
     looks: Res<ChunkLooks>,
     chunks: Query<&Chunk, (Without<Sprite>, Allow<Disabled>)>,
 ) {
-    let (mut rest, mut pieces, mut layers, mut own_looks) =
-        (&launched.chunks[..], Vec::new(), Vec::new(), Vec::new());
-    let sorts = launched
-        .bursts
-        .iter()
-        .flat_map(|burst| burst.blastable.sorts().map(move |sort| (burst, sort)));
-    for ((burst, sort), &count) in sorts.zip(&launched.counts) {
-        let (own, victim) =
-            (rest.split_off(..count as usize).unwrap_or_default(), burst.appearance.as_ref());
+    let (mut pieces, mut layers, mut own_looks) = (Vec::new(), Vec::new(), Vec::new());
+    for (burst, sort, own) in launched.sorts() {
+        let victim = burst.appearance.as_ref();
         if victim.is_none() && sort.look().is_none() {
             continue;
         }

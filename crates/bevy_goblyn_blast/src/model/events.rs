@@ -123,6 +123,23 @@ pub(crate) struct Launched {
     pub chunks: Vec<Entity>,
 }
 
+#[cfg(feature = "sprites")]
+impl Launched {
+    /// Each sort of each burst, with its chunks.
+    pub fn sorts(
+        &self,
+    ) -> impl Iterator<Item = (&PackedBurst, &super::blastable::Blastable, &[Entity])> {
+        let mut rest = &self.chunks[..];
+        let sorts = self
+            .bursts
+            .iter()
+            .flat_map(|burst| burst.blastable.sorts().map(move |sort| (burst, sort)));
+        sorts.zip(&self.counts).map(move |((burst, sort), &count)| {
+            (burst, sort, rest.split_off(..count as usize).unwrap_or_default())
+        })
+    }
+}
+
 /// These chunks have expired or lost their place in the budget, and are about to be despawned.
 #[derive(Event)]
 pub(crate) struct Retiring(pub Vec<Entity>);

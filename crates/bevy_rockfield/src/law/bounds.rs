@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 
+use super::sight::Sight;
+
 /// The z extent that marks a box as 2D: it has no edges in z. Saved worlds hold this value.
 const UNBOUNDED: f32 = f32::MAX;
 
@@ -90,19 +92,37 @@ pub(crate) struct View {
     pub bounds: Bounds,
     /// For a camera, which may be turned: from the middle to the right side and to the top.
     pub half_sides: Option<[Vec2; 2]>,
+    /// For a 3D camera, which is in the middle of `bounds`. Those hold its whole range, so that turning
+    /// shows the same rocks.
+    pub sight: Option<Sight>,
 }
 
 impl View {
+    pub fn upright(bounds: Bounds) -> Self {
+        Self { bounds, ..default() }
+    }
+
+    /// A 3D camera at `eye`.
+    pub fn from_eye(eye: Vec3, sight: Sight) -> Self {
+        Self {
+            bounds: Bounds { min: eye, max: eye }.grown(sight.range),
+            half_sides: None,
+            sight: Some(sight),
+        }
+    }
+
     /// Area or volume.
     pub fn measure(&self) -> f64 {
-        match self.half_sides {
-            Some([right, up]) => 4. * right.as_dvec2().perp_dot(up.as_dvec2()).abs(),
-            None => self.bounds.measure(),
+        match (self.half_sides, self.sight) {
+            (Some([right, up]), _) => 4. * right.as_dvec2().perp_dot(up.as_dvec2()).abs(),
+            (_, Some(sight)) => sight.volume(),
+            _ => self.bounds.measure(),
         }
     }
 
     pub fn contains(&self, point: Vec3) -> bool {
         self.bounds.contains(point)
+            && self.sight.is_none_or(|sight| sight.contains(point - self.bounds.center()))
             && self.half_sides.is_none_or(|[right, up]| {
                 let (offset, whole) =
                     ((point - self.bounds.center()).xy(), right.perp_dot(up).abs());
@@ -127,6 +147,15 @@ impl Region {
     #[inline]
     pub fn holds(&self, position: Vec3, radius: f32) -> bool {
         self.bounds.contains(position) || self.may_show(position, radius)
+    }
+
+    /// How much of a rock here is within a 3D camera's range. Any other region has all that it holds.
+    #[inline]
+    pub fn presence(&self, position: Vec3) -> f32 {
+        match &self.view.sight {
+            Some(sight) => sight.presence(position - self.view.bounds.center()),
+            None => self.bounds.contains(position).into(),
+        }
     }
 
     /// Whether any of a rock here could be in sight.

@@ -78,6 +78,15 @@ impl Sizes<'_> {
         radii.reduce(f32::max).unwrap_or(self.radius.max)
     }
 
+    /// The radius of a rock whose picture has the mean area.
+    pub fn typical(&self) -> f32 {
+        let mean_square = |Span { min, max, .. }| (min * min + min * max + max * max) / 3.;
+        let weighted = self.kinds.iter().map(|kind| {
+            Vec2::new(mean_square(kind.radius.unwrap_or(self.radius)), 1.) * kind.weight
+        });
+        weighted.reduce(|a, b| a + b).map_or(mean_square(self.radius), |sum| sum.x / sum.y).sqrt()
+    }
+
     /// A random kind and radius.
     #[inline]
     pub fn draw(&self, rng: &mut impl Rng) -> (u32, f32) {

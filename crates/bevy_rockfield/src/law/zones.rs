@@ -10,6 +10,8 @@ use bevy_rubble_core::internal::checks::{
 #[cfg(feature = "presets")]
 use bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3;
 
+use super::bounds::Region;
+
 /// A place with its own share of a field's rocks: a belt, a cluster or a clearing.
 ///
 /// ```
@@ -195,26 +197,26 @@ pub(crate) struct Shares<'a> {
     pub zone_velocities: &'a [Vec3],
     pub elsewhere: f32,
     pub flat: bool,
+    /// The regions, if any has a range. Beyond it the share is 0.
+    pub ranged: Option<&'a [Region]>,
     /// The share by which ranks rise each second, while the density falls.
     pub rank_growth: f32,
     /// The seconds that a rock takes to grow or shrink.
     pub fade: f32,
 }
 
-impl<'a> Shares<'a> {
-    /// The shares of a field whose density is steady, and whose rocks take no time to grow.
-    pub fn still(
-        zones: &'a [Zone],
-        zone_velocities: &'a [Vec3],
-        elsewhere: f32,
-        flat: bool,
-    ) -> Self {
-        Self { zones, zone_velocities, elsewhere, flat, rank_growth: 0., fade: 0. }
-    }
-
+impl Shares<'_> {
     #[inline]
     pub fn at(&self, point: Vec3) -> f32 {
-        self.ahead(point, Vec3::ZERO, 0.)
+        if self.in_range(point) > 0. { self.ahead(point, Vec3::ZERO, 0.) } else { 0. }
+    }
+
+    /// The most presence that its distance from the cameras allows a rock.
+    #[inline]
+    pub fn in_range(&self, point: Vec3) -> f32 {
+        self.ranged.map_or(1., |regions| {
+            regions.iter().map(|region| region.presence(point)).fold(0., f32::max)
+        })
     }
 
     /// The share that a rock will meet in `seconds`, if it and the zones keep their velocities.
@@ -229,7 +231,8 @@ impl<'a> Shares<'a> {
         })
     }
 
-    /// The most presence that a rock may have, so as to have shrunk to nothing when it goes.
+    /// The most presence that a rock may have, so as to have shrunk to nothing when a zone or a fall in
+    /// density takes it.
     #[inline]
     pub fn most_presence(&self, point: Vec3, velocity: Vec3, rank: f32) -> f32 {
         let goes_by = |part: f32| {

@@ -66,7 +66,8 @@ impl Default for Rock {
     }
 }
 
-/// How much of a rock is there, from 0 to 1. Rocks of a field with zones or a `density_transition` have it.
+/// How much of a rock is there, from 0 to 1. Rocks have it if their field has zones, a `density_transition`
+/// or a 3D camera.
 ///
 /// It grows after a rock appears in sight, and shrinks before the rock goes. Looks scale the picture by it,
 /// and the `Transform`'s scale stays 1.

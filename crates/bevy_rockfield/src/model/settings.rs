@@ -18,7 +18,7 @@ use super::{
     ownership::despawn_rocks_with_field, state::RockfieldState, velocity::RockVelocity,
     view::RockfieldView,
 };
-use crate::law::{RockKind, Sizes, Velocities, Zone};
+use crate::law::{RockKind, Sizes, Velocities, View, Zone};
 
 /// Keeps rocks drifting through a [`RockfieldView`]. Despawn it, and its rocks go too.
 ///
@@ -102,6 +102,10 @@ pub struct Rockfield {
     /// `density_transition`, a clear zone and `prewarm: false`. Changing the seed, density, velocity,
     /// radius, kinds or `no_overlap` then replaces all its rocks. Default: `false`.
     pub persistent: bool,
+    /// How far from a 3D camera there are rocks, in world units. They shrink to nothing over the last
+    /// 30%. It applies at once. Default: what leaves the picture full but not blocked, from the amount and
+    /// the radius when the field starts, and at most the camera's `far`.
+    pub range: Option<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -169,6 +173,7 @@ impl Rockfield {
             time_scale: 1.,
             no_overlap: false,
             persistent: false,
+            range: None,
         }
     }
 
@@ -350,6 +355,12 @@ impl Rockfield {
         Self { persistent, ..self }
     }
 
+    /// Sets [`range`](Self::range).
+    #[must_use]
+    pub fn with_range(self, range: f32) -> Self {
+        Self { range: Some(range), ..self }
+    }
+
     /// Returns the error that the plugin would log for these settings.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         match self.amount {
@@ -380,6 +391,7 @@ impl Rockfield {
         check_option("density_transition", self.density_transition, NON_NEGATIVE)?;
         check_vector("wind", self.wind)?;
         check_number("time_scale", self.time_scale, 0.0..=1e3)?;
+        check_option("range", self.range, 1. / MAX_MAGNITUDE..=MAX_MAGNITUDE / 2.)?;
         self.validate_lists()?;
         self.validate_together()
     }
@@ -438,7 +450,7 @@ impl Rockfield {
         Sizes { radius: self.radius, kinds: &self.kinds }
     }
 
-    /// Whether its rocks may come and go in sight, and so need ranks.
+    /// Whether its rocks may come and go in sight, other than at a range.
     pub(crate) fn is_thinned(&self) -> bool {
         !self.zones.is_empty() || self.elsewhere < 1. || self.density_transition.is_some()
     }
@@ -448,10 +460,12 @@ impl Rockfield {
         if self.no_overlap { 2.004 * self.sizes().largest() } else { 0. }
     }
 
-    /// A hash of all that decides a persistent field's rocks. For any other field it is 0.
-    pub(crate) fn fingerprint(&self, flat: bool) -> u64 {
+    /// A hash of all that decides a persistent field's rocks. Any other field has only whether its
+    /// `view` is a 3D camera.
+    pub(crate) fn fingerprint(&self, view: &View) -> u64 {
+        let flat = view.bounds.is_flat();
         if !self.persistent {
-            return 0;
+            return view.sight.is_some().into();
         }
         let velocities = match self.velocity.to_law(flat) {
             Velocities::Between { from, to, on_line } => [from, to, Vec3::splat(on_line.into())],
@@ -471,7 +485,7 @@ impl Rockfield {
             .fold(self.seed.unwrap_or(0), |hash, number| {
                 scramble(hash) ^ u64::from(number.to_bits())
             })
-            .max(1)
+            .max(2)
     }
 
     /// Whether a rock is wholly outside the clear zone.

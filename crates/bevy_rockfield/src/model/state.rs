@@ -57,13 +57,15 @@ pub struct RockfieldState {
     pub(crate) origin: DVec3,
     /// The density a step ago.
     pub(crate) old_density: f64,
-    /// Whether its rocks have been given ranks.
+    /// Whether its rocks may come and go in sight, and so have ranks.
     pub(crate) is_ranked: bool,
     /// Rocks whose ranks keep them away for now. They still drift, and may come back.
     pub(crate) absent: Vec<Arrival>,
     /// Each zone's centre and velocity.
     pub(crate) zone_centers: Vec<Vec3>,
     pub(crate) zone_velocities: Vec<Vec3>,
+    /// For a 3D camera: the height of what it first showed, and the default range.
+    pub(crate) first_sight: Option<(f32, f32)>,
     /// The fingerprint of the settings that it started with.
     pub(crate) fingerprint: u64,
     /// Only a persistent field has it.
@@ -156,6 +158,12 @@ impl RockfieldState {
             region.bounds.measure_outside(&self.regions[..index])
         };
         self.density * self.regions.iter().enumerate().map(own).sum::<f64>()
+    }
+
+    /// Its regions, if any of them is a 3D camera's.
+    pub(crate) fn ranged_regions(&self) -> Option<&[Region]> {
+        Some(&self.regions[..])
+            .filter(|regions| regions.iter().any(|region| region.view.sight.is_some()))
     }
 
     pub(crate) fn is_flat(&self) -> bool {

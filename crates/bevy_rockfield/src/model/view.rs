@@ -21,10 +21,12 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 #[type_path = "bevy_rockfield"]
 #[non_exhaustive]
 pub enum RockfieldView {
-    /// The active 2D camera of lowest order that sees the field's `RenderLayers`.
+    /// The active camera of lowest order that sees the field's `RenderLayers`. A 2D camera comes before
+    /// a 3D one, unless the field has a [`range`](crate::Rockfield::range).
     #[default]
     Auto,
-    /// This camera, which must be orthographic.
+    /// This camera. A 3D one is filled out to the field's [`range`](crate::Rockfield::range), but an
+    /// orthographic one that looks along z gets a flat field unless that is set.
     Camera(Entity),
     /// A rectangle, in world units.
     Rect(Rect),

@@ -1,4 +1,4 @@
-//! Views from 2D cameras.
+//! Views from cameras.
 
 use bevy::{
     camera::{CameraProjection, ScalingMode, SubCameraView, visibility::RenderLayers},
@@ -6,36 +6,55 @@ use bevy::{
     prelude::*,
 };
 
-use crate::law::{Bounds, View};
+use crate::law::{Bounds, Sight, View};
 
 #[derive(SystemParam)]
 pub(super) struct Cameras<'w, 's> {
-    cameras: Query<'w, 's, (&'static Camera, &'static Projection)>,
-    flat: Query<'w, 's, (Entity, &'static Camera, &'static Transform), With<Camera2d>>,
+    cameras: Query<'w, 's, (&'static Camera, &'static Projection, Has<Camera3d>)>,
+    choices: Query<
+        'w,
+        's,
+        (Entity, &'static Camera, &'static Transform, Has<Camera3d>),
+        Or<(With<Camera2d>, With<Camera3d>)>,
+    >,
     layers: Query<'w, 's, &'static RenderLayers>,
 }
 
 impl Cameras<'_, '_> {
     /// The camera that `RockfieldView::Auto` means for `field`.
-    pub fn choose(&self, field: Entity) -> Option<Entity> {
+    pub fn choose(&self, field: Entity, prefers_3d: bool) -> Option<Entity> {
         let layers = |entity| self.layers.get(entity).unwrap_or_default();
-        let seeing = (self.flat.iter()).filter(|(entity, camera, _)| {
+        let seeing = (self.choices.iter()).filter(|(entity, camera, ..)| {
             camera.is_active && layers(*entity).intersects(layers(field))
         });
         // Cameras of different windows may share an order, and query order must not decide.
-        let first = seeing.min_by_key(|(_, camera, pose)| {
-            (camera.order, pose.translation.to_array().map(f32::to_bits))
+        let first = seeing.min_by_key(|&(_, camera, pose, is_3d)| {
+            (is_3d != prefers_3d, camera.order, pose.translation.to_array().map(f32::to_bits))
         });
         first.map(|(entity, ..)| entity)
     }
 
-    /// What `camera` shows from `pose`.
-    pub fn view(&self, camera: Entity, pose: &GlobalTransform) -> Option<View> {
-        let (camera, Projection::Orthographic(projection)) = self.cameras.get(camera).ok()? else {
-            return None;
+    /// What `camera` shows from `pose`. A 3D view has no range yet.
+    pub fn view(&self, camera: Entity, pose: &GlobalTransform, prefers_3d: bool) -> Option<View> {
+        let (camera, projection, is_3d) = self.cameras.get(camera).ok()?;
+        let (area, near, far) = match projection {
+            Projection::Orthographic(it) => (area(camera, it, is_3d)?, it.near, it.far),
+            Projection::Perspective(it) => (area_at_1(camera, it)?, 0., it.far),
+            Projection::Custom(_) => return None,
         };
-        let area = area(camera, projection)?;
         let area = camera.sub_camera_view.map_or(Some(area), |part| sub_area(area, part))?;
+        let has_perspective = matches!(projection, Projection::Perspective(_));
+        let looks_along_z =
+            || pose.affine().matrix3.z_axis.normalize_or(Vec3A::Z).xy().length() < 1e-4;
+        if has_perspective || is_3d && (prefers_3d || !looks_along_z()) {
+            let (scale, rotation, eye) = pose.to_scale_rotation_translation();
+            let stretch = scale.xy().abs() / if has_perspective { scale.z.abs() } else { 1. };
+            let area = Rect { min: area.min * stretch, max: area.max * stretch };
+            return Some(View::from_eye(
+                eye,
+                Sight { rotation, area, has_perspective, near, far, range: 0. },
+            ));
+        }
         let center = pose.transform_point(area.center().extend(0.)).xy();
         let axes = pose.affine().matrix3;
         let [right, up] =
@@ -44,24 +63,39 @@ impl Cameras<'_, '_> {
         Some(View {
             bounds: Bounds::flat(center - reach, center + reach),
             half_sides: Some([right, up]),
+            sight: None,
         })
     }
 }
 
 /// The projection's own `area` is a frame old in a fixed schedule, and unset without a renderer.
-fn area(camera: &Camera, projection: &OrthographicProjection) -> Option<Rect> {
+fn area(camera: &Camera, projection: &OrthographicProjection, is_3d: bool) -> Option<Rect> {
     let size = match (camera.logical_viewport_size(), projection.scaling_mode) {
         (Some(size), _) if size.min_element() > 0. => size,
         (Some(_), _) => return None,
         (None, ScalingMode::Fixed { .. }) => Vec2::ONE,
         (None, _) => {
             let unset = OrthographicProjection::default_2d().area;
-            return (projection.area != unset).then_some(projection.area);
+            if projection.area != unset
+                || !is_3d
+                || matches!(projection.scaling_mode, ScalingMode::WindowSize)
+            {
+                return (projection.area != unset).then_some(projection.area);
+            }
+            // As a perspective camera with no viewport does, it takes the projection's own shape.
+            projection.area.size()
         }
     };
     let mut current = projection.clone();
     current.update(size.x, size.y);
     Some(current.area)
+}
+
+/// What a perspective camera shows at a distance of 1.
+fn area_at_1(camera: &Camera, projection: &PerspectiveProjection) -> Option<Rect> {
+    let size = camera.logical_viewport_size().unwrap_or(Vec2::new(projection.aspect_ratio, 1.));
+    let half_size = Vec2::new(size.x / size.y, 1.) * ops::tan(projection.fov / 2.);
+    (size.min_element() > 0.).then_some(Rect { min: -half_size, max: half_size })
 }
 
 /// What a camera with a `sub_camera_view` shows. Bevy keeps `area`'s height and middle, gives it

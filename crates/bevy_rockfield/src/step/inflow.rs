@@ -139,7 +139,7 @@ pub(super) fn admit_rocks(
             continue;
         }
         // Rocks come back from being absent for a step after the last zone has gone.
-        if field.is_thinned() || !field.persistent && new.arrivals.iter().any(|it| it.rank > 0.) {
+        if state.is_ranked || !field.persistent && new.arrivals.iter().any(|it| it.rank > 0.) {
             new.presences = first_presences(field, state, &new.arrivals, time.delta_secs());
         }
         let (maker, count) = (Maker::new(entity, field, state), new.arrivals.len() as u32);
@@ -169,7 +169,7 @@ fn first_presences(
         RockPresence(if was_in_sight && thinning.shares.fade > 0. {
             0.
         } else {
-            thinning.most_presence(position, velocity, rank)
+            thinning.most_presence(position, velocity, rank).min(thinning.shares.in_range(position))
         })
     };
     arrivals.iter().map(presence).collect()
@@ -208,7 +208,7 @@ fn arrivals(
     others: impl Iterator<Item = (Vec3, f32)>,
     dt: f32,
 ) -> Vec<Arrival> {
-    if !field.is_thinned() && state.absent.is_empty() {
+    if !state.is_ranked && state.absent.is_empty() {
         return draw_arrivals(field, state, others);
     }
     let mut absent = core::mem::take(&mut state.absent);
@@ -243,7 +243,7 @@ fn draw_arrivals(
         density,
         velocities: field.velocity.to_law(flat),
         sizes: field.sizes(),
-        ranks: field.is_thinned().then_some(0.0..top_rank),
+        ranks: state.is_ranked.then_some(0.0..top_rank),
         dt: state.dt,
         old: &state.old_regions,
         new: &state.regions,

@@ -1,4 +1,4 @@
-//! Thins fields by their zones and their changes of density, and grows and shrinks their rocks.
+//! Thins fields by their zones, changes of density and ranges, and grows and shrinks their rocks.
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{entities::query_all, geometry::Poses};
@@ -32,14 +32,19 @@ impl<'a> Thinning<'a> {
         let rescale =
             if changes { (state.old_density / state.density).min(1e30) as f32 } else { 1. };
         let per_second = if dt > 0. { 1. / dt } else { 0. };
-        let shares = Shares {
-            zones: &field.zones,
-            zone_velocities: &state.zone_velocities,
-            elsewhere: field.elsewhere,
-            flat: state.is_flat(),
-            rank_growth: (rescale - 1.).clamp(0., 1.) * per_second,
-            fade: field.density_transition.unwrap_or(FADE),
-        };
+        let shares =
+            Shares {
+                zones: &field.zones,
+                zone_velocities: &state.zone_velocities,
+                elsewhere: field.elsewhere,
+                flat: state.is_flat(),
+                ranged: state.ranged_regions(),
+                rank_growth: (rescale - 1.).clamp(0., 1.) * per_second,
+                // With only a range, presence follows from distance alone.
+                fade: field
+                    .density_transition
+                    .unwrap_or(if state.is_ranked && !field.is_thinned() { 0. } else { FADE }),
+            };
         let (lingers, time_scale) = (field.density_transition.is_some(), field.time_scale);
         Self { shares, rescale, lingers, time_scale, carried: state.carry * per_second, dt }
     }
@@ -131,12 +136,30 @@ pub(super) fn thin(
             ),
         };
         match next {
-            Some(next) => _ = presence.set_if_neq(RockPresence(next)),
+            Some(next) => {
+                _ = presence.set_if_neq(RockPresence(next.min(thinning.shares.in_range(position))))
+            }
             None => outcomes.push((StepOutcome::Absent { serial: rock.serial }, entity)),
         }
     }
     if !outcomes.is_empty() {
         commands.queue(move |world: &mut World| apply_outcomes(world, outcomes));
+    }
+}
+
+/// The game's own rocks shrink away at a range too.
+pub(super) fn add_presences(
+    mut commands: Commands,
+    fields: Query<&RockfieldState>,
+    rocks: Query<(Entity, &Rock), Without<RockPresence>>,
+) {
+    let is_ranged = |state: &RockfieldState| state.ranged_regions().is_some();
+    for (entity, rock) in
+        rocks.iter().take(if fields.iter().any(is_ranged) { usize::MAX } else { 0 })
+    {
+        if fields.get(rock.field).is_ok_and(is_ranged) {
+            commands.entity(entity).try_insert(RockPresence::default());
+        }
     }
 }
 

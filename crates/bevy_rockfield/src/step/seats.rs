@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use bevy_rubble_core::internal::determinism::seeded;
 
-use super::spawning::Newcomers;
+use super::{presence::Thinning, spawning::Newcomers};
 use crate::{
-    law::{Arrival, Seat, Shares, Sheets, SpacedCells, Window, rank_of},
+    law::{Arrival, Seat, Sheets, SpacedCells, Window, rank_of},
     model::{Memory, RockAnchor, RockId, Rockfield, RockfieldState},
 };
 
@@ -16,13 +16,13 @@ pub(super) fn seat_rocks(
     spaced: &mut SpacedCells,
 ) -> Newcomers {
     let (mut new, flat, sizes) = (Newcomers::default(), state.is_flat(), field.sizes());
-    let Some(memory) = &mut state.memory else { return new };
+    let Some(mut memory) = state.memory.take() else { return new };
     let (tolerance, offset) = (memory.tolerance(Vec3::ZERO), memory.offset);
-    // Zones may let a rock in anywhere, so then every cell is visited.
+    // A zone or a range may let a rock in anywhere, so then every cell is visited.
     let was_complete =
-        core::mem::replace(&mut memory.is_complete, !field.is_thinned()) && !field.is_thinned();
-    let shares = Shares::still(&field.zones, &state.zone_velocities, field.elsewhere, flat);
-    let Memory { sheets, alive, destroyed, .. } = memory;
+        core::mem::replace(&mut memory.is_complete, !state.is_ranked) && !state.is_ranked;
+    let shares = Thinning::new(field, state, 0.).shares;
+    let Memory { sheets, alive, destroyed, .. } = &mut memory;
     let sheets = sheets.get_or_insert_with(|| {
         Sheets::new(state.seed, state.density, field.velocity.to_law(flat), field.spacing(), flat)
     });
@@ -54,5 +54,6 @@ pub(super) fn seat_rocks(
             });
         }
     }
+    state.memory = Some(memory);
     new
 }

@@ -4,13 +4,16 @@ use core::mem::swap;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_rubble_core::internal::{
-    checks::{Checked, Ron, check, check_vector},
+    checks::{Checked, Ron, Warnings, check, check_vector},
     geometry::Poses,
 };
 
 use super::presence::rank_rocks;
 use crate::{
-    law::{ART_REACH, Bounds, Region, Sheets, View, Zone, count_measure, follow_views, lag_margin},
+    law::{
+        ART_REACH, Bounds, Region, Sheets, Sight, View, Zone, count_measure, follow_views,
+        lag_margin,
+    },
     model::{Memory, Rockfield, RockfieldState, RockfieldView, capacity, despawn_rocks},
 };
 
@@ -26,15 +29,23 @@ pub(super) struct ViewSources<'w, 's> {
 }
 
 impl ViewSources<'_, '_> {
-    /// Adds a region for each part of `view` that exists and is not empty.
-    fn find(&self, field: Entity, view: &RockfieldView, found: &mut Vec<Region>) -> Checked {
-        let upright = |bounds| View { bounds, half_sides: None };
+    /// Adds a region for each part of `view` that exists and is not empty. `first_sight` is the state's.
+    fn find(
+        &self,
+        field @ (entity, settings): (Entity, &Rockfield),
+        view: &RockfieldView,
+        first_sight: &mut Option<(f32, f32)>,
+        found: &mut Vec<Region>,
+    ) -> Checked {
+        // An orthographic camera that turns through looking along z stays 3D.
+        let (upright, prefers_3d) =
+            (View::upright, settings.range.is_some() || first_sight.is_some());
         let around = |center: Vec3, size: Vec3| {
             upright(Bounds { min: center - size / 2., max: center + size / 2. })
         };
         let view = match *view {
-            RockfieldView::Auto => self.camera_view(field, None),
-            RockfieldView::Camera(camera) => self.camera_view(field, Some(camera)),
+            RockfieldView::Auto => self.camera_view(entity, None, prefers_3d),
+            RockfieldView::Camera(camera) => self.camera_view(entity, Some(camera), prefers_3d),
             // Bevy's empty rectangle is inside out and infinite.
             RockfieldView::Rect(Rect::EMPTY) => None,
             RockfieldView::Rect(rect) => Some(upright(Bounds::flat(rect.min, rect.max))),
@@ -43,10 +54,14 @@ impl ViewSources<'_, '_> {
                 self.pose(entity).map(|pose| around(pose.translation(), size))
             }
             RockfieldView::Union(ref views) => {
-                return views.iter().try_for_each(|view| self.find(field, view, found));
+                return views
+                    .iter()
+                    .try_for_each(|view| self.find(field, view, first_sight, found));
             }
         };
-        let Some(view) = view else { return Ok(()) };
+        let Some(view) = view.map(|view| with_range(view, settings, first_sight)) else {
+            return Ok(());
+        };
 
         let bounds = view.bounds;
         check_vector("view size", bounds.size())?;
@@ -70,15 +85,31 @@ impl ViewSources<'_, '_> {
     }
 
     #[cfg(feature = "camera")]
-    fn camera_view(&self, field: Entity, camera: Option<Entity>) -> Option<View> {
-        let camera = camera.or_else(|| self.cameras.choose(field))?;
-        self.cameras.view(camera, &self.pose(camera)?)
+    fn camera_view(&self, field: Entity, camera: Option<Entity>, prefers_3d: bool) -> Option<View> {
+        let camera = camera.or_else(|| self.cameras.choose(field, prefers_3d))?;
+        self.cameras.view(camera, &self.pose(camera)?, prefers_3d)
     }
 
     #[cfg(not(feature = "camera"))]
-    fn camera_view(&self, _: Entity, _: Option<Entity>) -> Option<View> {
+    fn camera_view(&self, _: Entity, _: Option<Entity>, _: bool) -> Option<View> {
         None
     }
+}
+
+/// Gives a 3D camera's view its range.
+fn with_range(view: View, field: &Rockfield, first_sight: &mut Option<(f32, f32)>) -> View {
+    let Some(sight) = view.sight.filter(|sight| sight.area.height() > 0.) else { return view };
+    let usual = || {
+        sight.default_range(field.count(), field.density().unwrap_or(0.), field.sizes().typical())
+    };
+    let (_, first_range) = *first_sight.get_or_insert_with(|| (sight.area.height(), usual()));
+    // An orthographic camera that zooms out must not see past its range.
+    let range = field.range.unwrap_or(if sight.has_perspective {
+        first_range
+    } else {
+        first_range.max(usual())
+    });
+    View::from_eye(view.bounds.center(), Sight { range, ..sight })
 }
 
 /// `camera_lags` is whether frames are drawn with a camera that has moved since the step.
@@ -87,6 +118,7 @@ pub(super) fn update_regions(
     mut commands: Commands,
     time: Res<Time>,
     sources: ViewSources,
+    mut warnings: ResMut<Warnings>,
     mut fields: Query<(Entity, &Rockfield, &RockfieldView, &mut RockfieldState)>,
     mut found: Local<Vec<Region>>,
 ) {
@@ -96,22 +128,24 @@ pub(super) fn update_regions(
         found.clear();
         let outcome = (field.validate())
             .map(|()| run_clock(field, state, &time))
-            .and_then(|()| sources.find(entity, view, &mut found))
+            .and_then(|()| sources.find((entity, field), view, &mut state.first_sight, &mut found))
             .and_then(|()| {
-                if found
-                    .first()
-                    .is_some_and(|first| restart_if_changed(field, state, first.bounds.is_flat()))
+                if found.first().is_some_and(|first| restart_if_changed(field, state, &first.view))
                 {
                     commands.queue(despawn_rocks(entity));
                 }
                 advance(field, state, &mut found, &time, *camera_lags)
             });
 
-        if state.running
-            && core::mem::replace(&mut state.is_ranked, field.is_thinned()) != field.is_thinned()
-            && state.is_ranked
-        {
-            commands.queue(rank_rocks(entity));
+        if state.running {
+            let is_ranked = field.is_thinned() || state.ranged_regions().is_some();
+            if !core::mem::replace(&mut state.is_ranked, is_ranked) && is_ranked {
+                commands.queue(rank_rocks(entity));
+            }
+            if field.range.is_some() && state.ranged_regions().is_none() {
+                warnings
+                    .once("A Rockfield's `range` does nothing, since its view is not a 3D camera.");
+            }
         }
 
         if let Err(error) = &outcome
@@ -124,7 +158,7 @@ pub(super) fn update_regions(
             state.waited = state.waited.saturating_add(1);
             if state.waited == STEPS_BEFORE_WARNING {
                 warn!(
-                    "Rockfield {entity} has found no view in {view:?}. It needs an active 2D camera on its \
+                    "Rockfield {entity} has found no view in {view:?}. It needs an active camera on its \
                      render layers (and the `camera` feature), or a rectangle or box that is not empty."
                 );
             }
@@ -142,14 +176,20 @@ fn run_clock(field: &Rockfield, state: &mut RockfieldState, time: &Time) {
     }
 }
 
-/// Starts a field anew, at the same time, if it is or was persistent and its rocks would now be others.
-fn restart_if_changed(field: &Rockfield, state: &mut RockfieldState, flat: bool) -> bool {
-    let fingerprint = field.fingerprint(flat);
+/// Starts a field anew, at the same time, if its fingerprint says that its rocks would now be others.
+fn restart_if_changed(field: &Rockfield, state: &mut RockfieldState, view: &View) -> bool {
+    let fingerprint = field.fingerprint(view);
     let restarts = state.rng.is_some() && state.fingerprint != fingerprint;
     if restarts {
         let blown = state.memory.as_ref().map(|memory| memory.blown).filter(|_| field.persistent);
         let memory = blown.map(Memory::blown_by);
-        *state = RockfieldState { clock: state.clock, dt: state.dt, memory, ..state.restarted() };
+        *state = RockfieldState {
+            clock: state.clock,
+            dt: state.dt,
+            first_sight: state.first_sight.filter(|_| view.sight.is_some()),
+            memory,
+            ..state.restarted()
+        };
     }
     state.fingerprint = fingerprint;
     restarts
@@ -199,7 +239,14 @@ fn advance(
     let Some(first) = next.first().map(|first| first.view) else { return Ok(()) };
     let rock_margin = ART_REACH * field.sizes().largest();
     let margin = rock_margin + field.margin;
-    let density = field.density_over(count_measure(&first, rock_margin, margin));
+    let density = field.density_over(match (first.sight, state.first_sight) {
+        // Rocks all round cannot follow a zoom through the edges, so a count stays with the first.
+        (Some(sight), Some((height, _))) if field.density_transition.is_none() => {
+            sight.zoomed_to(height).volume()
+        }
+        (Some(sight), _) => sight.volume(),
+        (None, _) => count_measure(&first, rock_margin, margin),
+    });
     let flat = first.bounds.is_flat();
     let wind = if flat { field.wind.with_z(0.) } else { field.wind };
     let rock_travel = camera_lags
@@ -207,7 +254,12 @@ fn advance(
     for (index, region) in next.iter_mut().enumerate() {
         let extra =
             rock_travel.map_or(0., |travel| lag_margin(&region.view, last.get(index), travel));
-        region.bounds = region.view.bounds.grown(margin + extra);
+        // At a range, rocks have shrunk to nothing, so a camera that runs ahead shows no gap.
+        region.bounds = region.view.bounds.grown(if region.view.sight.is_some() {
+            margin
+        } else {
+            margin + extra
+        });
     }
     let rocks = capacity(density, next).round();
     check(

@@ -7,7 +7,7 @@ use bevy::camera::{
 use super::*;
 
 /// A camera as the renderer leaves it once it knows its window.
-fn camera(size: Vec2) -> Camera {
+pub fn camera(size: Vec2) -> Camera {
     let mut camera = Camera::default();
     camera.computed.target_info =
         Some(RenderTargetInfo { physical_size: size.as_uvec2(), scale_factor: 1. });

@@ -3,6 +3,8 @@
 mod bad_input;
 #[cfg(feature = "camera")]
 mod cameras;
+#[cfg(feature = "camera")]
+mod cameras_3d;
 mod control;
 mod counts;
 mod gameplay;

@@ -16,6 +16,9 @@ pub struct Appearance {
     pub is_mesh: bool,
     /// Its render layers, if it has any.
     pub layers: Option<RenderLayers>,
+    /// Its material, if it is a 3D mesh.
+    #[cfg(feature = "pbr")]
+    pub material: Option<Handle<StandardMaterial>>,
 }
 
 /// How `entity` looks now. Most have nothing to pass on, and get `None`.
@@ -25,10 +28,22 @@ pub fn appearance_of(
     with_picture: bool,
 ) -> Option<Box<Appearance>> {
     let layers = entity.get::<RenderLayers>().cloned();
-    (with_picture || layers.is_some()).then(|| {
+    let passes_on = with_picture || layers.is_some();
+    // Deep enough for the meshes of a loaded scene.
+    #[cfg(feature = "pbr")]
+    let material = super::meshes::models::material_of(world, entity, 6);
+    #[cfg(feature = "pbr")]
+    let passes_on = passes_on || material.is_some();
+    passes_on.then(|| {
         let picture = with_picture.then(|| picture_of(world, entity)).flatten();
         let is_mesh = with_picture && picture.is_none() && entity.contains::<Mesh2d>();
-        Box::new(Appearance { picture, is_mesh, layers })
+        Box::new(Appearance {
+            picture,
+            is_mesh,
+            layers,
+            #[cfg(feature = "pbr")]
+            material,
+        })
     })
 }
 

@@ -13,7 +13,7 @@ const CURVE_SAMPLES: u16 = 129;
 ///
 /// The default is the built-in stones. Each rock or chunk takes one image or atlas cell, scaled
 /// so that its longer side is the diameter. One that already has a sprite or mesh
-/// is left alone, as is everything in 3D. Looks are not saved.
+/// is left alone, as is everything in 3D, which `Look3d` draws. Looks are not saved.
 ///
 /// ```
 /// # use bevy::prelude::*;
