@@ -7,7 +7,7 @@ use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
 /// The radius of the ring's middle, in metres.
-const ORBIT: f32 = 330.;
+const ORBIT: f32 = 290.;
 const SPEED: f32 = 26.;
 /// The kinds of rock, after plain stone.
 const ICE: u32 = 1;
@@ -45,16 +45,16 @@ fn spawn_ring(mut commands: Commands, mut materials: ResMut<Assets<StandardMater
         center: Vec3::ZERO,
         inner: ORBIT - 45.,
         outer: ORBIT + 45.,
-        thickness: Some(14.),
+        thickness: Some(6.),
     };
     let kind = |weight, radius| RockKind::new(weight).with_radius(radius);
-    let ring = Rockfield::from_density(9e-4)
+    let ring = Rockfield::from_density(1.1e-3)
         .with_persistent(true)
         .with_seed(3)
         .with_range(170.)
         .with_any_direction(0.0..=1.0)
         .with_kinds([kind(4., 0.5..=3.0), kind(4., 0.3..=1.1), kind(1., 0.6..=2.0)])
-        .with_zones([Zone::new(shape).with_edge(16.)])
+        .with_zones([Zone::new(shape).with_edge(12.)])
         .with_elsewhere(0.);
     let stone = |tint| Look3d::default().with_tint(tint);
     let look = Look3d::default()
@@ -63,25 +63,31 @@ fn spawn_ring(mut commands: Commands, mut materials: ResMut<Assets<StandardMater
 
     let embers = Blastable::new(40)
         .with_kind(EMBER)
-        .with_chunk_radius(0.16)
+        .with_chunk_radius(0.24)
         .with_outward_speed(8.0..=34.0)
         .with_drag(3.);
     let embers = embers.with_lifetime(0.8).with_lifetime_spread(0.5).with_shrink(0.5);
+    let flash = Blastable::new(5)
+        .with_kind(EMBER)
+        .with_chunk_radius(1.8)
+        .with_outward_speed(5.0..=9.0)
+        .with_lifetime(0.25)
+        .with_shrink(0.25);
     let shards = Blastable::new(14)
         .with_size_spread(0.5)
         .with_outward_speed(3.0..=12.0)
         .with_lifetime(2.)
         .with_shrink(1.);
-    commands.spawn((ring, look, BlastableRocks, shards.with_extra(embers)));
-    let ember = Look3d::default().with_material(materials.add(glow(Color::srgb(2.2, 1.2, 0.3))));
+    commands.spawn((ring, look, BlastableRocks, shards.with_extra(embers).with_extra(flash)));
+    let ember = Look3d::default().with_material(materials.add(glow(Color::srgb(1.8, 0.85, 0.15))));
     commands.insert_resource(ChunkLooks3d(Look3d::default().with_kind(EMBER, ember)));
 
     // Stars: still rocks that follow the camera.
-    let stars = Rockfield::new(120)
+    let stars = Rockfield::new(200)
         .with_any_direction(0.0..=0.0)
         .with_parallax(0.)
         .with_range(990.)
-        .with_radius(0.6..=1.4);
+        .with_radius(0.9..=2.0);
     let far_only = stars.with_clear_zone(Vec3::X * ORBIT, 600.);
     commands.spawn((far_only, Look3d::default().with_material(materials.add(glow(Color::WHITE)))));
 }
@@ -98,11 +104,11 @@ fn spawn_scene(
     commands.spawn(part(Sphere::new(200.).mesh().uv(96, 48), matt(Color::srgb(0.2, 0.42, 0.6))));
     commands.spawn((
         DirectionalLight::default(),
-        Transform::from_xyz(3., 2., 2.).looking_at(Vec3::ZERO, Vec3::Y),
+        Transform::from_xyz(3., 2., 0.3).looking_at(Vec3::ZERO, Vec3::Y),
     ));
     commands.spawn((
         Beam,
-        part(Cuboid::new(0.14, 0.14, 1.).into(), glow(Color::srgb(0.5, 2., 1.6))),
+        part(Cuboid::new(0.14, 0.14, 1.).into(), glow(Color::srgb(0.1, 1.3, 0.9))),
         Visibility::Hidden,
     ));
 
@@ -117,13 +123,15 @@ fn spawn_scene(
             Transform::from_xyz(0., 0., 0.5).with_scale(Vec3::new(1., 0.1, 1.))
         ),
         (
-            part(Sphere::new(0.27).into(), glow(Color::srgb(0.6, 1.4, 2.5))),
+            part(Sphere::new(0.2).into(), glow(Color::srgb(0.2, 0.8, 1.6))),
             Transform::from_xyz(0., 0., 1.35)
         ),
     ];
-    commands.spawn((Ship, Transform::from_xyz(ORBIT, 4., 0.), Visibility::default(), parts));
+    commands.spawn((Ship, Transform::from_xyz(ORBIT, 5., 0.), Visibility::default(), parts));
+    let wide = Projection::Perspective(PerspectiveProjection { fov: 1.05, ..default() });
     commands.spawn((
         Camera3d::default(),
+        wide,
         Tonemapping::AcesFitted,
         Transform::from_xyz(ORBIT, 7., 11.),
     ));
@@ -141,14 +149,14 @@ fn fly(
         + ship.up() * axis(KeyCode::ArrowUp, KeyCode::ArrowDown);
     // Left to itself, it follows the ring.
     let ahead =
-        Quat::from_rotation_y(0.25) * at.with_y(0.).normalize_or(Vec3::X) * ORBIT + Vec3::Y * 4.;
+        Quat::from_rotation_y(0.25) * at.with_y(0.).normalize_or(Vec3::X) * ORBIT + Vec3::Y * 5.;
     let way = if steering == Vec3::ZERO { ahead - at } else { *ship.forward() + 0.6 * steering };
     let turned = ship.looking_to(way, Vec3::Y).rotation;
     ship.rotation.smooth_nudge(&turned, 2., dt);
     ship.translation = at + ship.forward() * SPEED * dt;
 
-    camera.translation.smooth_nudge(&ship.transform_point(Vec3::new(0., 3., 6.)), 5., dt);
-    camera.look_at(ship.transform_point(Vec3::new(-5., 0., -25.)), Vec3::new(-0.12, 1., 0.));
+    camera.translation.smooth_nudge(&ship.transform_point(Vec3::new(0., 3.4, 3.)), 5., dt);
+    camera.look_at(ship.transform_point(Vec3::new(-7., -2., -25.)), Vec3::new(-0.12, 1., 0.));
 }
 
 /// Fires at the nearest rock ahead, twice a second.
@@ -169,7 +177,7 @@ fn shoot(
         .iter()
         .map(|(entity, rock, pose)| (entity, rock, pose.translation - ship.translation));
     let ahead = offsets.filter(|(_, rock, offset)| {
-        rock.radius > 1.2 && offset.angle_between(*ship.forward()) < 0.25 && offset.length() < 60.
+        rock.radius > 1.5 && offset.angle_between(*ship.forward()) < 0.4 && offset.length() < 40.
     });
     if let Some((rock, _, offset)) =
         ahead.min_by(|a, b| a.2.length().total_cmp(&b.2.length())).filter(|_| *since_shot > 0.5)
