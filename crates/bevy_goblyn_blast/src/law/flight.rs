@@ -82,11 +82,12 @@ impl Body {
     }
 
     /// The body `dt` seconds later, if there were no ground.
-    #[inline]
+    #[inline(always)]
     pub fn under(self, Forces { gravity, drag }: Forces, dt: f32) -> Self {
-        if drag == 0. {
-            return self.after(gravity, dt);
-        }
+        if drag == 0. { self.after(gravity, dt) } else { self.dragged(gravity, drag, dt) }
+    }
+
+    fn dragged(self, gravity: f32, drag: f32, dt: f32) -> Self {
         // What a unit of velocity, and a unit of acceleration, add to the position. The usual form,
         // through the terminal velocity, loses its digits when the drag is small.
         let x = drag * dt;

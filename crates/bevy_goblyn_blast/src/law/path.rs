@@ -9,38 +9,42 @@ use bevy::prelude::*;
 use super::{
     flight::{Body, Bounce, Forces, Impact, SHORTEST_HOP},
     space::BlastSpace,
-    terrain::{Terrain, TerrainHit},
+    terrain::{Terrain, TerrainChange, TerrainHit},
 };
 
 /// The seconds that a chord takes. At the default gravity it is within 0.06 units of the arc.
 const CHORD: f32 = 1. / 64.;
-/// The most chords and bounces in a step. A step of over a minute leaves the rest of its time out.
+/// The most sweeps and bounces in a step. A step of over a minute may leave the rest of its time out.
 const MAX_SWEEPS: u32 = 4096;
 /// The cosine of 50 degrees, a little short. A chunk slides off anything steeper.
 const STEEPEST_REST: f32 = 0.6427;
 /// After this many touches in one place a chunk stops, and after twice as many it is wedged.
 const MAX_TOUCHES: u8 = 16;
-/// The chords for which a chunk falls below the terrain before it is lost, and well out of sight.
-const CHORDS_UNTIL_LOST: u8 = 64;
+/// The chords in an arc. After them another starts, which keeps its times exact.
+const CHORDS_AN_ARC: u8 = 64;
+/// The chords that are passed at once where the terrain is empty. They would each have been clear.
+const STRIDE: u8 = 8;
 
 /// Where a chunk is on its arc, in the ground frame.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 pub(crate) struct Path {
-    /// The position and velocity at the start of this chord.
+    /// The position and velocity at the start of this arc: at the last bounce, or a second after the last start.
     start: Vec3,
     velocity: Vec3,
     /// Seconds since then.
     elapsed: f32,
-    /// Whether this chord has been swept, and hits nothing.
-    is_clear: bool,
+    /// How many of its chords are known to hit nothing.
+    clear_chords: u8,
     /// The position, velocity and forces after the last step. If they differ, the game has changed them.
-    last: Option<(Vec3, Vec3, Forces)>,
+    last: (Vec3, Vec3, Forces),
+    has_started: bool,
     /// Where it last touched the terrain, and how many times in a row it has there.
     touched_at: Vec3,
     touches: u8,
-    chords_below: u8,
+    /// Whether it was falling below the terrain when this arc started.
+    was_below: bool,
 }
 
 /// How a step ends.
@@ -87,6 +91,19 @@ impl<T: Terrain> Course<'_, T> {
         TerrainHit::first(hit, ground)
     }
 
+    /// Whether an arc that takes `seconds` is nowhere near anything.
+    #[inline]
+    fn is_open(&self, from: Body, to: Body, seconds: f32) -> bool {
+        // Only its height can turn back.
+        let turns = from.velocity.z * to.velocity.z <= 0.;
+        let bulge = if turns { self.forces.gravity.abs() * seconds * seconds / 2. } else { 0. };
+        let [a, b] = [from, to].map(|body| self.to_terrain(body.position));
+        let reach = self.radius + bulge + self.gap(to.position);
+        let is_aloft =
+            self.space != BlastSpace::TopDown || from.position.z.min(to.position.z) > bulge;
+        is_aloft && self.terrain.is_empty_within(a.min(b) - reach, a.max(b) + reach)
+    }
+
     /// The move that frees a chunk which overlaps the terrain.
     fn way_out(&self, point: Vec3) -> Option<Vec3> {
         let center = self.to_terrain(point);
@@ -128,24 +145,44 @@ impl Path {
     pub fn shift(&mut self, offset: Vec3) {
         self.start += offset;
         self.touched_at += offset;
-        self.last =
-            self.last.map(|(position, velocity, forces)| (position + offset, velocity, forces));
+        self.last.0 += offset;
     }
 
     /// Looks again at a terrain that has changed. If it has not, this makes no difference.
-    pub fn review(&mut self, course: &Course<impl Terrain>) {
-        self.is_clear = false;
-        self.start += course.way_out_if_buried(self.start).unwrap_or_default();
+    pub fn review(&mut self, course: &Course<impl Terrain>, change: TerrainChange) {
+        self.clear_chords = self.clear_chords.min((self.elapsed / CHORD) as u8);
+        let (position, velocity, _) = self.last;
+        if self.has_started
+            && change.is_near(course.to_terrain(position), course.radius, course.space)
+            && let Some(way) = course.way_out_if_buried(position)
+        {
+            self.start_arc(position + way, velocity, 0.);
+        }
     }
 
-    /// The furthest that this chord can take it from where it was last shown.
-    pub fn reach(&self) -> f32 {
-        let gravity = self.last.map_or(0., |(.., forces)| forces.gravity.abs());
-        (self.velocity.length() + gravity * CHORD) * CHORD
+    /// The position and velocity after `dt` seconds, if nothing has changed and the way is known to be clear.
+    /// It is what [`fly`](Self::fly) would give, for less.
+    #[inline(always)]
+    pub fn coast(
+        &mut self,
+        position: Vec3,
+        velocity: Vec3,
+        forces: Forces,
+        dt: f32,
+    ) -> Option<(Vec3, Vec3)> {
+        let elapsed = self.elapsed + dt;
+        if elapsed >= f32::from(self.clear_chords) * CHORD
+            || !self.left_it_at(position, velocity, forces)
+        {
+            return None;
+        }
+        let Body { position, velocity, .. } = self.body_after(forces, elapsed);
+        (self.elapsed, self.last) = (elapsed, (position, velocity, forces));
+        Some((position, velocity))
     }
 
     /// Flies `body` for `dt` seconds.
-    #[inline]
+    #[inline(never)]
     pub fn fly(
         &mut self,
         body: &mut Body,
@@ -153,77 +190,106 @@ impl Path {
         dt: f32,
         mut on_impact: impl FnMut(Impact),
     ) -> Progress {
-        if self.last != Some((body.position, body.velocity, course.forces)) {
+        if !self.has_started || !self.left_it_at(body.position, body.velocity, course.forces) {
             self.restart(body, course);
         }
         self.elapsed += dt;
         let (shown, progress) = (0..MAX_SWEEPS)
             .find_map(|_| self.follow_chord(course, &mut on_impact))
-            .unwrap_or_else(|| self.stop(Progress::Flying));
+            .unwrap_or_else(|| self.stop(course.forces, Progress::Flying));
         *body = Body { rounding: Vec4::ZERO, ..shown };
-        self.last = Some((body.position, body.velocity, course.forces));
+        self.last = (body.position, body.velocity, course.forces);
         progress
     }
 
+    /// Whether these are as the last step left them. Comparing bits takes no branch for each number.
+    #[inline(always)]
+    fn left_it_at(&self, position: Vec3, velocity: Vec3, forces: Forces) -> bool {
+        let numbers = |(at, way, Forces { gravity, drag }): (Vec3, Vec3, Forces)| {
+            [at.x, at.y, at.z, way.x, way.y, way.z, gravity, drag]
+        };
+        let pairs = numbers(self.last).into_iter().zip(numbers((position, velocity, forces)));
+        pairs.fold(0, |differences, (old, new)| differences | old.to_bits() ^ new.to_bits()) == 0
+    }
+
+    fn start_arc(&mut self, position: Vec3, velocity: Vec3, elapsed: f32) {
+        (self.start, self.velocity, self.elapsed, self.clear_chords) =
+            (position, velocity, elapsed, 0);
+    }
+
     fn restart(&mut self, body: &Body, course: &Course<impl Terrain>) {
-        (self.start, self.velocity) = (body.position, body.velocity);
-        (self.elapsed, self.is_clear) = (0., false);
-        let Some(way) = course.way_out(self.start) else { return };
-        self.start += way;
+        let way = course.way_out(body.position).unwrap_or_default();
+        self.start_arc(body.position + way, body.velocity, 0.);
         // As on a floor, a launch into the surface is turned away from it.
-        if self.last.is_none() && self.velocity.dot(way) < 0. {
+        if !core::mem::replace(&mut self.has_started, true) && self.velocity.dot(way) < 0. {
             self.velocity = self.velocity.reflect(way.normalize_or_zero());
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn body_after(&self, forces: Forces, seconds: f32) -> Body {
-        Body { position: self.start, velocity: self.velocity, rounding: Vec4::ZERO }
-            .under(forces, seconds)
+        let body = Body { position: self.start, velocity: self.velocity, rounding: Vec4::ZERO };
+        if forces.drag != 0. {
+            return body.under(forces, seconds);
+        }
+        // An arc is one step from its start, so there is no rounding error to carry.
+        let (moved, fall) = (body.position + body.velocity * seconds, forces.gravity * seconds);
+        let position = moved.with_z(moved.z - fall * seconds / 2.);
+        Body { position, velocity: body.velocity.with_z(body.velocity.z - fall), ..body }
     }
 
-    /// Ends the step at the start of this chord.
-    fn stop(&mut self, progress: Progress) -> (Body, Progress) {
-        self.elapsed = 0.;
-        (self.body_after(default(), 0.), progress)
+    /// Ends the step where the path is known to be clear up to.
+    fn stop(&mut self, forces: Forces, progress: Progress) -> (Body, Progress) {
+        self.elapsed = f32::from(self.clear_chords) * CHORD;
+        (self.body_after(forces, self.elapsed), progress)
     }
 
-    /// Goes to the end of this chord or to its hit, unless the step ends first.
+    /// Goes to the end of the next chord or to its hit, unless the step ends first.
     #[inline]
     fn follow_chord(
         &mut self,
         course: &Course<impl Terrain>,
         on_impact: &mut impl FnMut(Impact),
     ) -> Option<(Body, Progress)> {
-        if self.is_clear && self.elapsed < CHORD {
-            return Some((self.body_after(course.forces, self.elapsed), Progress::Flying));
+        let (forces, clear_for) = (course.forces, f32::from(self.clear_chords) * CHORD);
+        if self.elapsed < clear_for {
+            return Some((self.body_after(forces, self.elapsed), Progress::Flying));
         }
-        let end = self.body_after(course.forces, CHORD);
-        if self.is_clear {
-            (self.start, self.velocity) = (end.position, end.velocity);
-            (self.elapsed, self.is_clear) = (self.elapsed - CHORD, false);
-            let falls =
-                course.space.has_floor() && course.forces.gravity > 0. && end.velocity.z < 0.;
-            let is_below = falls && course.floor + end.position.z < course.terrain.bottom();
-            self.chords_below = if is_below { self.chords_below.saturating_add(1) } else { 0 };
-            return (self.chords_below >= CHORDS_UNTIL_LOST).then(|| self.stop(Progress::Lost));
+        let from = self.body_after(forces, clear_for);
+        if self.clear_chords >= CHORDS_AN_ARC {
+            self.start_arc(from.position, from.velocity, self.elapsed - clear_for);
+            let falls = course.space.has_floor() && forces.gravity > 0. && from.velocity.z < 0.;
+            let is_below = falls && course.floor + from.position.z < course.terrain.bottom();
+            // After a whole arc down there, it is well out of sight.
+            let is_lost = core::mem::replace(&mut self.was_below, is_below) && is_below;
+            return is_lost.then(|| self.stop(forces, Progress::Lost));
         }
-        let Some(hit) = course.sweep(self.start, end.position) else {
-            self.is_clear = true;
+        // Not after every chord, since near a surface it keeps failing.
+        if self.clear_chords % 4 == 1 {
+            let seconds = f32::from(STRIDE) * CHORD;
+            if course.is_open(from, self.body_after(forces, clear_for + seconds), seconds) {
+                self.clear_chords = (self.clear_chords + STRIDE).min(CHORDS_AN_ARC);
+                return None;
+            }
+        }
+        let to = self.body_after(forces, clear_for + CHORD).position;
+        let Some(hit) = course.sweep(from.position, to) else {
+            self.clear_chords += 1;
             return None;
         };
         // On the chord, since the arc may be a little way into the surface.
-        let time = self.elapsed.min(hit.fraction * CHORD);
-        let position = self.start + (end.position - self.start) * (time / CHORD);
-        let body = Body { position, ..self.body_after(course.forces, time) };
-        if time < hit.fraction * CHORD {
+        let fraction = hit.fraction.min((self.elapsed - clear_for) / CHORD);
+        let (position, time) =
+            (from.position + (to - from.position) * fraction, clear_for + fraction * CHORD);
+        let body = Body { position, ..self.body_after(forces, time) };
+        if fraction < hit.fraction {
             return Some((body, Progress::Flying));
         }
-        self.elapsed -= time;
-        self.bounce(body, hit, course, on_impact).map(|progress| self.stop(progress))
+        (self.elapsed, self.clear_chords) = ((self.elapsed - time).max(0.), 0);
+        self.bounce(body, hit, course, on_impact).map(|progress| self.stop(forces, progress))
     }
 
-    /// Starts a new chord from `body`, which touches a surface. Returns how the step ends, if it does.
+    /// Starts a new arc from `body`, which touches a surface. Returns how the step ends, if it does.
     #[inline(never)]
     fn bounce(
         &mut self,

@@ -22,7 +22,14 @@ pub trait Terrain: Sync {
         None
     }
 
-    /// The y of its lowest point. A chunk that has fallen below that for a second is despawned.
+    /// Whether it is sure that nothing is within a box, so that chunks there need no sweeps. This only saves
+    /// time. Default: it is never sure.
+    fn is_empty_within(&self, min: Vec3, max: Vec3) -> bool {
+        _ = (min, max);
+        false
+    }
+
+    /// The y of its lowest point. A chunk that has fallen below that for a second or two is despawned.
     /// Default: it has no bottom.
     fn bottom(&self) -> f32 {
         f32::NEG_INFINITY
@@ -118,6 +125,12 @@ impl<A: Terrain, B: Terrain> Terrain for Both<'_, A, B> {
     fn push_out(&self, center: Vec3, radius: f32) -> Option<Vec3> {
         let moved = self.0.and_then(|first| first.push_out(center, radius));
         self.1.and_then(|second| second.push_out(moved.unwrap_or(center), radius)).or(moved)
+    }
+
+    #[inline]
+    fn is_empty_within(&self, min: Vec3, max: Vec3) -> bool {
+        self.0.is_none_or(|first| first.is_empty_within(min, max))
+            && self.1.is_none_or(|second| second.is_empty_within(min, max))
     }
 
     fn bottom(&self) -> f32 {

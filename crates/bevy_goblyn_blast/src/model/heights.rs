@@ -166,6 +166,10 @@ impl Terrain for HeightTerrain {
         (center.y < y).then(|| center.with_y(y))
     }
 
+    fn is_empty_within(&self, min: Vec3, _: Vec3) -> bool {
+        min.y > self.origin.y + self.highest
+    }
+
     fn bottom(&self) -> f32 {
         self.origin.y + self.lowest
     }

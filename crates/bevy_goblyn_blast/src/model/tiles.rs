@@ -167,9 +167,9 @@ impl TileTerrain {
         low.cmple(high).all().then_some((low, high))
     }
 
-    /// Visits the low corner and the outline of each tile in some cells.
-    #[inline]
-    fn for_each_tile(&self, (low, high): (IVec2, IVec2), mut visit: impl FnMut(Vec2, Outline)) {
+    /// Visits the first cell of each page that has some of these cells, with the bits of those that are filled.
+    #[inline(always)]
+    fn for_each_page(&self, (low, high): (IVec2, IVec2), mut visit: impl FnMut(IVec2, u64)) {
         for y in low.y >> 3..(high.y >> 3) + 1 {
             for x in low.x >> 3..(high.x >> 3) + 1 {
                 let Some(bits) = self.pages.get(&IVec2::new(x, y)) else { continue };
@@ -178,16 +178,22 @@ impl TileTerrain {
                     ((low - first).max(IVec2::ZERO), (first + 7 - high).max(IVec2::ZERO));
                 let columns =
                     u64::from(u8::MAX << from.x & u8::MAX >> spare.x) * 0x0101_0101_0101_0101;
-                let mut bits =
-                    bits & columns & u64::MAX << (8 * from.y) & u64::MAX >> (8 * spare.y);
-                while bits != 0 {
-                    let index = bits.trailing_zeros() as i32;
-                    let cell = first + IVec2::new(index % 8, index / 8);
-                    visit(cell.as_vec2(), Outline::of(self.filled_tile(cell)));
-                    bits &= bits - 1;
-                }
+                visit(first, bits & columns & u64::MAX << (8 * from.y) & u64::MAX >> (8 * spare.y));
             }
         }
+    }
+
+    /// Visits the low corner and the outline of each tile in some cells.
+    #[inline(always)]
+    fn for_each_tile(&self, cells: (IVec2, IVec2), mut visit: impl FnMut(Vec2, Outline)) {
+        self.for_each_page(cells, |first, mut bits| {
+            while bits != 0 {
+                let index = bits.trailing_zeros() as i32;
+                let cell = first + IVec2::new(index % 8, index / 8);
+                visit(cell.as_vec2(), Outline::of(self.filled_tile(cell)));
+                bits &= bits - 1;
+            }
+        });
     }
 
     /// [`Terrain::sweep`], in tiles.
@@ -253,6 +259,19 @@ impl Terrain for TileTerrain {
             at += longest;
         }
         (at != start).then(|| center + ((at - start) * self.tile_size).extend(0.))
+    }
+
+    #[inline]
+    fn is_empty_within(&self, min: Vec3, max: Vec3) -> bool {
+        let (min, max) = (self.to_tiles(min.xy()) - RADII.0, self.to_tiles(max.xy()) + RADII.0);
+        let Some(cells) = self.cells_under(min, max) else { return true };
+        // Sweeping is quicker than searching a large box.
+        if (cells.1 - cells.0).max_element() > 32 {
+            return false;
+        }
+        let mut filled = 0;
+        self.for_each_page(cells, |_, bits| filled |= bits);
+        filled == 0
     }
 
     fn bottom(&self) -> f32 {

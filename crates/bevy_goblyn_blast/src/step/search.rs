@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
     }
 
     /// Passes on each hit on `target`, until `found` breaks. A hit may come twice.
-    #[inline(always)]
+    #[inline]
     fn hits(
         &mut self,
         Target { entity, position, radius, groups }: Target,
@@ -75,8 +75,19 @@ impl<'a> Search<'a> {
         });
     }
 
-    /// Whether a blast would hit `target` if there were no walls.
+    /// Whether any blast's radius reaches a victim. Most are far from all, and need no more reading.
     #[inline(always)]
+    fn is_near(&mut self, position: Vec3, radius: f32) -> bool {
+        let mut any = false;
+        self.reach.touching(position, radius, |_, _| {
+            any = true;
+            ControlFlow::Break(())
+        });
+        any
+    }
+
+    /// Whether a blast would hit `target` if there were no walls.
+    #[inline]
     pub fn may_hit(&mut self, target: Target) -> bool {
         let mut any = false;
         self.hits(target, None, |_| {
@@ -123,13 +134,23 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Visits each victim as a target, with whether it is tough.
+/// Visits each victim that is near a blast as a target, with whether it is tough.
 #[inline]
-fn for_each_victim(world: &mut World, mut visit: impl FnMut(Target, bool)) {
+fn for_each_victim(
+    world: &mut World,
+    search: &mut Search,
+    mut visit: impl FnMut(&mut Search, Target, bool),
+) {
     let mut visit = |entity, position, victim: &Blastable, radius| {
         // A bad radius is reported once the victim is hit, so it must not prevent that.
         let radius = if NON_NEGATIVE.contains(&radius) { radius } else { 0. };
-        visit(Target { entity, position, radius, groups: Some(victim.groups) }, victim.tough);
+        if search.is_near(position, radius) {
+            visit(
+                search,
+                Target { entity, position, radius, groups: Some(victim.groups) },
+                victim.tough,
+            );
+        }
     };
     let fields: EntityHashSet =
         world.query_filtered::<Entity, With<BlastableRocks>>().iter(world).collect();
@@ -162,10 +183,10 @@ pub(super) fn find_victims(
     let mut search = Search::new(blasts, &spheres, space);
     let minds_walls = search.minds_walls();
     let (mut fragile, mut unsure, mut tough) = (Vec::new(), Vec::new(), Vec::new());
-    for_each_victim(world, |target, is_tough| {
+    for_each_victim(world, &mut search, |search, target, is_tough| {
         if !is_tough && !minds_walls {
             fragile.extend(search.nearest_hit(target, None));
-        } else if search.may_hit(target) {
+        } else {
             (if is_tough { &mut tough } else { &mut unsure }).push(target);
         }
     });

@@ -80,11 +80,7 @@ fn follow_changes<T: ReadOnlySystemParam>(
         return;
     }
     for (chunk, flight, mut path) in &mut flying {
-        let course = course(terrain, settings, chunk, flight);
-        if change.is_near(course.to_terrain(flight.position), course.radius + path.0.reach(), space)
-        {
-            path.0.review(&course);
-        }
+        path.0.review(&course(terrain, settings, chunk, flight), change);
     }
 
     let mut woken = Vec::new();
@@ -123,26 +119,35 @@ fn follow_paths<T: ReadOnlySystemParam>(
     time: Res<Time>,
     state: Res<BlastState>,
     poses: Poses,
-    mut chunks: Query<(Entity, Described, &mut Flight, &mut TerrainPath)>,
+    mut chunks: Query<(
+        (Entity, &Transform, Has<ChildOf>),
+        Described,
+        &mut Flight,
+        &mut TerrainPath,
+    )>,
 ) -> Vec<Ordered>
 where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
     let (terrain, state, settings) = (&*terrain, &*state, &state.settings);
     let (dt, mut outcomes) = (settings.delta_secs_f32(&time), Vec::new());
-    let step = |entity,
+    if dt == 0. {
+        return outcomes;
+    }
+    let step = |(entity, transform, is_child): (Entity, &Transform, bool),
                 chunk: (&Chunk, Option<&ChunkTraits>),
                 flight: &mut Flight,
                 path: &mut TerrainPath,
                 outcomes: &mut _| {
         let (course, mut body) = (course(terrain, settings, chunk, flight), flight.body());
         // The `motion` stage reports a bad flight.
-        if dt == 0. || !body.is_usable() || !course.forces.are_usable() {
+        if !body.is_usable() || !course.forces.are_usable() {
             return;
         }
         let mut report = reporter(state, chunk.0, outcomes);
         let progress = path.0.fly(&mut body, &course, dt, |impact| {
-            let z = poses.get(entity).map_or(0., |pose| pose.translation().z);
+            let pose = is_child.then(|| poses.get(entity)).flatten();
+            let z = pose.map_or(transform.translation.z, |pose| pose.translation().z);
             report(StepOutcome::landed(settings, (entity, chunk.0), impact, flight.floor, z));
         });
         flight.set_body(body);
@@ -151,15 +156,29 @@ where
         }
     };
     if let Ok(tables) = chunks.contiguous_iter_mut() {
-        for (entities, (chunks, traits), mut flights, mut paths) in tables {
+        for ((entities, transforms, is_child), (chunks, traits), mut flights, mut paths) in tables {
             step_table(
-                (((entities, chunks), traits), &mut *flights),
+                ((((entities, transforms), chunks), traits), &mut *flights),
                 &mut paths,
                 &mut outcomes,
                 |_, _, _| 0,
-                |(((entities, chunks), traits), flights), row, path, outcomes| {
-                    let chunk = (&chunks[row], traits.map(|traits| &traits[row]));
-                    step(entities[row], chunk, &mut flights[row], path, outcomes);
+                |((((entities, transforms), chunks), traits), flights), row, path, outcomes| {
+                    let (flight, traits) = (&mut flights[row], traits.map(|traits| &traits[row]));
+                    match path.0.coast(
+                        flight.position,
+                        flight.velocity,
+                        ChunkTraits::forces(traits, settings),
+                        dt,
+                    ) {
+                        Some(coasted) => (flight.position, flight.velocity) = coasted,
+                        None => step(
+                            (entities[row], &transforms[row], is_child),
+                            (&chunks[row], traits),
+                            flight,
+                            path,
+                            outcomes,
+                        ),
+                    }
                 },
             );
         }

@@ -139,6 +139,10 @@ impl Terrain for BuiltIn<'_> {
     }
 
     #[inline]
+    fn is_empty_within(&self, min: Vec3, max: Vec3) -> bool {
+        self.both().is_empty_within(min, max)
+    }
+
     fn bottom(&self) -> f32 {
         self.both().bottom()
     }

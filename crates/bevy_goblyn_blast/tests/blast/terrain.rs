@@ -197,7 +197,7 @@ fn a_chunk_that_starts_in_a_solid_is_moved_out_and_one_that_falls_out_is_despawn
     }
     let outside = burst(&mut app, Vec3::new(-500., 100., 0.), balls(20), 300.);
     assert!(outside.iter().all(|&chunk| app.frames(1).exists(chunk)));
-    assert_eq!(app.frames(120).count::<With<Chunk>>(), 100);
+    assert_eq!(app.frames(170).count::<With<Chunk>>(), 100);
 }
 
 #[test]

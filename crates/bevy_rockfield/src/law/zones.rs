@@ -231,22 +231,34 @@ impl Shares<'_> {
         })
     }
 
+    /// The share at `point`, if it cannot change within a fade for a rock with this `velocity`. That holds
+    /// for most rocks, which then need no look ahead.
+    #[inline]
+    fn steady_at(&self, point: Vec3, velocity: Vec3) -> Option<f32> {
+        let mut zones = self.zones.iter().zip(self.zone_velocities);
+        zones.try_fold(self.elsewhere, |share, (zone, &own)| {
+            let (out, reach) =
+                (zone.distance(point, self.flat), velocity.distance(own) * self.fade);
+            if out <= -reach {
+                Some(zone.share)
+            } else {
+                (out >= zone.edge + reach).then_some(share)
+            }
+        })
+    }
+
     /// The most presence that a rock may have, so as to have shrunk to nothing when a zone or a fall in
     /// density takes it.
     #[inline]
     pub fn most_presence(&self, point: Vec3, velocity: Vec3, rank: f32) -> f32 {
+        let steady = self.steady_at(point, velocity);
         let goes_by = |part: f32| {
             let seconds = part * self.fade;
-            rank * (1. + self.rank_growth * seconds) >= self.ahead(point, velocity, seconds)
+            rank * (1. + self.rank_growth * seconds)
+                >= steady.unwrap_or_else(|| self.ahead(point, velocity, seconds))
         };
-        // Most rocks are far from any zone's edge, and need no search for a gap.
-        let is_near = |(zone, &own): (&Zone, &Vec3)| {
-            let (out, reach) =
-                (zone.distance(point, self.flat), velocity.distance(own) * self.fade);
-            -reach < out && out < zone.edge + reach
-        };
-        let looks: u8 =
-            if self.zones.iter().zip(self.zone_velocities).any(is_near) { 4 } else { 1 };
+        // Near a zone's edge it may cross a narrow gap.
+        let looks: u8 = if steady.is_some() { 1 } else { 4 };
         let part = |look: u8| f32::from(look) / f32::from(looks);
         let Some(look) = (1..=looks).find(|&look| goes_by(part(look))) else { return 1. };
         let (mut stays, mut gone) = (part(look - 1), part(look));
