@@ -5,6 +5,7 @@
 mod blast;
 mod blastable;
 mod burst;
+mod checks;
 mod components;
 mod events;
 mod grid;

@@ -2,6 +2,7 @@
 //!
 //! Whatever is saved keeps its type path and its field names for good.
 
+mod checks;
 mod components;
 mod events;
 mod memory;

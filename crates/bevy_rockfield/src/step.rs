@@ -2,6 +2,7 @@
 //!
 //! They move data between the model and the law. `requests` holds the observers of the game's events.
 
+mod arrivals;
 #[cfg(feature = "camera")]
 mod camera;
 mod fast_loop;
@@ -12,6 +13,7 @@ mod presence;
 mod reader;
 mod requests;
 mod seats;
+mod sources;
 mod spawning;
 mod tracking;
 mod view;

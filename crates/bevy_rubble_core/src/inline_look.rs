@@ -13,6 +13,10 @@ use crate::looks::look::Look;
 #[derive(Clone, Default)]
 pub struct InlineLook(#[cfg(feature = "sprites")] pub Option<Arc<Look>>);
 
+// A look is never changed in place. Without these, the settings that hold one would lose both traits.
+impl core::panic::UnwindSafe for InlineLook {}
+impl core::panic::RefUnwindSafe for InlineLook {}
+
 /// It shows nothing, since a look must not decide an order or a checksum.
 impl fmt::Debug for InlineLook {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -5,14 +5,7 @@ use core::ops::RangeInclusive;
 use bevy::prelude::*;
 #[cfg(feature = "presets")]
 use bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3;
-use bevy_rubble_core::{
-    InvalidSetting, Span,
-    internal::checks::{
-        ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_count, check_number,
-        check_option, check_span, check_vector,
-    },
-    internal::determinism::scramble,
-};
+use bevy_rubble_core::{Span, internal::determinism::scramble};
 
 use super::{
     ownership::despawn_rocks_with_field, state::RockfieldState, velocity::RockVelocity,
@@ -359,83 +352,6 @@ impl Rockfield {
     #[must_use]
     pub fn with_range(self, range: f32) -> Self {
         Self { range: Some(range), ..self }
-    }
-
-    /// Returns the error that the plugin would log for these settings.
-    pub fn validate(&self) -> Result<(), InvalidSetting> {
-        match self.amount {
-            Amount::Count(count) => check(
-                count <= Self::MAX_ROCKS,
-                "amount",
-                format_args!("Count({count})"),
-                format_args!("at most Count({})", Self::MAX_ROCKS),
-            )?,
-            Amount::Density(density) => check(
-                NON_NEGATIVE.contains(&density),
-                "amount",
-                format_args!("Density({})", Ron(density)),
-                format_args!("from Density(0.0) to Density({})", Ron(MAX_MAGNITUDE)),
-            )?,
-        }
-        self.velocity.validate()?;
-        if let Some(zone) = &self.clear_zone {
-            check_vector("clear_zone.center", zone.center)?;
-            check_number("clear_zone.radius", zone.radius, NON_NEGATIVE)?;
-        }
-        check_span("radius", self.radius, NON_NEGATIVE)?;
-        check_span("spin", self.spin, ANY_SIGN)?;
-        check_span("depth", self.depth, ANY_SIGN)?;
-        check_number("parallax", self.parallax, NON_NEGATIVE)?;
-        check_number("margin", self.margin, NON_NEGATIVE)?;
-        check_number("elsewhere", self.elsewhere, 0.0..=1.)?;
-        check_option("density_transition", self.density_transition, NON_NEGATIVE)?;
-        check_vector("wind", self.wind)?;
-        check_number("time_scale", self.time_scale, 0.0..=1e3)?;
-        check_option("range", self.range, 1. / MAX_MAGNITUDE..=MAX_MAGNITUDE / 2.)?;
-        self.validate_lists()?;
-        self.validate_together()
-    }
-
-    fn validate_lists(&self) -> Checked {
-        check_count("zones", self.zones.len() as u64, 256)?;
-        self.zones.iter().try_for_each(Zone::validate)?;
-        check_count("kinds", self.kinds.len() as u64, 256)?;
-        for kind in &self.kinds {
-            check_number("kinds.weight", kind.weight, NON_NEGATIVE)?;
-            check_span("kinds.radius", kind.radius.unwrap_or_default(), NON_NEGATIVE)?;
-            kind.look.validate()?;
-        }
-        let has_weight = self.kinds.is_empty() || self.kinds.iter().any(|kind| kind.weight > 0.);
-        check(has_weight, "kinds.weight", "0 for every kind", "above 0 for one")
-    }
-
-    /// Refuses settings that make no sense together.
-    fn validate_together(&self) -> Checked {
-        let are_alike = || self.velocity.to_law(false).are_alike();
-        check(
-            !self.no_overlap || are_alike(),
-            "no_overlap",
-            true,
-            "false unless `velocity` is the same for every rock, such as zero",
-        )?;
-        if !self.persistent {
-            return Ok(());
-        }
-        check(self.count().is_none(), "amount", "a Count", "a Density in a `persistent` field")?;
-        check(!self.refill, "refill", true, "false in a `persistent` field")?;
-        check(self.prewarm, "prewarm", false, "true in a `persistent` field")?;
-        check(
-            self.density_transition.is_none(),
-            "density_transition",
-            "set",
-            "left out of a `persistent` field",
-        )?;
-        check(
-            self.clear_zone.is_none(),
-            "clear_zone",
-            "set",
-            "left out of a `persistent` field; use one of the `zones`, with a share of 0",
-        )
     }
 
     /// The density that gives this field's amount, where a count is spread over `measure`.

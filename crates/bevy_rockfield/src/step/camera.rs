@@ -24,9 +24,12 @@ impl Cameras<'_, '_> {
     /// The camera that `RockfieldView::Auto` means for `field`.
     pub fn choose(&self, field: Entity, prefers_3d: bool) -> Option<Entity> {
         let layers = |entity| self.layers.get(entity).unwrap_or_default();
-        let seeing = (self.choices.iter()).filter(|(entity, camera, ..)| {
-            camera.is_active && layers(*entity).intersects(layers(field))
-        });
+        let seeing =
+            || self.choices.iter().filter(|(entity, ..)| layers(*entity).intersects(layers(field)));
+        // While a 2D camera is switched off, its field holds still.
+        let is_3d_wanted = prefers_3d || seeing().all(|(.., is_3d)| is_3d);
+        let seeing =
+            seeing().filter(|&(_, camera, _, is_3d)| camera.is_active && (is_3d_wanted || !is_3d));
         // Cameras of different windows may share an order, and query order must not decide.
         let first = seeing.min_by_key(|&(_, camera, pose, is_3d)| {
             (is_3d != prefers_3d, camera.order, pose.translation.to_array().map(f32::to_bits))

@@ -2,115 +2,17 @@
 
 use core::mem::swap;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_rubble_core::internal::{
-    checks::{Checked, Ron, Warnings, check, check_vector},
-    geometry::Poses,
-};
+use bevy::prelude::*;
+use bevy_rubble_core::internal::checks::{Checked, Ron, Warnings, check};
 
-use super::presence::rank_rocks;
+use super::{presence::rank_rocks, sources::ViewSources};
 use crate::{
-    law::{
-        ART_REACH, Bounds, Region, Sheets, Sight, View, Zone, count_measure, follow_views,
-        lag_margin,
-    },
+    law::{ART_REACH, Bounds, Region, Sheets, View, Zone, count_measure, follow_views, lag_margin},
     model::{Memory, Rockfield, RockfieldState, RockfieldView, capacity, despawn_rocks},
 };
 
 /// Steps that a new field waits for a view before it warns. Windows take a few to open.
 const STEPS_BEFORE_WARNING: u32 = 30;
-
-#[derive(SystemParam)]
-pub(super) struct ViewSources<'w, 's> {
-    poses: Poses<'w, 's>,
-    enabled: Query<'w, 's, ()>,
-    #[cfg(feature = "camera")]
-    cameras: super::camera::Cameras<'w, 's>,
-}
-
-impl ViewSources<'_, '_> {
-    /// Adds a region for each part of `view` that exists and is not empty. `first_sight` is the state's.
-    fn find(
-        &self,
-        field @ (entity, settings): (Entity, &Rockfield),
-        view: &RockfieldView,
-        first_sight: &mut Option<(f32, f32)>,
-        found: &mut Vec<Region>,
-    ) -> Checked {
-        // An orthographic camera that turns through looking along z stays 3D.
-        let (upright, prefers_3d) =
-            (View::upright, settings.range.is_some() || first_sight.is_some());
-        let around = |center: Vec3, size: Vec3| {
-            upright(Bounds { min: center - size / 2., max: center + size / 2. })
-        };
-        let view = match *view {
-            RockfieldView::Auto => self.camera_view(entity, None, prefers_3d),
-            RockfieldView::Camera(camera) => self.camera_view(entity, Some(camera), prefers_3d),
-            // Bevy's empty rectangle is inside out and infinite.
-            RockfieldView::Rect(Rect::EMPTY) => None,
-            RockfieldView::Rect(rect) => Some(upright(Bounds::flat(rect.min, rect.max))),
-            RockfieldView::Box { center, size } => Some(around(center, size)),
-            RockfieldView::BoxAround { entity, size } => {
-                self.pose(entity).map(|pose| around(pose.translation(), size))
-            }
-            RockfieldView::Union(ref views) => {
-                return views
-                    .iter()
-                    .try_for_each(|view| self.find(field, view, first_sight, found));
-            }
-        };
-        let Some(view) = view.map(|view| with_range(view, settings, first_sight)) else {
-            return Ok(());
-        };
-
-        let bounds = view.bounds;
-        check_vector("view size", bounds.size())?;
-        check_vector("view center", bounds.center())?;
-        check(
-            bounds.size().min_element() >= 0.,
-            "view size",
-            Ron(bounds.size()),
-            "0 or more on each axis",
-        )?;
-        let alike = found.first().is_none_or(|first| first.bounds.is_flat() == bounds.is_flat());
-        check(alike, "view", "a union of 2D and 3D views", "all 2D or all 3D")?;
-        if view.measure() > 0. && bounds.measure() > 0. {
-            found.push(Region { view, bounds, motion: Vec3::ZERO });
-        }
-        Ok(())
-    }
-
-    fn pose(&self, entity: Entity) -> Option<GlobalTransform> {
-        self.poses.get(entity).filter(|_| self.enabled.contains(entity))
-    }
-
-    #[cfg(feature = "camera")]
-    fn camera_view(&self, field: Entity, camera: Option<Entity>, prefers_3d: bool) -> Option<View> {
-        let camera = camera.or_else(|| self.cameras.choose(field, prefers_3d))?;
-        self.cameras.view(camera, &self.pose(camera)?, prefers_3d)
-    }
-
-    #[cfg(not(feature = "camera"))]
-    fn camera_view(&self, _: Entity, _: Option<Entity>, _: bool) -> Option<View> {
-        None
-    }
-}
-
-/// Gives a 3D camera's view its range.
-fn with_range(view: View, field: &Rockfield, first_sight: &mut Option<(f32, f32)>) -> View {
-    let Some(sight) = view.sight.filter(|sight| sight.area.height() > 0.) else { return view };
-    let usual = || {
-        sight.default_range(field.count(), field.density().unwrap_or(0.), field.sizes().typical())
-    };
-    let (_, first_range) = *first_sight.get_or_insert_with(|| (sight.area.height(), usual()));
-    // An orthographic camera that zooms out must not see past its range.
-    let range = field.range.unwrap_or(if sight.has_perspective {
-        first_range
-    } else {
-        first_range.max(usual())
-    });
-    View::from_eye(view.bounds.center(), Sight { range, ..sight })
-}
 
 /// `camera_lags` is whether frames are drawn with a camera that has moved since the step.
 pub(super) fn update_regions(

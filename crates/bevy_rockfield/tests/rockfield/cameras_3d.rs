@@ -160,7 +160,7 @@ fn an_orthographic_camera_is_flat_only_while_it_looks_along_z_with_no_range() {
 #[test]
 fn a_2d_camera_comes_first_unless_the_field_has_a_range() {
     let mut app = app();
-    app.spawn((Camera2d, Camera { order: 1, ..camera(SCREEN) }));
+    let flat = app.spawn((Camera2d, Camera { order: 1, ..camera(SCREEN) }));
     app.spawn(Camera3d::default());
     let fields = [app.spawn(Rockfield::new(9)), app.spawn(Rockfield::new(9).with_range(300.))];
     assert!(
@@ -169,6 +169,8 @@ fn a_2d_camera_comes_first_unless_the_field_has_a_range() {
             .iter()
             .all(|(at, rock)| (at.z == 0.) == (rock.field == fields[0]))
     );
+    app.edit::<Camera>(flat).is_active = false;
+    assert!(app.frames(2).placed::<Rock>().iter().any(|(at, _)| at.z == 0.));
     assert_quiet();
     app.insert(fields[1], RockfieldView::Rect(screen_at(Vec2::ZERO))).frames(3);
     assert_logged_once("`range` does nothing");
