@@ -124,8 +124,8 @@ fn short_forms_read_as_the_long_ones() {
     same::<Blastable>("grid: (rows: 3, size: 48)", "grid: (rows: 3, size: (48, 48))");
     same::<Blast>("launch: Cone((1, 0), 25)", "launch: Cone(direction: (1, 0, 0), angle: 25)");
     same::<Blastable>(
-        "extras: [(spin: 2), (outward_speed: [1, 2], look: (art: Atlas(\"a.png\", 4, 2)))]",
-        "extras: [(spin: (min: 2, max: 2)), (outward_speed: (min: 1, max: 2), look: (art: Atlas(image: \"a.png\", columns: 4, rows: 2)))]",
+        "extras: [(spin: 2), (outward_speed: [1, 2], look: (additive: true, art: Atlas(\"a.png\", 4, 2)))]",
+        "extras: [(spin: (min: 2, max: 2)), (outward_speed: (min: 1, max: 2), look: (additive: true, art: Atlas(image: \"a.png\", columns: 4, rows: 2)))]",
     );
     same::<Look>(
         "tint: \"f00\", size_over_life: [1, 2]",

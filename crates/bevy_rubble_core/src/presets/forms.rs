@@ -92,7 +92,7 @@ fn long_form(text: &str, forms: &[&str], file: &Value) -> String {
     }
     let mut fitting =
         forms.iter().map(|form| Value::part(form)).filter(|form| match value.variant() {
-            "" if value.has_names() => value
+            "" if value.has_names() && forms.len() > 1 => value
                 .parts
                 .iter()
                 .flat_map(|part| &part.0)
