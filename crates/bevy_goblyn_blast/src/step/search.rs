@@ -186,7 +186,7 @@ pub(super) fn find_victims(
     for_each_victim(world, &mut search, |search, target, is_tough| {
         if !is_tough && !minds_walls {
             fragile.extend(search.nearest_hit(target, None));
-        } else {
+        } else if search.may_hit(target) {
             (if is_tough { &mut tough } else { &mut unsure }).push(target);
         }
     });
