@@ -33,7 +33,10 @@ impl Plugin for RockfieldGizmosPlugin {
 }
 
 fn draw(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<&RockfieldState>) {
-    for (region, gates) in fields.iter().flat_map(|state| state.regions.iter().zip(&state.gates)) {
+    let regions = fields.iter().flat_map(|state| {
+        (0..).zip(&state.regions).map(|(index, region)| (region, state.gates.get(index)))
+    });
+    for (region, gates) in regions {
         let (center, size) = (region.bounds.center(), region.bounds.size());
         outline(&mut gizmos, &region.bounds, tailwind::SKY_400);
         match region.view.half_sides {
@@ -43,6 +46,8 @@ fn draw(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<&RockfieldState>) {
             }
             None => outline(&mut gizmos, &region.view.bounds, tailwind::GREEN_400),
         }
+        // A persistent field has no flow through its edges to show.
+        let Some(gates) = gates else { continue };
         let total: f32 = gates.due.iter().sum();
         for (edge, due) in gates.due.into_iter().enumerate().filter(|&(_, due)| due > 0.) {
             let inward = Vec3::AXES[edge / 2] * [1., -1.][edge % 2];
