@@ -47,6 +47,18 @@ pub fn is_observed<E: Event>(world: &World) -> bool {
     world.event_key::<E>().is_some_and(|key| world.observers().try_get_observers(key).is_some())
 }
 
+/// Whether despawning `entity` may run a hook or an observer.
+#[inline]
+pub fn is_despawn_observed(entity: EntityRef) -> bool {
+    let archetype = entity.archetype();
+    archetype.has_despawn_hook()
+        || archetype.has_discard_hook()
+        || archetype.has_remove_hook()
+        || archetype.has_despawn_observer()
+        || archetype.has_discard_observer()
+        || archetype.has_remove_observer()
+}
+
 /// Despawns `entities`, which have a `C`, from last to first, so that fewer table rows have to move into gaps.
 pub fn despawn_all<C: Component>(world: &mut World, entities: &[Entity]) {
     prepare_despawns::<C>(world, entities.iter().copied().rev());

@@ -8,7 +8,7 @@ use super::{
     launch::launch,
     rethrow::rethrow_resting,
     search::{Hit, find_victims},
-    shatter::{despawn_shattered, shatter, take_bursts},
+    shatter::{despawn_shattered, shatter},
 };
 use crate::model::{Blast, BlastHit, BlastState, Chunk, PackedBurst, Shattering, Victim};
 
@@ -43,8 +43,7 @@ fn fire(world: &mut World, links_are_due: bool) {
     let mut bursts = Vec::new();
     if !blasts.is_empty() {
         let (fragile, tough) = find_victims(world, &blasts, space);
-        bursts = take_bursts(world, &blasts, fragile);
-        shatter(world, &bursts);
+        bursts = shatter(world, &blasts, fragile);
         for Hit { entity, blast, distance, .. } in tough {
             if world.get_entity(entity).is_ok_and(|victim| Victim::of(world, victim).is_some()) {
                 world.trigger(BlastHit { entity, distance, blast: blasts[blast as usize].clone() });

@@ -5,7 +5,7 @@ use bevy_rubble_core::{
     InvalidSetting,
     internal::{
         checks::check_vector,
-        entities::{is_disabled, is_observed, prepare_despawns},
+        entities::{is_despawn_observed, is_disabled, is_observed, prepare_despawns},
         geometry::{pose_in, with_depth},
     },
 };
@@ -75,8 +75,26 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
     }
 }
 
-/// `hits` are in table order, in which victims are quickest to read. The bursts are in order of position.
-pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<PackedBurst> {
+/// Shatters the victims of a step's blasts, and returns their bursts in order of position. `hits` are
+/// in table order, in which victims are quickest to read.
+pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<PackedBurst> {
+    let mut bursts = take_bursts(world, blasts, hits);
+    let goes_unseen = |burst: &PackedBurst| {
+        let victim = burst.victim.and_then(|victim| world.get_entity(victim).ok());
+        !burst.blastable.keep && victim.is_some_and(|victim| !is_despawn_observed(victim))
+    };
+    if !is_observed::<Shattered>(world) && bursts.iter().all(goes_unseen) {
+        // No code of the game's can see the order, and from the back no table row has to move far.
+        bursts.iter().rev().filter_map(|burst| burst.victim).for_each(|it| _ = world.despawn(it));
+        PackedBurst::sort(&mut bursts);
+    } else {
+        PackedBurst::sort(&mut bursts);
+        remove_in_order(world, &bursts);
+    }
+    bursts
+}
+
+fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<PackedBurst> {
     let mut bursts: Vec<PackedBurst> = Vec::with_capacity(hits.len());
     for Hit { entity, position, blast, .. } in hits {
         let blast = &blasts[blast as usize];
@@ -92,7 +110,6 @@ pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -
             Err(error) => report(entity, error)(world),
         }
     }
-    PackedBurst::sort(&mut bursts);
     bursts
 }
 
@@ -118,9 +135,8 @@ fn twin_of(
     is_twin.then(|| last.for_victim(victim, position))
 }
 
-/// Shatters the victims of a step's blasts. Each gets its event before any is despawned, since one
-/// may be another's child.
-pub(super) fn shatter(world: &mut World, bursts: &[PackedBurst]) {
+/// Each victim gets its event before any is despawned, since one may be another's child.
+fn remove_in_order(world: &mut World, bursts: &[PackedBurst]) {
     let victims = || bursts.iter().filter_map(|burst| Some((burst.victim?, burst)));
     let mut shattering = world.resource_mut::<Shattering>();
     shattering.victims.reserve(bursts.len());

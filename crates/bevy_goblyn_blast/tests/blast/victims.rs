@@ -229,3 +229,30 @@ fn a_long_chain_of_shatters_needs_little_stack() {
     let thread = std::thread::Builder::new().stack_size(1 << 20);
     thread.spawn(move || [true, false].map(chain)).unwrap().join().unwrap();
 }
+
+/// Only victims that nothing observes may go in table order.
+#[test]
+fn observers_of_a_victims_components_see_a_crowd_go_in_order_of_position() {
+    #[derive(Component)]
+    struct Loot;
+    #[derive(Resource, Default)]
+    struct Dropped(Vec<f32>);
+
+    fn dropped<E: EntityEvent>() -> Vec<f32> {
+        let mut app = app();
+        app.init_resource::<Dropped>().add_observer(
+            |gone: On<E, Loot>, poses: Query<&Transform>, mut dropped: ResMut<Dropped>| {
+                dropped.0.push(poses.get(gone.event_target()).unwrap().translation.x);
+            },
+        );
+        app.spawn((Blastable::new(1), at(5., 0.)));
+        for x in [20., 40., 10., 30.] {
+            app.spawn((Blastable::new(1), Loot, at(x, 0.)));
+        }
+        assert_eq!(app.trigger(blast()).frames(1).count::<With<Blastable>>(), 0);
+        app.world().resource::<Dropped>().0.clone()
+    }
+    for order in [dropped::<Despawn>(), dropped::<Discard>(), dropped::<Remove>()] {
+        assert_eq!(order, [10., 20., 30., 40.]);
+    }
+}
