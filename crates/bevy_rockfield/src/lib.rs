@@ -33,8 +33,8 @@ pub use {
     debug::diagnostics::RockfieldDiagnosticsPlugin,
     law::{RockKind, Zone, ZoneShape},
     model::{
-        ClearRocks, DestroyRock, Drift, RememberRock, RestartRockfield, Rock, RockAnchor, RockId,
-        RockLeft, RockPresence, RockVelocity, Rockfield, RockfieldState, RockfieldView,
+        ClearRocks, DestroyRock, Drift, RememberedRock, RestartRockfield, Rock, RockId, RockLeft,
+        RockPresence, RockTrack, RockVelocity, Rockfield, RockfieldState, RockfieldView,
     },
     step::{RockfieldStepSystems, RockfieldSystems},
 };
@@ -46,8 +46,8 @@ pub mod prelude {
     #[cfg(feature = "pbr")]
     pub use crate::Look3d;
     pub use crate::{
-        ClearRocks, DestroyRock, DirectMotionPlugin, Drift, RememberRock, RestartRockfield, Rock,
-        RockAnchor, RockId, RockKind, RockLeft, RockPresence, RockVelocity, Rockfield,
+        ClearRocks, DestroyRock, DirectMotionPlugin, Drift, RememberedRock, RestartRockfield, Rock,
+        RockId, RockKind, RockLeft, RockPresence, RockTrack, RockVelocity, Rockfield,
         RockfieldDiagnosticsPlugin, RockfieldPlugin, RockfieldState, RockfieldStepSystems,
         RockfieldSystems, RockfieldView, RubbleRng, ShiftOrigin, Zone, ZoneShape,
     };
@@ -98,8 +98,8 @@ impl Plugin for RockfieldPlugin {
             .register_type::<Drift>()
             .register_type::<RockPresence>()
             .register_type::<RockId>()
-            .register_type::<RockAnchor>()
-            .register_type::<RememberRock>();
+            .register_type::<RockTrack>()
+            .register_type::<RememberedRock>();
         register_replaced_on_load::<Rockfield>(app);
         register_replaced_on_load::<RockfieldView>(app);
         register_replaced_on_load::<RockfieldState>(app);

@@ -15,7 +15,7 @@ mod view;
 pub use {
     components::{Drift, Rock, RockPresence},
     events::{ClearRocks, DestroyRock, RestartRockfield, RockLeft},
-    memory::{RememberRock, RockAnchor, RockId},
+    memory::{RememberedRock, RockId, RockTrack},
     settings::Rockfield,
     state::RockfieldState,
     velocity::RockVelocity,

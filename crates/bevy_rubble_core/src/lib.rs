@@ -58,8 +58,8 @@ pub mod internal {
     /// Entities that may be disabled, parented or loaded.
     pub mod entities {
         pub use crate::entities::{
-            allow_disabled, despawn_all, entities_with, is_disabled, is_observed, prepare_despawns,
-            query_all, register_replaced_on_load,
+            allow_disabled, despawn_all, entities_with, is_despawn_observed, is_disabled,
+            is_observed, prepare_despawns, query_all, register_replaced_on_load,
         };
     }
 

@@ -68,7 +68,7 @@ pub fn split(
             Drift::new(drift.velocity + way * 40.).with_spin(drift.spin),
             pose.with_translation(pose.translation + way * radius),
             // Only for a persistent field, where the halves should be there when you come back.
-            RememberRock,
+            RememberedRock,
         ));
     }
 }

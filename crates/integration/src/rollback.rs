@@ -22,8 +22,8 @@ pub fn plugin(app: &mut App) {
         .rollback_component_with_clone::<Drift>()
         .rollback_component_with_clone::<RockPresence>()
         .rollback_component_with_clone::<RockId>()
-        .rollback_component_with_clone::<RockAnchor>()
-        .rollback_component_with_clone::<RememberRock>();
+        .rollback_component_with_clone::<RockTrack>()
+        .rollback_component_with_clone::<RememberedRock>();
 
     app.rollback_resource_with_clone::<BlastSettings>()
         .rollback_resource_with_clone::<BlastState>()

@@ -45,8 +45,8 @@ pub fn save(world: &mut World) -> Result<String> {
         .allow_component::<Drift>()
         .allow_component::<RockPresence>()
         .allow_component::<RockId>()
-        .allow_component::<RockAnchor>()
-        .allow_component::<RememberRock>()
+        .allow_component::<RockTrack>()
+        .allow_component::<RememberedRock>()
         // Blasts.
         .allow_resource::<BlastSettings>()
         .allow_resource::<BlastState>()

@@ -5,7 +5,7 @@
 use bevy::{
     ecs::{
         entity_disabling::Disabled,
-        system::{ReadOnlySystemParam, RegisteredSystemError, StaticSystemParam, SystemParamItem},
+        system::{ReadOnlySystemParam, StaticSystemParam, SystemParamItem},
     },
     prelude::*,
 };
@@ -30,10 +30,9 @@ pub(super) fn step<T: ReadOnlySystemParam + 'static>(
 where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
-    let failed = |error: RegisteredSystemError<_, _>| error.to_string();
-    world.run_system_cached_with(follow_changes::<T>, is_new).map_err(failed)?;
+    world.run_system_cached_with(follow_changes::<T>, is_new).map_err(|error| error.to_string())?;
     world.run_system_cached(add_paths).ok();
-    let outcomes = world.run_system_cached(follow_paths::<T>).unwrap_or_default();
+    let outcomes = world.run_system_cached(follow_paths::<T>).map_err(|error| error.to_string())?;
     world.run_system_cached(fly).ok();
     let apply =
         |In(mut outcomes), mut commands: Commands, mut landings: MessageWriter<ChunkLanded>| {
@@ -85,8 +84,7 @@ fn follow_changes<T: ReadOnlySystemParam>(
 
     let mut woken = Vec::new();
     for (entity, chunk, transform, is_child) in &resting {
-        let pose = is_child.then(|| poses.get(entity)).flatten();
-        let position = pose.map_or(transform.translation, |pose| pose.translation());
+        let position = poses.position(entity, transform, is_child);
         // The rest of this reach is for the room that is left under a chunk.
         if change.is_near(
             position,
@@ -146,8 +144,7 @@ where
         }
         let mut report = reporter(state, chunk.0, outcomes);
         let progress = path.0.fly(&mut body, &course, dt, |impact| {
-            let pose = is_child.then(|| poses.get(entity)).flatten();
-            let z = pose.map_or(transform.translation.z, |pose| pose.translation().z);
+            let z = poses.position(entity, transform, is_child).z;
             report(StepOutcome::landed(settings, (entity, chunk.0), impact, flight.floor, z));
         });
         flight.set_body(body);

@@ -35,8 +35,7 @@ fn measure(
 ) {
     diagnostics.add_measurement(&RockfieldDiagnosticsPlugin::IN_VIEW, || {
         let in_view = rocks.iter().filter(|&(entity, rock, transform, is_child)| {
-            let pose = is_child.then(|| poses.get(entity)).flatten();
-            let position = pose.map_or(transform.translation, |pose| pose.translation());
+            let position = poses.position(entity, transform, is_child);
             let first = fields.get(rock.field).ok().and_then(|state| state.regions.first());
             first.is_some_and(|first| first.view.contains(position))
         });

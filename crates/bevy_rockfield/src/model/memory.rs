@@ -55,13 +55,13 @@ impl RockId {
 /// # struct Ore(u32);
 /// fn mine(commands: &mut Commands, rock: Entity, ore: &mut Ore) {
 ///     ore.0 = ore.0.saturating_sub(1);
-///     commands.entity(rock).insert(RememberRock);
+///     commands.entity(rock).insert(RememberedRock);
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_rockfield"]
-pub struct RememberRock;
+pub struct RememberedRock;
 
 /// The exact track of a rock in a persistent field, which its `Transform` is too coarse to keep. The
 /// plugin adds it; save it and roll it back with the rock.
@@ -69,7 +69,7 @@ pub struct RememberRock;
 #[component(clone_behavior = Custom(not_for_clones))]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_rockfield"]
-pub struct RockAnchor {
+pub struct RockTrack {
     /// Where it would be with the field's clock and offset at 0.
     pub(crate) home: DVec3,
     pub(crate) velocity: Vec3,
@@ -111,14 +111,14 @@ impl Memory {
 
     /// Where a rock on this track was when rocks were last moved.
     #[inline]
-    pub fn place(&self, anchor: &RockAnchor) -> DVec3 {
-        anchor.home + anchor.velocity.as_dvec3() * self.moved_at + self.offset
+    pub fn place(&self, track: &RockTrack) -> DVec3 {
+        track.home + track.velocity.as_dvec3() * self.moved_at + self.offset
     }
 
     /// The track of a rock that is at `position` now.
-    pub fn anchor(&self, position: Vec3, velocity: Vec3, radius: f32) -> RockAnchor {
+    pub fn track(&self, position: Vec3, velocity: Vec3, radius: f32) -> RockTrack {
         let home = position.as_dvec3() - velocity.as_dvec3() * self.moved_at - self.offset;
-        RockAnchor { home, velocity, radius, is_touched: true }
+        RockTrack { home, velocity, radius, is_touched: true }
     }
 
     /// How far rounding may have taken a rock at `position` from its track.

@@ -139,7 +139,7 @@ impl Rockfield {
     /// back, with one warning.
     pub const MAX_DESTROYED: u32 = 1_000_000;
 
-    /// The most rocks with [`RememberRock`](crate::RememberRock) that a persistent field keeps out of
+    /// The most rocks with [`RememberedRock`](crate::RememberedRock) that a persistent field keeps out of
     /// its views. Past it, the furthest tenth are destroyed, with one warning.
     pub const MAX_REMEMBERED: u32 = 10_000;
 

@@ -113,8 +113,7 @@ pub(super) fn admit_rocks(
         } else {
             let others = alive.iter().filter(|(_, rock, ..)| rock.field == entity).map(
                 |(entity, rock, own, is_child)| {
-                    let pose = is_child.then(|| poses.get(entity)).flatten();
-                    (pose.map_or(own.translation, |pose| pose.translation()), rock.radius)
+                    (poses.position(entity, own, is_child), rock.radius)
                 },
             );
             new.arrivals = arrivals(field, state, others, time.delta_secs());

@@ -14,7 +14,7 @@ use super::{
     fast_loop::{Regions, step_ordinary_rocks},
     outcomes::{StepOutcome, apply_outcomes},
 };
-use crate::model::{Drift, RememberRock, Rock, RockfieldState};
+use crate::model::{Drift, RememberedRock, Rock, RockfieldState};
 
 type Fields<'w, 's> =
     Query<'w, 's, (Entity, &'static RockfieldState, Has<Disabled>), Allow<Disabled>>;
@@ -22,7 +22,7 @@ type Fields<'w, 's> =
 /// Rocks that have a parent, that physics moves or that are remembered, and whatever drifts but is not a rock.
 type Unusual = Or<(
     (With<Rock>, With<ChildOf>),
-    (With<Rock>, With<RememberRock>),
+    (With<Rock>, With<RememberedRock>),
     (With<Rock>, Without<Drift>),
     (With<Drift>, Without<Rock>),
 )>;
@@ -82,7 +82,7 @@ pub(super) fn move_and_cull(
     mut rocks: ParamSet<(
         Query<
             (Entity, &Rock, &Drift, &mut Transform, Has<Children>),
-            (Without<ChildOf>, Without<RememberRock>),
+            (Without<ChildOf>, Without<RememberedRock>),
         >,
         Query<
             (
@@ -92,7 +92,7 @@ pub(super) fn move_and_cull(
                 Option<&ChildOf>,
                 &mut Transform,
                 Has<Children>,
-                Has<RememberRock>,
+                Has<RememberedRock>,
             ),
             Unusual,
         >,

@@ -6,7 +6,7 @@ use bevy_rubble_core::internal::{entities::query_all, geometry::Poses};
 use super::outcomes::{StepOutcome, apply_outcomes};
 use crate::{
     law::{Shares, next_presence, rank_of},
-    model::{Drift, RememberRock, Rock, RockId, RockPresence, Rockfield, RockfieldState},
+    model::{Drift, RememberedRock, Rock, RockId, RockPresence, Rockfield, RockfieldState},
 };
 
 /// The seconds that a rock takes to grow or shrink, in a field with no `density_transition`.
@@ -107,7 +107,7 @@ pub(super) fn thin(
         &Transform,
         Option<&Drift>,
         Has<ChildOf>,
-        Has<RememberRock>,
+        Has<RememberedRock>,
     )>,
 ) {
     let (mut last, mut outcomes) = ((Entity::PLACEHOLDER, None), Vec::new());
@@ -124,8 +124,7 @@ pub(super) fn thin(
             // Unmarked, or every look would be made again.
             rock.bypass_change_detection().rank = thinning.rescaled(rock.rank);
         }
-        let pose = is_child.then(|| poses.get(entity)).flatten();
-        let position = pose.map_or(transform.translation, |pose| pose.translation());
+        let position = poses.position(entity, transform, is_child);
         let next = match is_remembered || rock.serial == 0 {
             true => Some(next_presence(presence.0, 1., thinning.shares.fade, thinning.dt)),
             false => thinning.step_rock(

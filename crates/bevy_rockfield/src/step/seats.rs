@@ -6,7 +6,7 @@ use bevy_rubble_core::internal::determinism::seeded;
 use super::{presence::Thinning, spawning::Newcomers};
 use crate::{
     law::{Arrival, Seat, Sheets, SpacedCells, Window, rank_of},
-    model::{Memory, RockAnchor, RockId, Rockfield, RockfieldState},
+    model::{Memory, RockId, RockTrack, Rockfield, RockfieldState},
 };
 
 /// The rocks in the regions that are neither entities, destroyed nor absent. It notes them as alive.
@@ -47,7 +47,7 @@ pub(super) fn seat_rocks(
                     new.arrivals.push(Arrival { position, velocity, radius, kind, rank });
                     new.seats.push((
                         RockId::from_bits(id),
-                        RockAnchor { home, velocity, radius, is_touched: false },
+                        RockTrack { home, velocity, radius, is_touched: false },
                         rng,
                     ));
                 }

@@ -10,7 +10,7 @@ use rand::{Rng, RngExt};
 
 use crate::{
     law::Arrival,
-    model::{Drift, Rock, RockAnchor, RockId, RockPresence, Rockfield, RockfieldState},
+    model::{Drift, Rock, RockId, RockPresence, RockTrack, Rockfield, RockfieldState},
 };
 
 /// The rocks that enter one field in one step. A list that is not empty has an entry for each of them.
@@ -20,7 +20,7 @@ pub(super) struct Newcomers {
     /// In a thinned field.
     pub presences: Vec<RockPresence>,
     /// In a persistent field, with the generator that each takes the rest of its numbers from.
-    pub seats: Vec<(RockId, RockAnchor, WyRand)>,
+    pub seats: Vec<(RockId, RockTrack, WyRand)>,
 }
 
 /// What makes a rock's components from an [`Arrival`].
@@ -78,13 +78,13 @@ impl Maker {
                     presences,
                 );
             }
-            let rocks = arrivals.into_iter().zip(seats).map(|(arrival, (id, anchor, mut rng))| {
+            let rocks = arrivals.into_iter().zip(seats).map(|(arrival, (id, track, mut rng))| {
                 let (mut transform, rock, drift) = self.rock(arrival, &mut rng);
                 // It has been turning since the clock began.
                 let angle = f64::from(drift.spin.length()) * self.clock % core::f64::consts::TAU;
                 transform
                     .rotate(Quat::from_scaled_axis(drift.spin.normalize_or_zero() * angle as f32));
-                (transform, rock, drift, id, anchor)
+                (transform, rock, drift, id, track)
             });
             spawn(world, rocks, presences);
         }

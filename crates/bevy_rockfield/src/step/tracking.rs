@@ -16,7 +16,7 @@ use bevy_rubble_core::internal::{
 };
 
 use crate::model::{
-    Drift, Memory, RememberRock, Rock, RockAnchor, RockId, Rockfield, RockfieldState,
+    Drift, Memory, RememberedRock, Rock, RockId, RockTrack, Rockfield, RockfieldState,
 };
 
 /// With more rocks than this, they drift in `f32` for a few steps between corrections, to spare a pass.
@@ -80,14 +80,14 @@ pub(super) fn record_destroyed(world: &mut World, field: Entity, id: RockId) {
 #[inline]
 fn place_on_track(
     memory: &Memory,
-    anchor: &RockAnchor,
+    track: &RockTrack,
     (rock, drift): (&Rock, &Drift),
     position: Vec3,
     flat: bool,
 ) -> Option<Vec3> {
-    let place = memory.place(anchor).as_vec3();
+    let place = memory.place(track).as_vec3();
     let place = if flat { place.with_z(position.z) } else { place };
-    let is_same = drift.velocity == anchor.velocity && rock.radius == anchor.radius;
+    let is_same = drift.velocity == track.velocity && rock.radius == track.radius;
     (is_same && place.abs_diff_eq(position, memory.tolerance(position))).then_some(place)
 }
 
@@ -95,8 +95,8 @@ fn place_on_track(
 pub(super) fn keep_on_track(
     mut commands: Commands,
     mut fields: Query<(Entity, &mut RockfieldState)>,
-    mut rocks: Query<(Entity, &Rock, &Drift, &mut Transform, &mut RockAnchor), Without<ChildOf>>,
-    remembered: Query<(Entity, &Rock, Has<RockAnchor>), With<RememberRock>>,
+    mut rocks: Query<(Entity, &Rock, &Drift, &mut Transform, &mut RockTrack), Without<ChildOf>>,
+    remembered: Query<(Entity, &Rock, Has<RockTrack>), With<RememberedRock>>,
     mut due: Local<EntityHashMap<usize>>,
 ) {
     due.clear();
@@ -116,7 +116,7 @@ pub(super) fn keep_on_track(
         return;
     }
     let (mut last, mut touched) = ((Entity::PLACEHOLDER, None), Vec::new());
-    for (entity, rock, drift, mut transform, mut anchor) in &mut rocks {
+    for (entity, rock, drift, mut transform, mut track) in &mut rocks {
         if last.0 != rock.field {
             let state = fields.get(rock.field).ok().filter(|_| due.contains_key(&rock.field));
             last = (
@@ -125,24 +125,24 @@ pub(super) fn keep_on_track(
             );
         }
         let Some((memory, flat)) = last.1 else { continue };
-        match place_on_track(memory, &anchor, (rock, drift), transform.translation, flat) {
+        match place_on_track(memory, &track, (rock, drift), transform.translation, flat) {
             // The `motion` stage moves it next, and marks it as usual.
             Some(place) => transform.bypass_change_detection().translation = place,
             None => {
-                touched.extend((!anchor.is_touched).then_some((rock.serial, entity)));
-                *anchor = memory.anchor(transform.translation, drift.velocity, rock.radius);
+                touched.extend((!track.is_touched).then_some((rock.serial, entity)));
+                *track = memory.track(transform.translation, drift.velocity, rock.radius);
             }
         }
     }
     touched.sort_unstable();
-    touched.into_iter().for_each(|(_, rock)| _ = commands.entity(rock).try_insert(RememberRock));
+    touched.into_iter().for_each(|(_, rock)| _ = commands.entity(rock).try_insert(RememberedRock));
 
-    for (entity, rock, has_anchor) in &remembered {
+    for (entity, rock, has_track) in &remembered {
         let Some(count) = due.get_mut(&rock.field) else { continue };
         *count += 1;
-        if !has_anchor {
+        if !has_track {
             // A rock of the game's own. It is on no track, so the next correction gives it one.
-            commands.entity(entity).try_insert(RockAnchor {
+            commands.entity(entity).try_insert(RockTrack {
                 radius: -1.,
                 is_touched: true,
                 ..default()
@@ -158,7 +158,7 @@ pub(super) fn keep_on_track(
 }
 
 fn forget_furthest(In(field): In<Entity>, world: &mut World) {
-    let mut rocks = world.query_filtered::<(Entity, &Rock), With<RememberRock>>();
+    let mut rocks = world.query_filtered::<(Entity, &Rock), With<RememberedRock>>();
     let Some(regions) = world.get::<RockfieldState>(field).map(|state| &state.regions) else {
         return;
     };
@@ -188,28 +188,28 @@ fn forget_furthest(In(field): In<Entity>, world: &mut World) {
 pub(super) fn stays(world: &mut World, entity: Entity, is_absent: bool) -> bool {
     let judge = || {
         let entity = world.entity(entity);
-        let (rock, anchor) = (entity.get::<Rock>()?, entity.get::<RockAnchor>()?);
+        let (rock, track) = (entity.get::<Rock>()?, entity.get::<RockTrack>()?);
         let state = world.get::<RockfieldState>(rock.field)?;
         let (memory, position) =
             (state.memory.as_ref()?, pose_in(world, entity.id())?.translation());
         let place = match entity.get::<Drift>().filter(|_| !entity.contains::<ChildOf>()) {
-            Some(drift) => place_on_track(memory, anchor, (rock, drift), position, state.is_flat()),
+            Some(drift) => place_on_track(memory, track, (rock, drift), position, state.is_flat()),
             // Physics or a parent moves it, with rounding of its own, so only a real knock counts.
             None => {
-                let place = memory.place(anchor).as_vec3();
+                let place = memory.place(track).as_vec3();
                 let off =
                     if state.is_flat() { (place - position).with_z(0.) } else { place - position };
-                (rock.radius == anchor.radius && off.length() <= rock.radius).then_some(place)
+                (rock.radius == track.radius && off.length() <= rock.radius).then_some(place)
             }
         };
         let is_held =
             |place| !is_absent && state.regions.iter().any(|region| region.bounds.contains(place));
-        Some(place.filter(|_| !anchor.is_touched).map(is_held))
+        Some(place.filter(|_| !track.is_touched).map(is_held))
     };
     match judge() {
         Some(Some(is_held)) => is_held,
         Some(None) => {
-            world.entity_mut(entity).insert(RememberRock);
+            world.entity_mut(entity).insert(RememberedRock);
             true
         }
         None => false,

@@ -34,14 +34,6 @@ fn in_sight(app: &mut App, eye: Entity) -> f64 {
     })
 }
 
-fn presences(app: &mut App) -> EntityHashMap<(Vec3, f32)> {
-    let mut rocks = app.world_mut().query::<(Entity, &Transform, &RockPresence)>();
-    rocks
-        .iter(app.world())
-        .map(|(entity, pose, presence)| (entity, (pose.translation, presence.0)))
-        .collect()
-}
-
 fn stunt_flight(time: f32) -> Transform {
     let rotation = Quat::from_euler(EulerRot::YXZ, time * 0.9, (time * 0.7).sin(), time * 2.);
     Transform::from_xyz(150. * time, 200. * (time / 2.).sin(), 90. * time.cos())

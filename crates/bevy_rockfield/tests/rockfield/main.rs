@@ -94,3 +94,11 @@ fn step_unseen(app: &mut App, old: Rect, new: Rect) -> usize {
     });
     checked.count()
 }
+
+fn presences(app: &mut App) -> EntityHashMap<(Vec3, f32)> {
+    let mut rocks = app.world_mut().query::<(Entity, &Transform, &RockPresence)>();
+    rocks
+        .iter(app.world())
+        .map(|(entity, pose, presence)| (entity, (pose.translation, presence.0)))
+        .collect()
+}

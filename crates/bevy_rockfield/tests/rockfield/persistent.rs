@@ -96,7 +96,7 @@ fn a_large_field_stays_on_its_tracks_between_corrections() {
         let mut app = app();
         let field = app.set_frame(seconds).spawn(endless(60_000.));
         look_at(&mut app, field, end).frames(frames);
-        assert_eq!(app.count::<With<RememberRock>>(), 0);
+        assert_eq!(app.count::<With<RememberedRock>>(), 0);
         seen(&mut app, end.extend(0.))
     });
     let shared = stepped.iter().filter_map(|(id, rock)| Some((rock, jumped.get(id)?)));
@@ -160,7 +160,7 @@ fn counts_hold_and_nothing_pops_even_after_a_day_and_a_billion_units() {
             count_in(&mut app, new)
         });
         assert_within(mean(counts), 2000., 0.02, "rocks");
-        assert_eq!(app.count::<With<RememberRock>>(), 0);
+        assert_eq!(app.count::<With<RememberedRock>>(), 0);
     }
     let (mut app, _) = app_and_field(endless(40.));
     assert_within(mean_on_screen(app.set_frame(9.), 2000), 40., 0.02, "a few rocks");
@@ -180,7 +180,7 @@ fn origin_shifts_and_time_with_no_view_change_nothing() {
     shifted.insert(field, RockfieldView::Rect(Rect::EMPTY)).frames(120);
     look_at(&mut shifted, field, center.xy()).update();
     assert_same(&seen(plain.frames(181), Vec3::ZERO), &seen(&mut shifted, center), center);
-    assert_eq!(shifted.count::<With<RememberRock>>(), 0);
+    assert_eq!(shifted.count::<With<RememberedRock>>(), 0);
 }
 
 /// Flies far away for two seconds, and back.
@@ -234,8 +234,8 @@ fn changed_and_marked_rocks_come_back_where_they_should_be_with_their_components
     app.edit::<Drift>(rocks[0]).velocity = Vec3::new(30., 5., 0.);
     app.edit::<Rock>(rocks[1]).radius = 3.;
     app.edit::<Transform>(rocks[2]).translation.y += 1.;
-    app.insert(rocks[3], (RememberRock, Ore));
-    rocks.push(app.spawn((Rock::new(field, 9.), Drift::new(Vec3::Y * 7.), RememberRock)));
+    app.insert(rocks[3], (RememberedRock, Ore));
+    rocks.push(app.spawn((Rock::new(field, 9.), Drift::new(Vec3::Y * 7.), RememberedRock)));
     let expected: Vec<_> = rocks
         .iter()
         .map(|&it| app.get::<Transform>(it).translation + app.get::<Drift>(it).velocity * 4.)
@@ -253,7 +253,7 @@ fn changed_and_marked_rocks_come_back_where_they_should_be_with_their_components
     assert!(
         !app.exists(untouched)
             && app.count::<With<Ore>>() == 1
-            && app.count::<With<RememberRock>>() == 5
+            && app.count::<With<RememberedRock>>() == 5
     );
     assert_quiet();
 }
@@ -261,9 +261,9 @@ fn changed_and_marked_rocks_come_back_where_they_should_be_with_their_components
 #[test]
 fn what_is_remembered_has_limits() {
     let (mut app, field) = app_and_field(endless(10_500.).with_radius(1.0..=1.0));
-    app.find::<With<Rock>>().into_iter().for_each(|rock| _ = app.insert(rock, RememberRock));
+    app.find::<With<Rock>>().into_iter().for_each(|rock| _ = app.insert(rock, RememberedRock));
     look_at(&mut app, field, Vec2::X * 40_000.).frames(5);
-    assert_eq!(app.count::<With<RememberRock>>(), 9000);
+    assert_eq!(app.count::<With<RememberedRock>>(), 9000);
     assert_logged_once("MAX_REMEMBERED");
 
     let (mut app, field) = app_and_field(endless(0.));

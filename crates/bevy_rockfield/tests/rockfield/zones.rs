@@ -53,14 +53,6 @@ fn after_ten_minutes_the_density_is_its_share_everywhere() {
     }
 }
 
-fn presences(app: &mut App) -> EntityHashMap<(Vec3, f32)> {
-    let mut rocks = app.world_mut().query::<(Entity, &Transform, &RockPresence)>();
-    rocks
-        .iter(app.world())
-        .map(|(entity, pose, presence)| (entity, (pose.translation, presence.0)))
-        .collect()
-}
-
 /// Runs a frame, and returns how much presence each rock that was in `view` gained or lost, and how many went.
 fn presence_changes(app: &mut App, view: Rect) -> (Vec<f32>, usize) {
     let (before, after) = (presences(app), presences(app.frames(1)));

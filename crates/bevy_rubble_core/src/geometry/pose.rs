@@ -63,6 +63,13 @@ impl Poses<'_, '_> {
     pub fn get(&self, entity: Entity) -> Option<GlobalTransform> {
         world_pose(entity, |entity| self.0.get(entity).ok())
     }
+
+    /// Where `entity`, whose `Transform` is `own`, is in the world. Only a child costs a lookup.
+    #[inline]
+    pub fn position(&self, entity: Entity, own: &Transform, is_child: bool) -> Vec3 {
+        let pose = is_child.then(|| self.get(entity)).flatten();
+        pose.map_or(own.translation, |pose| pose.translation())
+    }
 }
 
 /// `pose` with a z axis, if it has none. 2D games often write a scale as `.extend(0.)`, which draws
