@@ -1,6 +1,6 @@
 """The games' titles, in letters drawn as strokes on a 40 by 60 grid."""
 
-from pen import *
+from pen import INK, Picture, group, mix, stroke
 
 LETTERS = {
     "B": "M2,60 V0 H20 C42,0 42,28 20,28 H4 M20,28 C46,28 46,60 20,60 H2",
@@ -21,7 +21,7 @@ LETTERS = {
 }
 
 
-def logo(*words):
+def logo(*words: tuple[str, str]) -> Picture:
     """Each word is its text and its colour."""
     letters = [(letter, color) for text, color in words for letter in text]
     layers = [(INK, 0, 31, 7), (INK, 0, 31, 0), (INK, 0.65, 19, 2), ("#ffffff", 1, 16, -1), ("#ffffff", 0.45, 4, -4)]

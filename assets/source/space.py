@@ -3,10 +3,10 @@
 from math import cos, pi, sin, tau
 from random import Random
 
-from pen import *
+from pen import Picture, box, glow, group, mix, oval, path, polygon, sheet, stroke
 
 
-def rock(seed):
+def rock(seed: int) -> str:
     rng = Random(seed)
     base = mix("#b08968", "#8d86a8", seed % 4 / 3.6)
     sides = rng.randint(9, 11)
@@ -28,7 +28,7 @@ def rock(seed):
     return "".join(parts) + polygon(rim, "none", 4.5)
 
 
-def ship():
+def ship() -> str:
     wing = path("M8,-16 L-22,-46 L-44,-48 L-30,-14Z", "#f2594b", 4) + path("M-22,-42 L-38,-44 L-35,-37 L-16,-35Z", "#ffd166", 0)
     hull = "M56,0 Q30,-26 -14,-23 L-38,-15 L-38,15 L-14,23 Q30,26 56,0Z"
     return "".join([
@@ -45,7 +45,7 @@ def ship():
     ])
 
 
-def sky():
+def sky() -> Picture:
     clouds = [("#5b2a86", 180, 470, 520, 300, 0.6), ("#17618a", 800, 110, 520, 280, 0.55),
               ("#b0407a", 60, 560, 260, 170, 0.35), ("#2f2a80", 520, 300, 460, 190, 0.5)]
     parts = [box(0, 0, 960, 540, "#0c0a20", 0)]
@@ -53,7 +53,7 @@ def sky():
     return 960, 540, "".join(parts)
 
 
-def planet():
+def planet() -> str:
     ring = "M-150,0 A150,34 0 0 {} 150,0"
     bands = "".join(stroke(f"M-100,{y} Q0,{y + 22} 100,{y}", color, width)
                     for y, color, width in [(-58, "#5a67ad", 12), (-26, "#3b4488", 16), (14, "#5a67ad", 9), (44, "#3b4488", 14)])
@@ -62,23 +62,23 @@ def planet():
     return group("rotate(-18)", glow("air", "#5f7fe0", 0, 0, 135, 135, 0.3), stroke(ring.format(1), "#5d5896", 10), ball, stroke(ring.format(0), "#7770b3", 10))
 
 
-def puff():
+def puff() -> str:
     lobes = [(cos(i * tau / 6) * 14, sin(i * tau / 6) * 14, 12 + i % 3 * 2) for i in range(6)] + [(0, 0, 14)]
     under = "".join(oval(x, y, r, r, "#d9d9e3", 0) for x, y, r in lobes)
     return under + "".join(oval(x - 1.5, y - 2, r - 3, r - 3, "#ffffff", 0) for x, y, r in lobes)
 
 
-def star():
+def star() -> str:
     points = path("M0,-30 Q3,-3 30,0 Q3,3 0,30 Q-3,3 -30,0 Q-3,-3 0,-30Z", "#ffffff", 0)
     return glow("halo", "#ffffff", 0, 0, 26, 26, 0.8) + points
 
 
-def shockwave():
+def shockwave() -> str:
     ring = '<circle r="{}" fill="none" stroke="#ffffff" stroke-width="{}" opacity="{}"/>'
     return glow("flash", "#ffffff", 0, 0, 120, 120, 0.85) + ring.format(110, 22, 0.3) + ring.format(120, 7, 1)
 
 
-def heart():
+def heart() -> str:
     shape = "M0,25 C-42,-4 -18,-36 0,-13 C18,-36 42,-4 0,25Z"
     return path(shape, "#f2594b", 4.5) + oval(-12, -10, 5, 4, "#ffd9d0", 0)
 

@@ -3,18 +3,18 @@
 from math import cos, sin, tau
 from random import Random
 
-from pen import *
+from pen import INK, Picture, box, glow, group, limb, mix, oval, path, sheet, stroke
 
 
-def goblyn(frame):
+def goblyn(frame: int) -> str:
     swing, lift = sin(frame * tau / 6), cos(frame * tau / 6)
     skin, shade = "#8fd14f", "#5a9e3c"
 
-    def leg(way, color):
+    def leg(way: int, color: str) -> str:
         x, y = way * swing * 11, 39 - max(0, way * lift) * 6
         return limb(f"M{way * -3},24 L{x},{y} l6,0", color, 6)
 
-    def arm(way, color):
+    def arm(way: int, color: str) -> str:
         return limb(f"M{way * -8},10 l{way * -5 - way * swing * 9},11", color, 5)
 
     flap = swing * 3
@@ -42,11 +42,11 @@ def goblyn(frame):
     return leg(-1, shade) + leg(1, skin) + body
 
 
-def hero(frame):
+def hero(frame: int) -> str:
     jumping = frame == 6
     swing, lift = (0, 0) if jumping else (sin(frame * tau / 6), cos(frame * tau / 6))
 
-    def boot(way, color):
+    def boot(way: int, color: str) -> str:
         x = way * (-13 if jumping else swing * 17 - 2) - 2
         y = 44 if jumping else 52 - max(0, way * lift) * 7
         sole = path("M-10,-20 L7,-20 L7,-10 Q21,-10 21,3 L-11,3Z", color, 4) + box(-12, 2, 34, 6, "#f4f1ea", 3.5, 2)
@@ -74,7 +74,7 @@ def hero(frame):
     return boot(-1, "#b83a36") + boot(1, "#f2594b") + body
 
 
-def mine():
+def mine() -> str:
     spikes = "".join(group(f"rotate({angle} 0 10)", path("M-5,-8 L0,-21 L5,-8Z", "#c9cde0")) for angle in (-62, -31, 31, 62))
     return "".join([
         spikes,
@@ -87,7 +87,7 @@ def mine():
     ])
 
 
-def house(rng, x, width, wall, roof):
+def house(rng: Random, x: int, width: int, wall: str, roof: str) -> str:
     beam, middle = "#4b3247", x + width / 2
     parts = [box(x, 52, width, 118, wall), box(x + 2, 146, width - 4, 22, mix(wall, INK, 0.3), 0)]
     parts.append(stroke(f"M{x + 5},60 V168 M{x + width - 5},60 V168", beam, 7))
@@ -110,7 +110,7 @@ def house(rng, x, width, wall, roof):
     return "".join(parts)
 
 
-def street():
+def street() -> Picture:
     """Tiles sideways. The road is everything below y = 200."""
     rng, width, height = Random(4), 800, 780
     parts = [box(0, 0, width, height, "#413b5a", 0)]
