@@ -21,7 +21,7 @@ struct Ship;
 #[derive(Component)]
 struct Beam;
 
-fn main() -> AppExit {
+pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, RockfieldPlugin::default(), GoblynBlastPlugin::default()))
         .insert_resource(BlastSettings::default().with_space(BlastSpace::Weightless3d))

@@ -20,7 +20,7 @@ struct Ship {
     has_pilot: bool,
 }
 
-fn main() -> AppExit {
+pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((
             DefaultPlugins,

@@ -7,7 +7,7 @@ use bevy::{
 };
 use bevy_goblyn_blast::prelude::*;
 
-fn main() -> AppExit {
+pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, GoblynBlastPlugin::default()))
         .insert_resource(ClearColor(Color::srgb(0.2, 0.33, 0.27)))

@@ -53,7 +53,7 @@ struct Art {
     grenade: Look,
 }
 
-fn main() -> AppExit {
+pub(crate) fn main() -> AppExit {
     let every = |seconds| on_timer(Duration::from_secs_f32(seconds));
     App::new()
         .add_plugins(DefaultPlugins.set(ImagePlugin::default_nearest()))

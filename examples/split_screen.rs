@@ -3,7 +3,7 @@
 use bevy::{camera::Viewport, prelude::*};
 use bevy_rockfield::prelude::*;
 
-fn main() -> AppExit {
+pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, RockfieldPlugin::default()))
         .insert_resource(ClearColor(Color::srgb(0.04, 0.04, 0.1)))

@@ -18,7 +18,7 @@ struct Load {
     batching: bool,
 }
 
-fn main() -> AppExit {
+pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((
             DefaultPlugins,

@@ -18,7 +18,7 @@ const PLANK: u32 = 1;
 #[derive(Resource)]
 struct Crate(Mesh3d, MeshMaterial3d<StandardMaterial>);
 
-fn main() -> AppExit {
+pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, RockfieldPlugin::default(), GoblynBlastPlugin::default()))
         .insert_resource(BlastSettings::default().with_space(BlastSpace::YUp).with_gravity(9.8))

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use rubble_demo_shell::Round;
 
-use crate::{
+use super::{
     hero::Orders,
     horde::Goblyn,
     mines::{self, Mine},

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use rubble_demo_shell::{NewRound, Presets, Shake, shockwave};
 
-use crate::street::REMAINS_Z;
+use super::street::REMAINS_Z;
 
 #[derive(Event)]
 pub struct Boom {

@@ -4,7 +4,7 @@ use bevy::{prelude::*, sprite::Anchor};
 use bevy_goblyn_blast::prelude::*;
 use rubble_demo_shell::{InRound, NewRound, Round, steering};
 
-use crate::{
+use super::{
     blasts::Boom,
     horde::Goblyn,
     street::{ROAD, Standing, shadow},

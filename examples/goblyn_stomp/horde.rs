@@ -5,7 +5,7 @@ use bevy_goblyn_blast::prelude::*;
 use rand::RngExt;
 use rubble_demo_shell::{InRound, NewRound, Round};
 
-use crate::{
+use super::{
     hero::Hero,
     street::{ROAD, Standing, shadow},
 };

@@ -10,7 +10,7 @@ mod street;
 use bevy::prelude::*;
 use rubble_demo_shell::{ArcadePlugin, Gameplay, Phase};
 
-fn main() -> AppExit {
+pub(crate) fn main() -> AppExit {
     let decide = (
         hero::read_keys.run_if(in_state(Phase::Playing)),
         autopilot::decide.run_if(in_state(Phase::Title)),

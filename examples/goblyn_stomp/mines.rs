@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use rubble_demo_shell::{InRound, Round};
 
-use crate::{blasts::Boom, hero::Orders};
+use super::{blasts::Boom, hero::Orders};
 
 /// How many may lie in the street at once.
 pub const MOST: usize = 5;

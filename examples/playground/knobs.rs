@@ -1,8 +1,8 @@
-//! What can be tuned, and saving it.
+//! What can be tuned.
 
-use std::{fs, io, ops::RangeInclusive, path::PathBuf};
+use std::ops::RangeInclusive;
 
-use bevy::{asset::io::file::FileAssetReader, prelude::*};
+use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
@@ -10,7 +10,7 @@ pub struct Knob {
     pub name: &'static str,
     pub range: RangeInclusive<f32>,
     pub step: f32,
-    start: f32,
+    pub start: f32,
 }
 
 const fn knob(name: &'static str, range: RangeInclusive<f32>, step: f32, start: f32) -> Knob {
@@ -164,18 +164,13 @@ impl Tuning {
         }
     }
 
-    /// Writes the three presets, and returns their folder.
-    pub fn save(&self) -> io::Result<PathBuf> {
+    /// The name and text of each preset file.
+    pub fn presets(&self) -> [(&'static str, String); 3] {
         let Settings { field, blast, victim, .. } = self.settings();
-        let folder = FileAssetReader::get_base_path().join("assets/presets");
-        fs::create_dir_all(&folder)?;
-        for (kind, text) in [
-            ("rockfield", field.to_ron()),
-            ("blast", blast.to_ron()),
-            ("blastable", victim.to_ron()),
-        ] {
-            fs::write(folder.join(format!("playground.{kind}.ron")), text)?;
-        }
-        Ok(folder)
+        [
+            ("playground.rockfield.ron", field.to_ron()),
+            ("playground.blast.ron", blast.to_ron()),
+            ("playground.blastable.ron", victim.to_ron()),
+        ]
     }
 }

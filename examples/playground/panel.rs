@@ -3,7 +3,7 @@
 use bevy::{input::common_conditions::input_just_pressed, prelude::*, ui::RelativeCursorPosition};
 use rubble_demo_shell::caption;
 
-use crate::knobs::{FIELD_KNOBS, KNOBS, Tuning};
+use super::knobs::{FIELD_KNOBS, KNOBS, Tuning};
 
 pub const WIDTH: f32 = 440.;
 pub const BACKDROP: Color = Color::srgb_u8(24, 20, 44);
@@ -20,16 +20,15 @@ struct Reading(usize);
 #[derive(Component)]
 struct Status;
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(
-        Update,
-        (
-            drag,
-            show.run_if(resource_changed::<Tuning>),
-            save.run_if(input_just_pressed(KeyCode::Enter)),
-        )
-            .chain(),
-    );
+pub fn plugin(save: fn(&Tuning) -> String) -> impl Plugin {
+    move |app: &mut App| {
+        let save = move |tuning: Res<Tuning>, mut status: Single<&mut Text, With<Status>>| {
+            status.0 = save(&tuning);
+        };
+        let show = show.run_if(resource_changed::<Tuning>);
+        let save = save.run_if(input_just_pressed(KeyCode::Enter));
+        app.add_systems(Startup, spawn).add_systems(Update, (drag, show, save).chain());
+    }
 }
 
 fn spawn(mut commands: Commands) {
@@ -100,8 +99,9 @@ fn drag(
     for (&Slider(index), cursor) in sliders.iter().filter(|(slider, _)| *held == Some(slider.0)) {
         let (knob, Some(at)) = (&KNOBS[index], cursor.normalized) else { continue };
         let (low, high) = knob.range.clone().into_inner();
-        tuning.0[index] =
-            ((low.lerp(high, at.x + 0.5) / knob.step).round() * knob.step).clamp(low, high);
+        let stepped = (low.lerp(high, at.x + 0.5) / knob.step).round() * knob.step;
+        // Seven steps of 0.05 are 0.35000002, which is not what a preset or a link should say.
+        tuning.0[index] = ((stepped * 100.).round() / 100.).clamp(low, high);
     }
     if !mouse.pressed(MouseButton::Left) {
         *held = None;
@@ -120,11 +120,4 @@ fn show(
     for (&Reading(index), mut text) in &mut readings {
         text.0 = format!("{:.*}", if KNOBS[index].step < 1. { 2 } else { 0 }, tuning.0[index]);
     }
-}
-
-fn save(tuning: Res<Tuning>, mut status: Single<&mut Text, With<Status>>) {
-    status.0 = match tuning.save() {
-        Ok(folder) => format!("Saved playground.*.ron in {}", folder.display()),
-        Err(error) => format!("Could not save: {error}"),
-    };
 }

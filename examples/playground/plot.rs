@@ -33,7 +33,7 @@ fn spawn(mut commands: Commands) {
         height: px(HEIGHT + 26.),
         ..placed.clone()
     };
-    commands.spawn((frame, BackgroundColor(crate::panel::BACKDROP))).with_children(|plot| {
+    commands.spawn((frame, BackgroundColor(super::panel::BACKDROP))).with_children(|plot| {
         plot.spawn((Legend, caption("", 14.), Node { margin: UiRect::all(px(4)), ..default() }));
         for (figure, color) in
             [Color::srgb_u8(42, 127, 184), Color::srgb_u8(255, 209, 102)].into_iter().enumerate()

@@ -8,7 +8,7 @@ use bevy::{
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
-use crate::{
+use super::{
     knobs::{Tuning, VIEW},
     panel,
 };
@@ -58,9 +58,10 @@ fn click(
     mut commands: Commands,
     tuning: Res<Tuning>,
     window: Single<&Window>,
+    scale: Res<UiScale>,
     eye: Single<(&Camera, &GlobalTransform), With<Eye>>,
 ) {
-    let cursor = window.cursor_position().filter(|cursor| cursor.x > panel::WIDTH);
+    let cursor = window.cursor_position().filter(|cursor| cursor.x > panel::WIDTH * scale.0);
     let Some(Ok(at)) = cursor.map(|cursor| eye.0.viewport_to_world_2d(eye.1, cursor)) else {
         return;
     };

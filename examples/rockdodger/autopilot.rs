@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use rubble_demo_shell::Round;
 
-use crate::{field::SolidRocks, ship::Ship};
+use super::{field::SolidRocks, ship::Ship};
 
 /// How far ahead it looks, in seconds.
 const FORESIGHT: f32 = 0.6;

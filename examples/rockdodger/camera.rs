@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rockfield::prelude::*;
 use rubble_demo_shell::{NewRound, screen_camera};
 
-use crate::ship::Ship;
+use super::ship::Ship;
 
 /// The camera looks this far ahead of a ship at rest.
 const LEAD: Vec2 = Vec2::new(220., 0.);

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use rubble_demo_shell::{Presets, Round, Shake, shockwave};
 
-use crate::{
+use super::{
     field::SolidRocks,
     ship::{self, Ship},
 };

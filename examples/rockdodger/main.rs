@@ -11,7 +11,7 @@ use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 use rubble_demo_shell::{ArcadePlugin, Gameplay, Phase};
 
-fn main() -> AppExit {
+pub(crate) fn main() -> AppExit {
     let steer = (
         ship::read_keys.run_if(in_state(Phase::Playing)),
         autopilot::steer.run_if(in_state(Phase::Title)),

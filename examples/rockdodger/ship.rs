@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use rubble_demo_shell::{InRound, NewRound, Presets, Round, steering};
 
-use crate::field::SolidRocks;
+use super::field::SolidRocks;
 
 pub const RADIUS: f32 = 15.;
 /// Units/s².

@@ -4,6 +4,7 @@ mod batches;
 mod determinism;
 mod direct_motion;
 mod effects;
+mod files;
 mod hosts;
 mod layers;
 mod memory;
@@ -29,16 +30,7 @@ use bevy::{
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 use rubble_testkit::*;
-
-const SCREEN: Rect = Rect { min: Vec2::new(-640., -360.), max: Vec2::new(640., 360.) };
-
-fn both() -> (RockfieldPlugin, GoblynBlastPlugin) {
-    default()
-}
-
-fn field(count: u32) -> impl Bundle {
-    (Rockfield::new(count), RockfieldView::Rect(SCREEN))
-}
+use scene::{SCREEN, both, field};
 
 /// A renderer, if there are `backends`. wgpu refuses whatever is past `limits`.
 fn renderer(backends: Option<Backends>, limits: WgpuLimits) -> RenderPlugin {

@@ -2,6 +2,16 @@
 
 use super::*;
 
+pub const SCREEN: Rect = Rect { min: Vec2::new(-640., -360.), max: Vec2::new(640., 360.) };
+
+pub fn both() -> (RockfieldPlugin, GoblynBlastPlugin) {
+    default()
+}
+
+pub fn field(count: u32) -> impl Bundle {
+    (Rockfield::new(count), RockfieldView::Rect(SCREEN))
+}
+
 #[derive(Component, Reflect)]
 #[reflect(Component)]
 pub struct Ship;
@@ -77,6 +87,48 @@ pub fn add_effects_and_terrain(app: &mut App) {
         tiles.set(IVec2::new(x, x * 7 % 9), shapes[x.rem_euclid(3) as usize]);
     }
     app.insert_resource(tiles);
+}
+
+/// Adds the fields that `add_effects_and_terrain` leaves out, for `act_on_the_rest`.
+pub fn add_the_rest(app: &mut App) {
+    let zones = [
+        Zone::ring(Vec3::ZERO, 100., 300.).with_edge(50.),
+        Zone::new(ZoneShape::Box { center: Vec3::X * 400., size: Vec3::splat(200.) })
+            .with_share(0.5),
+    ];
+    let still = Rockfield::from_density(3e-5).with_any_direction(0.0..=0.0).with_no_overlap(true);
+    let still = still.with_zones(zones).with_elsewhere(0.2);
+    for settings in [still.clone().with_persistent(true), still] {
+        app.spawn((settings, RockfieldView::Rect(SCREEN)));
+    }
+    app.world_mut().resource_mut::<BlastSettings>().time_scale = 0.8;
+}
+
+/// Uses each launch, and changes the terrain, the fields and what they remember.
+pub fn act_on_the_rest(app: &mut App, round: u32) {
+    let source = Vec2::from_angle(round as f32).extend(0.) * 200.;
+    let cone = Launch::Cone { direction: Vec3::new(1., 2., 0.5), angle: 40. };
+    app.trigger(Blast::new(source, 300.).with_launch(cone));
+    app.trigger(Blast::new(-source, 300.).with_launch(Launch::Radial).with_stops_at_walls(true));
+    if let Some(mut tiles) = app.world_mut().get_resource_mut::<TileTerrain>() {
+        tiles.set(IVec2::new(round.cast_signed() * 2 - 8, -10), TerrainTile::Empty);
+    }
+    for field in app.find::<With<Rockfield>>() {
+        let mut settings = app.edit::<Rockfield>(field);
+        settings.wind.x += 10.;
+        settings.zones.iter_mut().for_each(|zone| zone.set_center(zone.center() + Vec3::Y * 9.));
+        if settings.density_transition.is_some() {
+            settings.set_density([3e-5, 6e-5][round as usize % 2]);
+        }
+    }
+    for entity in app.find::<With<RockId>>() {
+        let (rock, id) = (app.get::<Rock>(entity), app.get::<RockId>(entity));
+        match (rock.variant % 16 + round) % 16 {
+            0 => _ = app.trigger(DestroyRock::new(rock.field, id)),
+            8 => _ = app.insert(entity, RememberedRock),
+            _ => {}
+        }
+    }
 }
 
 /// Does what the game does in `frame`, and leaves any blast waiting.

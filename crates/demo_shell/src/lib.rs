@@ -3,6 +3,7 @@
 //! None of it is needed to use the plugins.
 
 mod effects;
+mod files;
 mod options;
 mod presets;
 mod recorder;
@@ -15,10 +16,15 @@ use bevy_goblyn_blast::prelude::*;
 
 pub use {
     effects::{Shake, shockwave},
+    files::FILES,
     presets::Presets,
+    recorder::recorder,
     round::{Gameplay, InRound, NewRound, Phase, Round, steering},
     window::{caption, screen_camera, window_plugins},
 };
+
+/// The seconds of the title screen's play that `--record` saves.
+const TITLE_CLIP: std::ops::Range<f32> = 9.0..19.;
 
 /// Everything of a small arcade game but the game: title, score, lives, pause and restart.
 pub struct ArcadePlugin {
@@ -41,7 +47,7 @@ impl Plugin for ArcadePlugin {
         ))
         .add_plugins((round::plugin(options.seed, self.assets), effects::plugin));
         match options.record {
-            Some(folder) => app.add_plugins(recorder::plugin(folder)),
+            Some(folder) => app.add_plugins(recorder(folder, TITLE_CLIP)),
             None => app.add_plugins(screens::plugin(self.assets, self.controls)),
         };
     }

@@ -1,9 +1,11 @@
 //! From the title screen to game over, and round again.
 
-use bevy::{asset::LoadedFolder, prelude::*};
+use bevy::{asset::LoadedUntypedAsset, prelude::*};
 use bevy_goblyn_blast::prelude::*;
 use bevy_rand::prelude::WyRand;
 use rand::{Rng, SeedableRng};
+
+use crate::FILES;
 
 pub(crate) const LIVES: u32 = 3;
 /// Seconds for which the player is safe after losing a life.
@@ -82,17 +84,15 @@ pub fn steering(keys: &ButtonInput<KeyCode>) -> Vec2 {
 #[derive(Resource)]
 struct Setup {
     seed: Option<u64>,
-    folders: [Handle<LoadedFolder>; 2],
+    files: Vec<Handle<LoadedUntypedAsset>>,
 }
 
 pub(crate) fn plugin(seed: Option<u64>, game: &'static str) -> impl Plugin {
     move |app: &mut App| {
         let load = move |mut commands: Commands, server: Res<AssetServer>| {
-            commands.insert_resource(Setup {
-                seed,
-                folders: ["art".into(), format!("presets/{game}")]
-                    .map(|name| server.load_folder(name)),
-            });
+            let own = FILES.iter().filter(|path| path.starts_with("art/") || path.contains(game));
+            let files = own.map(|&path| server.load_builder().load_untyped(path)).collect();
+            commands.insert_resource(Setup { seed, files });
         };
         let running = not(in_state(Phase::Loading)).and_then(not(in_state(Phase::Paused)));
         app.init_state::<Phase>()
@@ -107,30 +107,28 @@ pub(crate) fn plugin(seed: Option<u64>, game: &'static str) -> impl Plugin {
 
 fn advance(
     mut commands: Commands,
-    (keys, time, server, setup): (
-        Res<ButtonInput<KeyCode>>,
-        Res<Time>,
-        Res<AssetServer>,
-        Res<Setup>,
-    ),
+    (keys, mouse): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
+    (time, server, setup): (Res<Time>, Res<AssetServer>, Res<Setup>),
     phase: Res<State<Phase>>,
     mut next: ResMut<NextState<Phase>>,
     mut round: ResMut<Round>,
 ) {
     round.seconds += time.delta_secs();
-    let settled = |folder: &Handle<LoadedFolder>| {
-        let state = server.recursive_dependency_load_state(folder);
+    let settled = |file: &Handle<LoadedUntypedAsset>| {
+        let state = server.recursive_dependency_load_state(file);
         state.is_loaded() || state.is_failed()
     };
     let start = keys.any_just_pressed([KeyCode::Enter, KeyCode::NumpadEnter]);
     let pause = keys.any_just_pressed([KeyCode::Escape, KeyCode::KeyP]);
+    let click = mouse.just_pressed(MouseButton::Left);
     let (to, restart) = match phase.get() {
-        Phase::Loading if setup.folders.iter().all(settled) => (Phase::Title, true),
+        Phase::Loading if setup.files.iter().all(settled) => (Phase::Title, true),
         Phase::Title | Phase::Paused | Phase::Over if start => (Phase::Playing, true),
+        Phase::Title | Phase::Over if click => (Phase::Playing, true),
         Phase::Title if round.is_lost() && round.seconds > round.safe_until => (Phase::Title, true),
         Phase::Playing if round.is_lost() => (Phase::Over, false),
         Phase::Playing if pause => (Phase::Paused, false),
-        Phase::Paused if pause => (Phase::Playing, false),
+        Phase::Paused if pause || click => (Phase::Playing, false),
         Phase::Over if pause => (Phase::Title, true),
         _ => return,
     };

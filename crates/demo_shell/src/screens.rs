@@ -26,7 +26,7 @@ pub(crate) fn plugin(game: &'static str, controls: &'static str) -> impl Plugin 
             );
             commands.spawn((
                 screen(Phase::Title),
-                children![logo, card(caption("Press Enter to play", 30.))],
+                children![logo, card(caption("Press Enter or tap to play", 30.))],
             ));
         };
         let hud = move |commands: Commands, server: Res<AssetServer>| {
@@ -71,7 +71,7 @@ fn card(content: impl Bundle) -> impl Bundle {
 fn paused(mut commands: Commands) {
     let lines = children![
         (caption("PAUSED", 64.), TextColor(GOLD)),
-        caption("Esc resume   Enter restart", 22.)
+        caption("Esc or tap resume   Enter restart", 22.)
     ];
     commands.spawn((screen(Phase::Paused), children![(panel(), lines)]));
 }
@@ -82,7 +82,7 @@ fn game_over(mut commands: Commands, round: Res<Round>, mut best: Local<f32>) {
     let lines = children![
         (caption("GAME OVER", 64.), TextColor(GOLD)),
         caption(format!("Score {score}   Best {}", *best), 32.),
-        caption("Enter play again   Esc title", 22.),
+        caption("Enter or tap play again   Esc title", 22.),
     ];
     commands.spawn((screen(Phase::Over), children![(panel(), lines)]));
 }

@@ -1,8 +1,9 @@
 //! Opening a window, and what every demo puts in it.
 
-use bevy::{app::PluginGroupBuilder, camera::ScalingMode, prelude::*};
+use bevy::{app::PluginGroupBuilder, asset::AssetMetaCheck, camera::ScalingMode, prelude::*};
 
-/// `DefaultPlugins` with a window called `title`. With no display, says so and exits.
+/// `DefaultPlugins` with a window called `title`, whose UI grows and shrinks with it.
+/// With no display, says so and exits.
 pub fn window_plugins(title: &str) -> PluginGroupBuilder {
     // Only winit knows whether a display answers, and Bevy turns its "no" into a panic.
     let (name, usual_hook) = (title.to_owned(), std::panic::take_hook());
@@ -15,7 +16,17 @@ pub fn window_plugins(title: &str) -> PluginGroupBuilder {
         usual_hook(panic);
     }));
     let window = Window { title: title.into(), ..default() };
-    DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() })
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        // Or a browser would ask its server for a `.meta` file beside each asset.
+        .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
+        .add(|app: &mut App| _ = app.add_systems(PreUpdate, fit_ui))
+}
+
+/// The UI is laid out for 1280 by 720.
+fn fit_ui(window: Single<&Window>, scale: ResMut<UiScale>) {
+    let fit = (window.size() / Vec2::new(1280., 720.)).min_element();
+    scale.map_unchanged(|scale| &mut scale.0).set_if_neq(fit.max(0.1));
 }
 
 /// A 2D camera that shows 720 units from top to bottom, whatever the window's size.

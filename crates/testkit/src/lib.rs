@@ -1,6 +1,7 @@
 //! Steps a headless app and captures its log, for the workspace's tests.
 
 mod log;
+#[cfg(not(target_family = "wasm"))]
 pub mod wild;
 
 use std::{
