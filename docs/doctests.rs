@@ -9,5 +9,5 @@
 #[doc = include_str!("looks.md")]
 #[doc = include_str!("presets.md")]
 #[doc = include_str!("integrations.md")]
-#[cfg_attr(feature = "pbr", doc = include_str!("three_d.md"))]
+#[cfg_attr(feature = "pbr", doc = include_str!("three_d.md"), doc = include_str!("cookbook.md"))]
 struct Manual;
