@@ -1,7 +1,7 @@
 //! Measures the plugins side by side with plain Bevy and with particle libraries.
 //!
-//! `cargo run --release -p rubble_bench` prints the tables of `docs/performance.md`. An argument
-//! (`steps`, `bulk`, `shapes` or `frames`) picks one of them. `frames` needs Linux and a Vulkan driver.
+//! `cargo run --release -p rubble_bench` prints each case beside its peer and its target. An argument
+//! (`steps`, `bulk`, `shapes` or `frames`) picks one table. `frames` needs Linux and a Vulkan driver.
 
 mod bulk;
 mod frames;
