@@ -75,7 +75,7 @@ pub mod internal {
     pub mod geometry {
         pub use crate::geometry::{
             pose::{Frame, Frames, Poses, for_each_placed, pose_in, with_depth},
-            spin::{apply_spins, facing, random_direction, random_tumble},
+            spin::{apply_spins, compose, facing, normalized, random_direction, random_tumble},
         };
     }
 

@@ -6,7 +6,7 @@ use bevy_rubble_core::{
     internal::{
         checks::check_vector,
         entities::{is_despawn_observed, is_disabled, is_observed, prepare_despawns},
-        geometry::{pose_in, with_depth},
+        geometry::{normalized, pose_in, with_depth},
     },
 };
 
@@ -53,8 +53,7 @@ pub(super) fn take_burst(
         burst.sprite =
             GlobalTransform::from(with_depth(pose_in(world, shown.id())?)).compute_transform();
         // An x or y scale of zero leaves no rotation to recover.
-        burst.sprite.rotation =
-            Quat::from_vec4(Vec4::from(burst.sprite.rotation).normalize_or(Vec4::W));
+        burst.sprite.rotation = normalized(burst.sprite.rotation, Quat::IDENTITY);
     }
     #[cfg(feature = "sprites")]
     {

@@ -56,7 +56,8 @@ impl Sight {
             let (min, max) = (self.area.min, self.area.max);
             let solid_angle =
                 to(max.x, max.y) - to(min.x, max.y) - to(max.x, min.y) + to(min.x, min.y);
-            return f64::from(solid_angle) * f64::from(self.range).powi(3) / 3.;
+            let range = f64::from(self.range);
+            return f64::from(solid_angle) * (range * range * range) / 3.;
         }
         const SAMPLES: u16 = 16;
         let area =

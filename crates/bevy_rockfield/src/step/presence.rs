@@ -153,9 +153,10 @@ pub(super) fn add_presences(
     rocks: Query<(Entity, &Rock), Without<RockPresence>>,
 ) {
     let is_ranged = |state: &RockfieldState| state.ranged_regions().is_some();
-    for (entity, rock) in
-        rocks.iter().take(if fields.iter().any(is_ranged) { usize::MAX } else { 0 })
-    {
+    if !fields.iter().any(is_ranged) {
+        return;
+    }
+    for (entity, rock) in &rocks {
         if fields.get(rock.field).is_ok_and(is_ranged) {
             commands.entity(entity).try_insert(RockPresence::default());
         }

@@ -4,7 +4,7 @@ use bevy::{ecs::bundle::NoBundleEffect, prelude::*};
 use bevy_rand::prelude::WyRand;
 use bevy_rubble_core::{
     Span,
-    internal::geometry::{facing, random_tumble},
+    internal::geometry::{compose, facing, random_tumble},
 };
 use rand::{Rng, RngExt};
 
@@ -82,8 +82,8 @@ impl Maker {
                 let (mut transform, rock, drift) = self.rock(arrival, &mut rng);
                 // It has been turning since the clock began.
                 let angle = f64::from(drift.spin.length()) * self.clock % core::f64::consts::TAU;
-                transform
-                    .rotate(Quat::from_scaled_axis(drift.spin.normalize_or_zero() * angle as f32));
+                let turn = Quat::from_scaled_axis(drift.spin.normalize_or_zero() * angle as f32);
+                transform.rotation = compose(turn, transform.rotation);
                 (transform, rock, drift, id, track)
             });
             spawn(world, rocks, presences);

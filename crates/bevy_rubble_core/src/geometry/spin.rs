@@ -82,7 +82,26 @@ fn series(square: Vec4, length_squared: Vec4) -> (Vec4, Vec4, BVec4A) {
 #[cold]
 fn turn_by_large_angle(rotation: &mut Quat, half: Vec3) {
     let turn = half.try_normalize().map_or(Quat::IDENTITY, |axis| about(axis, half.length()));
-    *rotation = Quat::from_vec4(Vec4::from(turn * *rotation).normalize_or(Vec4::W));
+    *rotation = normalized(compose(turn, *rotation), Quat::IDENTITY);
+}
+
+/// `turn * rotation`, with the same bits on every platform. glam's scalar code, which WebAssembly
+/// uses, adds the four terms in another order than its SIMD code does.
+#[inline]
+pub fn compose(turn: Quat, rotation: Quat) -> Quat {
+    let [x, y, z, w] = rotation.to_array();
+    let by_wx = turn.w * Vec4::from(rotation) + turn.x * Vec4::new(w, -z, y, -x);
+    let by_yz = turn.y * Vec4::new(z, w, -x, -y) + turn.z * Vec4::new(-y, x, w, -z);
+    Quat::from_vec4(by_wx + by_yz)
+}
+
+/// `rotation` at length 1, or `fallback` if it has no length. As in [`compose`], the order of the
+/// sum is fixed.
+#[inline]
+pub fn normalized(rotation: Quat, fallback: Quat) -> Quat {
+    let [x, y, z, w] = rotation.to_array();
+    let scale = 1. / ((x * x + z * z) + (y * y + w * w)).sqrt();
+    if scale.is_finite() && scale > 0. { rotation * scale } else { fallback }
 }
 
 #[inline]
@@ -96,7 +115,7 @@ fn about(axis: Vec3, half_angle: f32) -> Quat {
 pub fn facing(velocity: Vec3) -> Option<Quat> {
     let way = velocity.try_normalize()?;
     // Straight back, any axis would do; z keeps a 2D thing in its plane.
-    Some(Quat::from_vec4(Vec4::new(0., -way.z, way.y, 1. + way.x).normalize_or(Vec4::Z)))
+    Some(normalized(Quat::from_xyzw(0., -way.z, way.y, 1. + way.x), Quat::from_vec4(Vec4::Z)))
 }
 
 /// A direction, uniform on the circle in x and y if `flat`, else on the sphere.
