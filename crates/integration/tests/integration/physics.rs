@@ -10,7 +10,7 @@ fn app() -> App {
     let physics = PhysicsPlugins::default().with_length_unit(20.);
     let mut app = app_with((
         TransformPlugin,
-        AssetPlugin::default(),
+        AssetPlugin { watch_for_changes_override: Some(false), ..default() },
         physics,
         rubble_integration::physics::plugin,
         RockfieldPlugin::default(),

@@ -14,7 +14,11 @@ use super::*;
 
 fn app() -> App {
     app_with((
-        (TransformPlugin, AssetPlugin::default(), WorldSerializationPlugin),
+        (
+            TransformPlugin,
+            AssetPlugin { watch_for_changes_override: Some(false), ..default() },
+            WorldSerializationPlugin,
+        ),
         (RockfieldPlugin::default(), GoblynBlastPlugin::default()),
     ))
 }
