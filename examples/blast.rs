@@ -7,10 +7,12 @@ use bevy::{
 };
 use bevy_goblyn_blast::prelude::*;
 
+const MIDDLE: Vec3 = Vec3::new(0., -100., 0.);
+
 pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, GoblynBlastPlugin::default()))
-        .insert_resource(ClearColor(Color::srgb(0.2, 0.33, 0.27)))
+        .insert_resource(ClearColor(Color::srgb(0.2, 0.2, 0.3)))
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
         .add_systems(
             Update,
@@ -28,19 +30,23 @@ fn crowd(
     mut meshes: ResMut<Assets<Mesh>>,
     mut colors: ResMut<Assets<ColorMaterial>>,
 ) {
-    let look = (
-        Mesh2d(meshes.add(Circle::new(11.))),
-        MeshMaterial2d(colors.add(Color::srgb(0.9, 0.7, 0.4))),
-    );
-    for n in 1..=120 {
-        let spot = Vec2::from_angle(n as f32 * 2.4) * 16. * (n as f32).sqrt();
-        let victim = Blastable::new(4).with_bounce(0.4, 0.7).with_lifetime(3.).with_shrink(0.5);
-        commands.spawn((victim, Transform::from_translation(spot.extend(0.)), look.clone()));
+    let disc = Mesh2d(meshes.add(Circle::new(14.)));
+    let victim = Blastable::new(4).with_radius(20.).with_bounce(0.4, 0.7);
+    let victim = victim.with_lifetime(3.).with_shrink(0.5);
+    for n in (1..=120).map(|n| n as f32) {
+        let spot = Vec2::from_angle(n * 2.4) * n.sqrt() * Vec2::new(26., 14.) + MIDDLE.xy();
+        let color = Color::hsl(2. * n, 0.9, 0.65);
+        commands.spawn((
+            victim.clone().with_look(Look::default().with_tint(color)),
+            Transform::from_translation(spot.extend(0.)),
+            (disc.clone(), MeshMaterial2d(colors.add(color))),
+        ));
     }
 }
 
 fn go_off(mut commands: Commands) {
-    commands.trigger(Blast::new(Vec3::ZERO, 400.).with_speed(800.));
+    commands.trigger(Blast::new(MIDDLE, 400.).with_speed(900.));
+    commands.trigger(ThrowChunks::at(MIDDLE, Blastable::explosion()));
 }
 
 fn click(
