@@ -63,6 +63,73 @@ fn the_first_releases_presets_open_whole_however_they_are_saved() {
     assert_reads(include_str!("../fixtures/every.blastable.ron"), victim);
 }
 
+/// Every later release must pass this with the fixtures as they are.
+#[test]
+fn the_second_formats_presets_open_whole_however_they_are_saved() {
+    let red = Look::glow().with_tint(Color::srgb(1., 0., 0.));
+    let ring = ZoneShape::Ring {
+        center: Vec3::new(1., 2., 3.),
+        inner: 200.,
+        outer: 300.,
+        thickness: Some(40.),
+    };
+    let cuboid = ZoneShape::Box { center: Vec3::Y * 100., size: Vec3::new(500., 600., 700.) };
+    let field = Rockfield::from_density(0.0002)
+        .with_any_direction(10.0..=260.0)
+        .with_kinds([RockKind::new(6.), RockKind::new(1.).with_radius(5.0..=9.0).with_look(red)])
+        .with_zones([
+            Zone::disc(Vec3::new(1., 2., 0.), 5000.).with_share(0.5).with_edge(300.),
+            Zone::new(ring),
+            Zone::new(cuboid).with_share(0.),
+        ])
+        .with_elsewhere(0.25)
+        .with_wind(Vec3::new(200., -5., 0.))
+        .with_time_scale(0.5)
+        .with_persistent(true)
+        .with_range(400.)
+        .with_seed(7);
+    assert_reads(include_str!("../fixtures/v2/places.rockfield.ron"), field);
+    let field = Rockfield::new(25).with_velocity(Vec2::ZERO, Vec2::ZERO).with_radius(10.0..=10.0);
+    let field = field.with_no_overlap(true).with_density_transition(0.5);
+    assert_reads(include_str!("../fixtures/v2/still.rockfield.ron"), field);
+
+    let cone = Launch::Cone { direction: Vec3::new(1., 2., 0.), angle: 25. };
+    let blast = Blast::default().with_launch(cone).with_stops_at_walls(true);
+    assert_reads(include_str!("../fixtures/v2/cone.blast.ron"), blast);
+    let blast = Blast::default().with_launch(Launch::Radial);
+    assert_reads(include_str!("../fixtures/v2/radial.blast.ron"), blast);
+
+    let coins = Blastable::new(5).with_kind(1).with_bounce(0.5, 0.5);
+    let shards = Look::default().with_shards(true).with_victim_tint(false).with_batching(false);
+    let victim = Blastable::new(9)
+        .with_outward_speed(80.0..=200.0)
+        .with_drag(2.5)
+        .with_gravity_scale(-0.1)
+        .with_lifetime(2.)
+        .with_lifetime_spread(0.5)
+        .with_size_spread(0.25)
+        .with_face_velocity(true)
+        .with_priority(-1)
+        .with_look(Look::sparks().with_additive(true))
+        .with_extra(coins.with_look(Look::coins().with_flipbook(Flipbook::Loop(12.))))
+        .with_extra(Blastable::from_grid(ChunkGrid::new(3, 4, Vec2::splat(32.))).with_look(shards));
+    assert_reads(include_str!("../fixtures/v2/effect.blastable.ron"), victim);
+
+    // Only a preset can name an image by its path, so this one is checked by what it writes.
+    let fire = Look::from_ron(include_str!("../fixtures/v2/fire.look.ron")).unwrap();
+    let written: String = fire.to_ron().split_whitespace().collect();
+    let parts = [
+        r#"art:Atlas(image:"fire.png",columns:4,rows:2)"#,
+        "tint:(1.0,0.5,0.25,1.0)",
+        "flipbook:OverLife",
+        "color_over_life:[(1.0,1.0,1.0,1.0),(1.0,0.0,0.0,0.0)]",
+        "size_over_life:[0.5,1.0,0.75]",
+    ];
+    for part in parts {
+        assert!(written.contains(part), "{part} is not in {written}");
+    }
+}
+
 #[test]
 fn errors_name_the_setting_and_the_line() {
     let cases = [

@@ -1,5 +1,7 @@
 //! Saved worlds.
 
+use std::collections::{HashMap, HashSet};
+
 use bevy::{
     asset::{AssetPath, LoadFromPath},
     world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer},
@@ -8,7 +10,6 @@ use serde::de::DeserializeSeed;
 
 use super::*;
 
-const FIXTURE: &str = include_str!("../fixtures/world.scn.ron");
 /// The frame after which the scene is saved: chunks fly and rest, and blasts wait.
 const SAVED_AFTER: u32 = 62;
 
@@ -88,11 +89,7 @@ fn a_world_with_terrain_and_every_sort_of_chunk_continues_bit_for_bit() {
         assert!(original.count::<(With<TerrainPath>, With<ChunkTraits>)>() > 0);
         let mut loaded = load(&save(&mut original));
         let victims = |app: &mut App| {
-            app.placed::<Chunk>()
-                .iter()
-                .map(|(_, it)| it.victim)
-                .collect::<std::collections::HashSet<_>>()
-                .len()
+            app.placed::<Chunk>().iter().map(|(_, it)| it.victim).collect::<HashSet<_>>().len()
         };
         assert_eq!(victims(&mut loaded), victims(&mut original));
         let [original, loaded] = [&mut original, &mut loaded].map(|app| {
@@ -112,24 +109,57 @@ fn a_waiting_blast_keeps_its_owner_across_a_load() {
     assert!(shattered().iter().any(|event| event.blast.owner == Some(ship)));
 }
 
+/// Loads `fixture`, and checks that whatever it holds comes out again. A later release may add to it.
+fn open_whole(fixture: &str) -> App {
+    let mut app = load(fixture);
+    // Loading gives entities new ids. The low half of an id is its index, inverted.
+    let has_entity_id = |line: &str| {
+        let numbers = line.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u64>);
+        numbers.map(|bits| !(bits as u32)).any(|index| index < 1 << 16)
+    };
+    let (again, mut counts) = (save(&mut app), HashMap::<_, u32>::new());
+    again.lines().for_each(|line| *counts.entry(line.trim()).or_default() += 1);
+    for line in fixture.lines().map(str::trim).filter(|line| !has_entity_id(line)) {
+        let count = counts.get_mut(line).filter(|count| **count > 0);
+        *count.unwrap_or_else(|| panic!("lost {line}")) -= 1;
+    }
+    app
+}
+
 /// Every later release must pass this with the fixture as it is.
 #[test]
 fn the_first_releases_saved_world_opens_whole() {
-    let mut app = load(FIXTURE);
-    // Whatever the fixture holds must come out again; a later release may add to it.
-    let has_entity_id = |line: &str| {
-        line.split(|c: char| !c.is_ascii_digit())
-            .any(|digits| digits.starts_with("42949") && digits.len() == 10)
-    };
-    let again = save(&mut app);
-    let mut again: Vec<_> = again.lines().map(str::trim).collect();
-    for line in FIXTURE.lines().map(str::trim).filter(|line| !has_entity_id(line)) {
-        let found = again.iter().position(|other| *other == line);
-        again.swap_remove(found.unwrap_or_else(|| panic!("lost {line}")));
-    }
+    let mut app = open_whole(include_str!("../fixtures/world.scn.ron"));
     let rocks = app.count::<With<Rock>>();
     assert!(rocks > 0 && app.count::<With<Flight>>() > 0 && app.count::<With<Resting>>() > 0);
     assert!(app.frames(1).count::<With<Rock>>() > rocks / 2);
     scene::play(&mut app, SAVED_AFTER..120);
     assert_quiet();
+}
+
+/// Every later release must pass this with the fixtures as they are.
+#[test]
+fn the_second_formats_saved_worlds_open_whole() {
+    for fixture in
+        [include_str!("../fixtures/v2/tiles.scn.ron"), include_str!("../fixtures/v2/hills.scn.ron")]
+    {
+        let mut app = open_whole(fixture);
+        assert!(app.count::<(With<TerrainPath>, With<ChunkTraits>)>() > 0);
+        let ids = |app: &mut App| -> HashSet<_> {
+            let remembered = app.find::<(With<RockId>, With<RememberedRock>)>().into_iter();
+            remembered.map(|rock| app.get::<RockId>(rock)).collect()
+        };
+        let destroyed = |app: &mut App| -> HashSet<_> {
+            let fields = app.find::<With<Rockfield>>().into_iter();
+            fields.flat_map(|field| app.get::<RockfieldState>(field).destroyed()).collect()
+        };
+        let (remembered, gone) = (ids(&mut app), destroyed(&mut app));
+        assert!(!remembered.is_empty() && !gone.is_empty());
+
+        scene::play(&mut app, SAVED_AFTER..120);
+        let now_gone = destroyed(&mut app);
+        assert!(gone.is_subset(&now_gone) && remembered.is_subset(&(&ids(&mut app) | &now_gone)));
+        assert!(app.placed::<RockId>().iter().all(|(_, id)| !gone.contains(id)));
+        assert_quiet();
+    }
 }
