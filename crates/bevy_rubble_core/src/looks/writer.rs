@@ -37,9 +37,11 @@ pub struct Given<T: Component + Clone> {
     owner: PhantomData<T>,
 }
 
+/// Entities that Bevy does not draw.
+pub type Undrawn = (Without<Sprite>, Without<SpriteMesh>, Without<Mesh2d>, Without<Mesh3d>);
+
 /// Entities that have no picture yet, from a look or from the game.
-pub type WithoutLook<T> =
-    (Without<Given<T>>, Without<Sprite>, Without<SpriteMesh>, Without<Mesh2d>, Without<Mesh3d>);
+pub type WithoutLook<T> = (Without<Given<T>>, Undrawn);
 
 /// An entity that has been given a look.
 #[derive(QueryData)]

@@ -7,6 +7,7 @@ use super::{
     materials::{Materials, OPAQUE},
     stones::Stones,
 };
+use crate::looks::writer::Undrawn;
 
 const STONE: Color = Color::srgb(0.47, 0.43, 0.4);
 
@@ -31,7 +32,7 @@ pub struct Modelled {
 pub(super) struct Model(Entity);
 
 /// Entities that have no mesh yet, from a look or from the game.
-pub type WithoutModel = (Without<Modelled>, Without<Mesh3d>, Without<Sprite>, Without<Mesh2d>);
+pub type WithoutModel = (Without<Modelled>, Undrawn);
 
 /// Makes models from looks.
 #[derive(SystemParam)]
