@@ -122,6 +122,17 @@ fn chunks_take_their_victims_material_and_shrink_and_fade_with_few_copies_of_it(
 }
 
 #[test]
+fn a_victim_passes_on_its_childs_material_though_the_one_before_it_had_none() {
+    let mut app = app();
+    let black = app.world_mut().resource_mut::<Assets<StandardMaterial>>().add(Color::BLACK);
+    app.insert_resource(ChunkLooks3d(Look3d::default()));
+    app.spawn((Blastable::new(3), children![Transform::default()]));
+    app.spawn((Blastable::new(3), children![MeshMaterial3d(black.clone())]));
+    let models = drawn(app.trigger(Blast::default()).frames(1));
+    assert_eq!((models.len(), models.iter().filter(|model| model.2.0 == black).count()), (6, 3));
+}
+
+#[test]
 #[ignore = "needs a Vulkan driver"]
 fn a_field_and_its_look_alone_fill_a_3d_picture() {
     let mut studio = Studio::new((), ());

@@ -82,15 +82,6 @@ impl PackedBurst {
         Arc::ptr_eq(&self.shared, &other.shared)
     }
 
-    /// Whether its victim passed on nothing but its settings and its position.
-    pub fn is_plain(&self) -> bool {
-        #[cfg(feature = "sprites")]
-        if self.appearance.is_some() {
-            return false;
-        }
-        self.velocity == Vec3::ZERO && self.floor.is_none() && !self.blastable.is_cut()
-    }
-
     /// The same burst, for another victim.
     pub fn for_victim(&self, victim: Entity, position: Vec3) -> Self {
         Self {
@@ -133,7 +124,12 @@ impl PackedBurst {
 
     /// Sorts by position, and then by the other values.
     pub fn sort(packed: &mut [Self]) {
-        packed.sort_by_cached_key(|burst| vector_key(burst.position));
+        // By x alone first, since so short a key sorts twice as fast.
+        let x = |burst: &Self| sort_key(burst.position.x);
+        packed.sort_by_cached_key(x);
+        for column in packed.chunk_by_mut(|a, b| x(a) == x(b)) {
+            column.sort_by_cached_key(|burst| vector_key(burst.position));
+        }
         for stack in packed.chunk_by_mut(|a, b| a.position == b.position) {
             stack.sort_by_cached_key(|burst| {
                 let Transform { translation, rotation, scale } = burst.sprite;

@@ -1,6 +1,6 @@
 //! Spawns the chunks of a step's bursts.
 
-use bevy::{ecs::bundle::NoBundleEffect, prelude::*};
+use bevy::prelude::*;
 use bevy_rubble_core::{
     RubbleRng,
     internal::{
@@ -37,7 +37,7 @@ pub(super) fn launch(world: &mut World, bursts: Vec<PackedBurst>) {
         (Launcher::new(burst, (number, sort), &settings, has_terrain, clock, seed), indices)
     });
     let total: u32 = counts.iter().sum();
-    let mut new = numbered(launchers, serial);
+    let mut new = NewChunks { launchers, current: None, serial };
 
     // Each run of chunks with the same components is one batch.
     let mut chunks = Vec::with_capacity(total as usize);
@@ -46,9 +46,12 @@ pub(super) fn launch(world: &mut World, bursts: Vec<PackedBurst>) {
         while let Some((_, more)) = kinds.next_if(|&(next, _)| next == with_traits) {
             count += more;
         }
+        // Counting gives the iterator a known length, so that the table grows once.
         match with_traits {
-            true => spawn(world, count, &mut new, &mut chunks),
-            false => spawn(world, count, &mut new.by_ref().map(|(plain, _)| plain), &mut chunks),
+            true => chunks.extend(world.spawn_batch((0..count).map_while(|_| new.next()))),
+            false => {
+                chunks.extend(world.spawn_batch((0..count).map_while(|_| Some(new.next()?.0))))
+            }
         }
     }
     drop((new, kinds));
@@ -61,33 +64,29 @@ fn has_traits(sort: &Blastable) -> bool {
     sort.traits() != ChunkTraits::default()
 }
 
-/// Every chunk of every launcher, with serial numbers from `serial` on.
-fn numbered<'a>(
-    mut launchers: impl Iterator<Item = (Launcher<'a>, impl Iterator<Item = u32>)>,
-    mut serial: u32,
-) -> impl Iterator<Item = ((Transform, Chunk, Flight), ChunkTraits)> {
-    let mut current = launchers.next();
-    core::iter::from_fn(move || {
-        loop {
-            let (launcher, indices) = current.as_mut()?;
-            let Some(index) = indices.next() else {
-                current = launchers.next();
-                continue;
-            };
-            serial = serial.wrapping_add(1);
-            break Some(launcher.chunk(index, serial.wrapping_sub(1)));
-        }
-    })
+type NewChunk = ((Transform, Chunk, Flight), ChunkTraits);
+
+/// Every chunk of every launcher, in turn.
+struct NewChunks<'a, L, I> {
+    launchers: L,
+    current: Option<(Launcher<'a>, I)>,
+    serial: u32,
 }
 
-fn spawn(
-    world: &mut World,
-    count: u32,
-    bundles: &mut impl Iterator<Item: Bundle<Effect: NoBundleEffect>>,
-    chunks: &mut Vec<Entity>,
-) {
-    // Counting gives the iterator a known length, so that the table grows once.
-    chunks.extend(world.spawn_batch((0..count).map_while(|_| bundles.next())));
+impl<'a, L: Iterator<Item = (Launcher<'a>, I)>, I: Iterator<Item = u32>> NewChunks<'a, L, I> {
+    #[inline(always)]
+    fn next(&mut self) -> Option<NewChunk> {
+        loop {
+            if let Some((launcher, indices)) = &mut self.current
+                && let Some(index) = indices.next()
+            {
+                self.serial = self.serial.wrapping_add(1);
+                return Some(launcher.chunk(index, self.serial.wrapping_sub(1)));
+            }
+            self.current = self.launchers.next();
+            self.current.as_ref()?;
+        }
+    }
 }
 
 fn warn_of_idle_settings(bursts: &[PackedBurst], space: BlastSpace, warnings: &mut Warnings) {

@@ -41,6 +41,7 @@ pub(super) struct Launcher<'a> {
 
 impl<'a> Launcher<'a> {
     /// `number` is 0 for the victim's own chunks, and counts its extras from 1.
+    #[inline(always)]
     pub fn new(
         burst: &'a PackedBurst,
         (number, sort): (u8, &'a Blastable),
@@ -81,7 +82,7 @@ impl<'a> Launcher<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn chunk(&mut self, index: u32, serial: u32) -> ((Transform, Chunk, Flight), ChunkTraits) {
         let (burst, sort, space) = (self.burst, self.sort, self.settings.space);
         let (mut rotation, spin) = random_tumble(space.is_flat(), sort.spin, &mut self.rng);
@@ -112,13 +113,13 @@ impl<'a> Launcher<'a> {
         ((Transform { translation, rotation, ..default() }, chunk, flight), sort.traits())
     }
 
-    #[inline]
+    #[inline(always)]
     fn shortened(&mut self, whole: f32, spread: f32) -> f32 {
         if spread > 0. { whole * (1. - spread * self.rng.random::<f32>()) } else { whole }
     }
 
     /// A flight from a point of the victim, in the world.
-    #[inline]
+    #[inline(always)]
     fn flight_from(&self, start: Vec3) -> Flight {
         let mut flight = Flight::starting_at(start, self.burst.floor, self.settings);
         if self.settings.space == BlastSpace::TopDown {
@@ -132,7 +133,7 @@ impl<'a> Launcher<'a> {
         flight
     }
 
-    #[inline]
+    #[inline(always)]
     fn velocity(&mut self, index: u32, start: Vec3, flight: &Flight) -> Vec3 {
         let (burst, sort, space) = (self.burst, self.sort, self.settings.space);
         let pushed = self.shared_velocity.unwrap_or_else(|| match self.all_round {

@@ -7,6 +7,7 @@ use bevy_rubble_core::{
         checks::check_vector,
         entities::{is_despawn_observed, is_disabled, is_observed, prepare_despawns},
         geometry::{normalized, pose_in, with_depth},
+        rocks::RockReader,
     },
 };
 
@@ -77,12 +78,8 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
 /// Shatters the victims of a step's blasts, and returns their bursts in order of position. `hits` are
 /// in table order, in which victims are quickest to read.
 pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<PackedBurst> {
-    let mut bursts = take_bursts(world, blasts, hits);
-    let goes_unseen = |burst: &PackedBurst| {
-        let victim = burst.victim.and_then(|victim| world.get_entity(victim).ok());
-        !burst.blastable.keep && victim.is_some_and(|victim| !is_despawn_observed(victim))
-    };
-    if !is_observed::<Shattered>(world) && bursts.iter().all(goes_unseen) {
+    let (mut bursts, all_go_unseen) = take_bursts(world, blasts, hits);
+    if all_go_unseen && !is_observed::<Shattered>(world) {
         // No code of the game's can see the order, and from the back no table row has to move far.
         bursts.iter().rev().filter_map(|burst| burst.victim).for_each(|it| _ = world.despawn(it));
         PackedBurst::sort(&mut bursts);
@@ -93,45 +90,49 @@ pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Ve
     bursts
 }
 
-fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<PackedBurst> {
+/// Also tells whether every victim is to be despawned, with no hook or observer to see it.
+fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> (Vec<PackedBurst>, bool) {
     let mut bursts: Vec<PackedBurst> = Vec::with_capacity(hits.len());
+    let (mut all_go_unseen, mut plain) = (true, None);
     for Hit { entity, position, blast, .. } in hits {
-        let blast = &blasts[blast as usize];
-        if let Some(twin) =
-            bursts.last().and_then(|last| twin_of(last, world, entity, position, blast))
+        let Ok(victim) = world.get_entity(entity) else { continue };
+        let kind = Some((victim.location().archetype_id, blast));
+        // Most of a crowd differ from the last only in position, and need no copying or checking.
+        if kind == plain
+            && let Some(last) = bursts.last()
+            && victim.get() == Some(&last.blastable)
+            && check_vector("position", position).is_ok()
         {
-            bursts.push(twin);
+            bursts.push(last.for_victim(entity, position));
             continue;
         }
-        let Some(burst) = take_burst(world, entity, position, blast) else { continue };
+        let Some(burst) = take_burst(world, entity, position, &blasts[blast as usize]) else {
+            continue;
+        };
         match burst.validate() {
-            Ok(()) => bursts.push(PackedBurst::pack(burst, bursts.last())),
+            Ok(()) => {
+                all_go_unseen &= !burst.blastable.keep && !is_despawn_observed(victim);
+                plain = kind.filter(|_| is_plain(world, victim, &burst));
+                bursts.push(PackedBurst::pack(burst, bursts.last()));
+            }
             Err(error) => report(entity, error)(world),
         }
     }
-    bursts
+    (bursts, all_go_unseen)
 }
 
-/// The burst of a victim that differs from the `last` only in its position, as most of a crowd do. That
-/// spares copying and checking its settings.
-#[inline]
-fn twin_of(
-    last: &PackedBurst,
-    world: &World,
-    victim: Entity,
-    position: Vec3,
-    blast: &Blast,
-) -> Option<PackedBurst> {
-    let (entity, model) = (world.get_entity(victim).ok()?, world.get_entity(last.victim?).ok()?);
-    // The same components, so that what the last lacked, this one does too.
-    let is_twin = entity.location().archetype_id == model.location().archetype_id
-        && last.is_plain()
-        && last.blast == *blast
-        && !entity.contains::<VictimVelocity>()
-        && Victim::of(world, entity)
-            .is_some_and(|it| it.rock.is_none() && *it.blastable == last.blastable)
-        && check_vector("position", position).is_ok();
-    is_twin.then(|| last.for_victim(victim, position))
+/// Whether a victim with these components passes on nothing but its `Blastable` and its position.
+fn is_plain(world: &World, victim: EntityRef, burst: &Burst) -> bool {
+    // A material may come from a child, which another victim's components say nothing about.
+    #[cfg(feature = "sprites")]
+    if burst.appearance.is_some() || cfg!(feature = "pbr") && victim.contains::<Children>() {
+        return false;
+    }
+    let is_rock = |reader: &RockReader| (reader.one)(world, victim).is_some();
+    !burst.blastable.is_cut()
+        && burst.floor.is_none()
+        && !victim.contains::<VictimVelocity>()
+        && !world.get_resource().is_some_and(is_rock)
 }
 
 /// Each victim gets its event before any is despawned, since one may be another's child.

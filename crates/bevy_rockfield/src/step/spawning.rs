@@ -49,7 +49,7 @@ impl Maker {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn rock(&mut self, arrival: Arrival, rng: &mut WyRand) -> (Transform, Rock, Drift) {
         let Arrival { mut position, velocity, radius, kind, rank } = arrival;
         self.serial += 1;

@@ -127,9 +127,12 @@ pub fn random_direction(flat: bool, rng: &mut impl Rng) -> Vec3 {
 }
 
 /// A starting rotation and an angular velocity: about z if `flat`, else about any axes.
-#[inline]
+#[inline(always)]
 pub fn random_tumble(flat: bool, rates: Span, rng: &mut impl Rng) -> (Quat, Vec3) {
-    let [start, axis] = [(); 2].map(|()| if flat { Vec3::Z } else { random_direction(false, rng) });
+    let (start, axis) = match flat {
+        true => (Vec3::Z, Vec3::Z),
+        false => (random_direction(false, rng), random_direction(false, rng)),
+    };
     let rotation = about(start, PI * rng.random::<f32>());
     (rotation, axis * rates.at(rng.random()))
 }
