@@ -1,6 +1,6 @@
 //! A chase camera flies through a planet's ring, and the ship shoots apart what is in its way.
 //!
-//! The arrow keys steer. It needs both plugins' `pbr` feature: run it with `--features pbr`.
+//! The arrow keys steer. It needs the `pbr` and `presets` features: run it with `--features pbr`.
 
 use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
 use bevy_goblyn_blast::prelude::*;
@@ -12,8 +12,6 @@ const SPEED: f32 = 26.;
 /// The kinds of rock, after plain stone.
 const ICE: u32 = 1;
 const RUST: u32 = 2;
-/// The kind of chunk that glows.
-const EMBER: u32 = 1;
 
 #[derive(Component)]
 struct Ship;
@@ -32,7 +30,7 @@ pub(crate) fn main() -> AppExit {
             ..default()
         })
         .add_systems(Startup, (spawn_ring, spawn_scene))
-        .add_systems(Update, (fly, shoot).chain())
+        .add_systems(Update, (fit_view, fly, shoot).chain())
         .run()
 }
 
@@ -40,7 +38,7 @@ fn glow(color: Color) -> StandardMaterial {
     StandardMaterial { base_color: color, unlit: true, ..default() }
 }
 
-fn spawn_ring(mut commands: Commands, mut materials: ResMut<Assets<StandardMaterial>>) {
+fn spawn_ring(mut commands: Commands) {
     let shape = ZoneShape::Ring {
         center: Vec3::ZERO,
         inner: ORBIT - 45.,
@@ -61,35 +59,23 @@ fn spawn_ring(mut commands: Commands, mut materials: ResMut<Assets<StandardMater
         .with_kind(ICE, stone(Color::srgb(0.6, 0.78, 0.95)))
         .with_kind(RUST, stone(Color::srgb(0.7, 0.36, 0.2)));
 
-    let embers = Blastable::new(40)
-        .with_kind(EMBER)
-        .with_chunk_radius(0.24)
-        .with_outward_speed(8.0..=34.0)
-        .with_drag(3.);
-    let embers = embers.with_lifetime(0.8).with_lifetime_spread(0.5).with_shrink(0.5);
-    let flash = Blastable::new(5)
-        .with_kind(EMBER)
-        .with_chunk_radius(1.8)
-        .with_outward_speed(5.0..=9.0)
-        .with_lifetime(0.25)
-        .with_shrink(0.25);
-    let shards = Blastable::new(14)
-        .with_size_spread(0.5)
-        .with_outward_speed(3.0..=12.0)
-        .with_lifetime(2.)
-        .with_shrink(1.);
-    commands.spawn((ring, look, BlastableRocks, shards.with_extra(embers).with_extra(flash)));
-    let ember = Look3d::default().with_material(materials.add(glow(Color::srgb(1.8, 0.85, 0.15))));
-    commands.insert_resource(ChunkLooks3d(Look3d::default().with_kind(EMBER, ember)));
+    let shards =
+        Blastable::cut(14).with_outward_speed(3.0..=12.0).with_lifetime(2.).with_shrink(1.);
+    commands.spawn((
+        ring,
+        look,
+        BlastableRocks,
+        shards.with_extra(Blastable::explosion().scaled(0.06)),
+    ));
 
     // Stars: still rocks that follow the camera.
     let stars = Rockfield::new(200)
         .with_any_direction(0.0..=0.0)
         .with_parallax(0.)
         .with_range(990.)
-        .with_radius(0.9..=2.0);
+        .with_radius(2.5..=6.0);
     let far_only = stars.with_clear_zone(Vec3::X * ORBIT, 600.);
-    commands.spawn((far_only, Look3d::default().with_material(materials.add(glow(Color::WHITE)))));
+    commands.spawn((far_only, Look::glow()));
 }
 
 fn spawn_scene(
@@ -128,10 +114,8 @@ fn spawn_scene(
         ),
     ];
     commands.spawn((Ship, Transform::from_xyz(ORBIT, 5., 0.), Visibility::default(), parts));
-    let wide = Projection::Perspective(PerspectiveProjection { fov: 1.05, ..default() });
     commands.spawn((
         Camera3d::default(),
-        wide,
         Tonemapping::AcesFitted,
         Transform::from_xyz(ORBIT, 7., 11.),
     ));
@@ -151,12 +135,17 @@ fn fly(
     let ahead =
         Quat::from_rotation_y(0.25) * at.with_y(0.).normalize_or(Vec3::X) * ORBIT + Vec3::Y * 5.;
     let way = if steering == Vec3::ZERO { ahead - at } else { *ship.forward() + 0.6 * steering };
-    let turned = ship.looking_to(way, Vec3::Y).rotation;
+    // Its own up while it is steered, so that it can loop.
+    let turned =
+        ship.looking_to(way, if steering == Vec3::ZERO { Dir3::Y } else { ship.up() }).rotation;
     ship.rotation.smooth_nudge(&turned, 2., dt);
     ship.translation = at + ship.forward() * SPEED * dt;
 
     camera.translation.smooth_nudge(&ship.transform_point(Vec3::new(0., 3.4, 3.)), 5., dt);
-    camera.look_at(ship.transform_point(Vec3::new(-7., -2., -25.)), Vec3::new(-0.12, 1., 0.));
+    camera.look_at(
+        ship.transform_point(Vec3::new(-7., -2., -25.)),
+        ship.rotation * Vec3::new(-0.12, 1., 0.),
+    );
 }
 
 /// Fires at the nearest rock ahead, twice a second.
@@ -187,5 +176,12 @@ fn shoot(
             .looking_to(offset, Vec3::Y)
             .with_scale(Vec3::new(1., 1., offset.length()));
         (*visibility, *since_shot) = (Visibility::Visible, 0.);
+    }
+}
+
+/// A tall window sees more above and below, so that the ship stays in it.
+fn fit_view(window: Single<&Window>, mut projection: Single<&mut Projection>) {
+    if let Projection::Perspective(lens) = &mut **projection {
+        lens.fov = 2. * (0.58 * (0.75 * window.height() / window.width()).max(1.)).atan();
     }
 }

@@ -1,4 +1,4 @@
-//! A belt that is a place: shoot some rocks apart, fly off, and come back to find them gone.
+//! A belt that orbits, and is a place: shoot some rocks apart, fly off, and come back to find them gone.
 //!
 //! The arrow keys fly and space fires; until you press one, it flies itself. It needs
 //! `bevy_goblyn_blast`'s `batch` and `presets` features.
@@ -39,7 +39,8 @@ pub(crate) fn main() -> AppExit {
         .run()
 }
 
-fn spawn_fields(mut commands: Commands) {
+fn spawn_fields(mut commands: Commands, mut window: Single<&mut Window>) {
+    window.title = "The arrow keys fly, and space fires".into();
     let kind = |weight, radius, tint| {
         RockKind::new(weight).with_radius(radius).with_look(Look::default().with_tint(tint))
     };
@@ -59,10 +60,10 @@ fn spawn_fields(mut commands: Commands) {
             Zone::disc(Vec3::ZERO, 280.).with_share(0.),
         ])
         .with_elsewhere(0.01);
-    let shards = Blastable::from_grid(ChunkGrid::new(3, 2, Vec2::ONE))
-        .with_look(Look::default().with_shards(true));
+    let shards = Blastable::cut(6);
     commands.spawn((
         belt,
+        Orbit::new(Vec3::ZERO, -0.06),
         BlastableRocks,
         shards.with_outward_speed(60.0..=190.0).with_lifetime(1.2).with_shrink(0.7),
     ));
@@ -109,7 +110,7 @@ fn spawn_ship_and_station(
         wings,
     ));
 
-    let scaling_mode = ScalingMode::FixedVertical { viewport_height: 900. };
+    let scaling_mode = ScalingMode::AutoMin { min_width: 900., min_height: 900. };
     commands.spawn((
         Camera2d,
         Projection::Orthographic(OrthographicProjection {
@@ -168,25 +169,21 @@ fn hit_rocks(
     time: Res<Time>,
     belt: Single<Entity, With<BlastableRocks>>,
     chunks: Query<(Entity, &Chunk, &Transform)>,
-    rocks: Query<(Entity, &Rock, &Transform)>,
+    (rocks, sizes): (RockQuery, Query<&Rock>),
 ) {
     for (shot, _, pose) in chunks.iter().filter(|(_, chunk, _)| chunk.kind == SHOT) {
-        let path = Segment2d::new(
-            pose.translation.xy(),
-            (pose.translation + pose.right() * SHOT_SPEED * time.delta_secs()).xy(),
-        );
-        let is_hit = |(_, rock, at): &(Entity, &Rock, &Transform)| {
-            rock.field == *belt
-                && path.closest_point(at.translation.xy()).distance(at.translation.xy())
-                    < rock.radius + 6.
-        };
-        if let Some((rock, ..)) = rocks.iter().find(is_hit) {
-            commands.entity(shot).despawn();
-            commands.trigger(Shatter::new(rock, Blast::new(pose.translation, 0.).with_speed(90.)));
+        let (at, step) = (pose.translation, pose.right() * SHOT_SPEED * time.delta_secs());
+        let Some(hit) = rocks.in_field(*belt).cast(at - step, at, 6.) else { continue };
+        commands.entity(shot).despawn();
+        if sizes.get(hit.entity).is_ok_and(|rock| rock.radius > 20.) {
+            commands.trigger(SplitRock::new(hit.entity, 3));
+            commands.trigger(ThrowChunks::at(at, Blastable::sparks()));
+        } else {
+            commands.trigger(Shatter::new(hit.entity, Blast::new(at, 0.).with_speed(90.)));
         }
     }
 }
 
 fn count_kills(belt: Single<&RockfieldState, With<BlastableRocks>>, mut text: Single<&mut Text>) {
-    text.0 = format!("Arrows fly   Space fires   {} rocks gone for good", belt.destroyed().len());
+    text.0 = format!("{} rocks gone for good", belt.destroyed().len());
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use bevy::{
-    input::common_conditions::input_just_pressed, prelude::*, time::common_conditions::on_timer,
+    camera::ScalingMode, input::common_conditions::input_just_pressed, prelude::*,
+    time::common_conditions::on_timer,
 };
 use bevy_goblyn_blast::prelude::*;
 
@@ -13,7 +14,7 @@ pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, GoblynBlastPlugin::default()))
         .insert_resource(ClearColor(Color::srgb(0.2, 0.2, 0.3)))
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d))
+        .add_systems(Startup, setup)
         .add_systems(
             Update,
             crowd.run_if(
@@ -25,19 +26,30 @@ pub(crate) fn main() -> AppExit {
         .run()
 }
 
+fn setup(mut commands: Commands) {
+    let scaling_mode = ScalingMode::AutoMin { min_width: 900., min_height: 720. };
+    commands.spawn((
+        Camera2d,
+        Projection::from(OrthographicProjection {
+            scaling_mode,
+            ..OrthographicProjection::default_2d()
+        }),
+    ));
+}
+
 fn crowd(
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
     mut colors: ResMut<Assets<ColorMaterial>>,
 ) {
     let disc = Mesh2d(meshes.add(Circle::new(14.)));
-    let victim = Blastable::new(4).with_radius(20.).with_bounce(0.4, 0.7);
+    let victim = Blastable::cut(5).with_bounce(0.4, 0.7);
     let victim = victim.with_lifetime(3.).with_shrink(0.5);
     for n in (1..=120).map(|n| n as f32) {
         let spot = Vec2::from_angle(n * 2.4) * n.sqrt() * Vec2::new(26., 14.) + MIDDLE.xy();
         let color = Color::hsl(2. * n, 0.9, 0.65);
         commands.spawn((
-            victim.clone().with_look(Look::default().with_tint(color)),
+            victim.clone(),
             Transform::from_translation(spot.extend(0.)),
             (disc.clone(), MeshMaterial2d(colors.add(color))),
         ));
@@ -57,5 +69,6 @@ fn click(
     let (camera, pose) = *camera;
     if let Some(Ok(at)) = window.cursor_position().map(|at| camera.viewport_to_world_2d(pose, at)) {
         commands.trigger(Blast::new(at.extend(0.), 100.).with_rethrow(true));
+        commands.trigger(ThrowChunks::at(at.extend(1.), Blastable::explosion().scaled(0.6)));
     }
 }

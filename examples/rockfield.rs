@@ -1,6 +1,6 @@
 //! Keeps 40 rocks in view while the camera wanders. The arrow keys steer it too.
 
-use bevy::prelude::*;
+use bevy::{camera::ScalingMode, prelude::*};
 use bevy_rockfield::prelude::*;
 
 pub(crate) fn main() -> AppExit {
@@ -13,7 +13,14 @@ pub(crate) fn main() -> AppExit {
 }
 
 fn setup(mut commands: Commands) {
-    commands.spawn(Camera2d);
+    let scaling_mode = ScalingMode::AutoMin { min_width: 720., min_height: 720. };
+    commands.spawn((
+        Camera2d,
+        Projection::from(OrthographicProjection {
+            scaling_mode,
+            ..OrthographicProjection::default_2d()
+        }),
+    ));
     commands.spawn(
         Rockfield::new(40)
             .with_velocity(Vec2::new(-120., -40.), Vec2::new(-40., 40.))

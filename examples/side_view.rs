@@ -1,4 +1,4 @@
-//! A tile level: crates break under a sword and a grenade, and their pieces and coins land on ledges.
+//! A tile level in the rain: crates break under a sword and a grenade, and their pieces and coins land on ledges and a lift.
 //!
 //! Click to lob a grenade. It needs `bevy_goblyn_blast`'s `batch` and `presets` features.
 
@@ -12,12 +12,13 @@ use bevy::{
     time::common_conditions::on_timer,
 };
 use bevy_goblyn_blast::prelude::*;
+use bevy_rockfield::prelude::*;
 
 /// `#` is a wall, `-` a platform, `/` and `\` are slopes, and `c` is a crate.
 const LEVEL: [&str; 12] = [
-    r"######################",
-    r"###                ###",
     r"#                    #",
+    r"####\                #",
+    r"#####\               #",
     r"#              c     #",
     r"#  c          ccc    #",
     r"#####   ---  ######  #",
@@ -33,8 +34,7 @@ const SIZE: Vec2 = Vec2::new(22. * TILE, 12. * TILE);
 
 /// The kinds of chunk. `Blastable::coins()` has kind 1.
 const COIN: u32 = 1;
-const WOOD: u32 = 2;
-const GRENADE: u32 = 3;
+const GRENADE: u32 = 2;
 
 #[derive(Component)]
 struct Knight {
@@ -47,6 +47,9 @@ struct Knight {
 #[derive(Component)]
 struct Sword;
 
+#[derive(Component)]
+struct Lift;
+
 #[derive(Resource)]
 struct Art {
     crate_image: Handle<Image>,
@@ -57,11 +60,11 @@ pub(crate) fn main() -> AppExit {
     let every = |seconds| on_timer(Duration::from_secs_f32(seconds));
     App::new()
         .add_plugins(DefaultPlugins.set(ImagePlugin::default_nearest()))
-        .add_plugins((GoblynBlastPlugin::default(), BatchPlugin))
+        .add_plugins((GoblynBlastPlugin::default(), RockfieldPlugin::default(), BatchPlugin))
         .insert_resource(BlastSettings::default().with_space(BlastSpace::SideView))
         .insert_resource(ClearColor(Color::srgb_u8(16, 13, 30)))
-        .add_systems(Startup, (build_level, stack_crates).chain())
-        .add_systems(Update, (patrol, raise_dust, stack_crates.run_if(every(9.))))
+        .add_systems(Startup, (build_level, start_rain, stack_crates).chain())
+        .add_systems(Update, (patrol, run_lift, stack_crates.run_if(every(9.))))
         .add_systems(
             Update,
             (drop_grenade.run_if(every(3.)), lob.run_if(input_just_pressed(MouseButton::Left))),
@@ -100,6 +103,7 @@ fn build_level(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
     commands.spawn((Camera2d, Msaa::Off, Projection::Orthographic(projection), middle));
     commands.spawn((
         Knight { heading: 1., swing: 1. },
+        ChunkMagnet::new(150.).with_kind(COIN),
         Sprite::from_image(images.add(paint_rows(&KNIGHT))),
         Transform::from_xyz(5.8 * TILE, TILE + 24., 1.).with_scale(Vec3::splat(3.)),
         children![(
@@ -108,8 +112,39 @@ fn build_level(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
             bevy::sprite::Anchor::CENTER_LEFT
         )],
     ));
+    let size = Vec2::new(2. * TILE, 12.);
+    commands.spawn((
+        Lift,
+        Sprite::from_color(Color::srgb_u8(154, 164, 196), size),
+        TerrainBox::new(size.extend(0.)),
+    ));
     let grenade = Look::images([images.add(paint_rows(&BOMB))]);
     commands.insert_resource(Art { crate_image: images.add(paint_crate()), grenade });
+}
+
+fn run_lift(time: Res<Time>, mut lift: Single<&mut Transform, With<Lift>>) {
+    lift.translation = Vec3::new(10.5, 4. + 1.6 * time.elapsed_secs().sin(), 0.) * TILE;
+}
+
+fn start_rain(mut commands: Commands) {
+    let rain = Rockfield::new(170)
+        .with_heading(Vec3::new(-0.15, -1., 0.), 650.0..=850.0)
+        .with_radius(2.0..=2.5);
+    let water = Color::srgba(0.6, 0.75, 1., 0.55);
+    let streak =
+        Look::sparks().with_tint(water).with_size_over_life(ConstantCurve::new(Interval::UNIT, 5.));
+    let splash = Blastable::new(3).with_chunk_radius(1.6).with_outward_speed(90.0..=190.0);
+    let splash =
+        splash.with_lifetime(0.2).with_look(Look::glow().with_tint(water)).with_tough(true);
+    let sky = RockfieldView::Rect(Rect::from_corners(Vec2::ZERO, SIZE));
+    commands.spawn((
+        rain.with_face_velocity(true),
+        sky,
+        streak,
+        RocksHitTerrain,
+        BlastableRocks,
+        splash,
+    ));
 }
 
 fn stack_crates(
@@ -118,13 +153,12 @@ fn stack_crates(
     tiles: Res<TileTerrain>,
     crates: Query<&Transform, With<Blastable>>,
 ) {
-    let mut coins = Blastable::coins().with_lifetime(8.).with_shrink(0.3);
-    coins.chunks = 3;
-    let victim = Blastable::from_grid(ChunkGrid::new(3, 3, Vec2::splat(TILE)))
-        .with_radius(TILE / 2.)
-        .with_kind(WOOD)
-        .with_look(Look::default().with_shards(true))
-        .with_chunk_radius(6.)
+    let coins = Blastable::coins().with_chunks(3).with_lifetime(8.).with_shrink(0.3);
+    let victim = Blastable::cut(9)
+        .with_emitter(ChunkEmitter::new(
+            EmitWhen::Lands,
+            Blastable::smoke().scaled(0.3).with_chunks(1).with_lifetime(0.6),
+        ))
         .with_outward_speed(90.0..=260.0)
         .with_bounce(0.35, 0.65)
         .with_lifetime(6.)
@@ -142,30 +176,23 @@ fn stack_crates(
     }
 }
 
-/// The knight walks to and fro, swings at any crate in his way, and picks up coins.
+/// The knight walks to and fro, and swings at any crate in his way.
 fn patrol(
     mut commands: Commands,
     time: Res<Time>,
     knight: Single<(&mut Knight, &mut Transform), Without<Sword>>,
     mut sword: Single<&mut Transform, With<Sword>>,
-    things: Query<(Entity, &GlobalTransform, Option<&Chunk>), Or<(With<Blastable>, With<Resting>)>>,
+    crates: Query<&GlobalTransform, With<Blastable>>,
 ) {
     let (mut knight, mut pose) = knight.into_inner();
     let (at, ahead) = (pose.translation, Vec3::X * knight.heading);
-    for (entity, thing, chunk) in &things {
-        let offset = (thing.translation() - at).with_z(0.);
-        match chunk {
-            Some(chunk) if chunk.kind == COIN && offset.length() < 24. => {
-                commands.entity(entity).despawn()
-            }
-            None if offset.distance(ahead * 45.) < 20. && knight.swing > 0.4 => {
-                knight.swing = 0.;
-                let swing = Launch::Cone { direction: ahead + Vec3::Y * 0.9, angle: 35. };
-                commands.trigger(Blast::new(at, 70.).with_launch(swing).with_speed(640.));
-                commands.trigger(ThrowChunks::at(at + ahead * 42., Blastable::sparks()));
-            }
-            _ => {}
-        }
+    if knight.swing > 0.4
+        && crates.iter().any(|it| it.translation().xy().distance((at + ahead * 45.).xy()) < 20.)
+    {
+        knight.swing = 0.;
+        let swing = Launch::Cone { direction: ahead + Vec3::Y * 0.9, angle: 35. };
+        commands.trigger(Blast::new(at, 70.).with_launch(swing).with_speed(640.));
+        commands.trigger(ThrowChunks::at(at + ahead * 42., Blastable::sparks()));
     }
     knight.swing += time.delta_secs();
     if knight.swing > 0.3 {
@@ -216,14 +243,6 @@ fn go_off(expired: On<ChunkExpired>, mut commands: Commands, chunks: Query<(&Chu
         let blast = Blast::new(pose.translation, 170.).with_launch(Launch::Radial).with_speed(750.);
         commands.trigger(blast.with_rethrow(true).with_stops_at_walls(true));
         commands.trigger(ThrowChunks::at(pose.translation.with_z(2.), Blastable::explosion()));
-    }
-}
-
-fn raise_dust(mut commands: Commands, mut landings: MessageReader<ChunkLanded>) {
-    for landed in landings.read().filter(|landed| landed.kind == WOOD && landed.speed > 350.) {
-        let mut dust = Blastable::smoke().scaled(0.35).with_lifetime(0.6);
-        dust.chunks = 2;
-        commands.trigger(ThrowChunks::at(landed.position, dust).with_velocity(landed.normal * 30.));
     }
 }
 

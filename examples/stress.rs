@@ -44,13 +44,19 @@ pub(crate) fn main() -> AppExit {
 }
 
 fn setup(mut commands: Commands, mut window: Single<&mut Window>) {
+    window.title =
+        "Up and Down double and halve, Left switches batching, and Right clears remains".into();
     window.present_mode = PresentMode::AutoNoVsync;
-    let scaling_mode = ScalingMode::FixedVertical { viewport_height: 720. };
+    let scaling_mode = ScalingMode::AutoMin { min_width: 1000., min_height: 720. };
     let projection =
         OrthographicProjection { scaling_mode, ..OrthographicProjection::default_2d() };
     commands.spawn((Camera2d, Msaa::Off, Projection::from(projection)));
     commands.spawn(Rockfield::new(0).with_radius(1.0..=3.0).with_depth(-1.0..=-1.0));
-    commands.spawn((Text::default(), BackgroundColor(Color::BLACK)));
+    commands.spawn((
+        Text::default(),
+        TextFont::from_font_size(FontSize::Px(14.)),
+        BackgroundColor(Color::BLACK),
+    ));
 }
 
 fn read_keys(
@@ -62,8 +68,8 @@ fn read_keys(
         match key {
             KeyCode::ArrowUp if load.things < 800_000 => load.things *= 2,
             KeyCode::ArrowDown if load.things > 4000 => load.things /= 2,
-            KeyCode::KeyB => load.batching ^= true,
-            KeyCode::KeyC => remains.clear(),
+            KeyCode::ArrowLeft => load.batching ^= true,
+            KeyCode::ArrowRight => remains.clear(),
             _ => {}
         }
     }
@@ -97,7 +103,7 @@ fn show_figures(
     let figure =
         |path: DiagnosticPath| store.get(&path).and_then(|figure| figure.smoothed()).unwrap_or(0.);
     text.0 = format!(
-        " {:.1} ms a frame, {}\n {:.0} rocks, {:.0} flying, {:.0} resting, {} remains \n Up/Down double or halve   B batching   C clear remains ",
+        " {:.1} ms a frame, {}, {:.0} rocks \n {:.0} flying, {:.0} resting, {} remains ",
         figure(FrameTimeDiagnosticsPlugin::FRAME_TIME),
         if load.batching { "batched" } else { "sprites" },
         figure(RockfieldDiagnosticsPlugin::IN_VIEW),

@@ -14,6 +14,6 @@ export default defineConfig({
     emptyOutDir: true,
     // Bevy looks in `assets` for the games' files.
     assetsDir: "static",
-    rolldownOptions: { input: ["site/index.html", "site/play.html", "site/source.html"] },
+    rolldownOptions: { input: ["site/index.html", "site/editor.html", "site/play.html", "site/source.html"] },
   },
 });

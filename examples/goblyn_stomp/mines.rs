@@ -41,6 +41,7 @@ pub fn obey(
 ) {
     let (orders, pose) = *hero;
     if orders.lay_mine && mines.count() < MOST {
+        info!("Mine {} of {MOST}", mines.count() + 1);
         commands.spawn((
             (Mine { armed_at: round.seconds + ARMING, goes_off_at: None }, InRound),
             Sprite { custom_size: Some(Vec2::splat(46.)), ..server.load("art/mine.png").into() },

@@ -23,13 +23,17 @@ pub fn plugin(app: &mut App) {
 }
 
 fn spawn(mut commands: Commands, server: Res<AssetServer>) {
-    commands.spawn(screen_camera());
-    for tile in -2..=2 {
-        commands.spawn((
-            Sprite::from(server.load("art/street.png")),
-            Transform::from_xyz(800. * tile as f32, 0., -3.),
-        ));
+    commands.spawn(screen_camera(1280.));
+    let street = Sprite::from(server.load("art/street.png"));
+    for tile in -4..=4 {
+        commands.spawn((street.clone(), Transform::from_xyz(800. * tile as f32, 0., -3.)));
     }
+    // A tall window sees past the picture: to the sky above, and more ground below.
+    commands.insert_resource(ClearColor(Color::srgb_u8(38, 30, 72)));
+    commands.spawn((
+        Sprite::from_color(Color::srgb_u8(72, 65, 96), Vec2::splat(8000.)),
+        Transform::from_xyz(0., -4000., -4.),
+    ));
 }
 
 pub fn stand(settings: Res<BlastSettings>, mut standing: Query<&mut Transform, With<Standing>>) {

@@ -12,7 +12,15 @@ pub fn save(tuning: &Tuning) -> String {
     match fs::create_dir_all(&folder)
         .and_then(|()| tuning.presets().into_iter().try_for_each(write))
     {
-        Ok(()) => format!("Saved playground.*.ron in {}", folder.display()),
+        Ok(()) => {
+            let world = tuning.settings().world;
+            format!(
+                "Saved playground.*.ron in {}. Gravity ({}) and the blast time scale ({}) are no part of a preset: put them in BlastSettings.",
+                folder.display(),
+                world.gravity,
+                world.time_scale
+            )
+        }
         Err(error) => format!("Could not save: {error}"),
     }
 }

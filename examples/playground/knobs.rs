@@ -164,6 +164,19 @@ impl Tuning {
         }
     }
 
+    /// Whether another knob makes this one do nothing.
+    pub fn is_cancelled(&self, index: usize) -> bool {
+        let is_on = |name: &str| {
+            KNOBS.iter().zip(self.0).any(|(knob, value)| knob.name == name && value > 0.)
+        };
+        match KNOBS[index].name {
+            "velocity x" | "velocity y" | "spread" => is_on("no overlap") || is_on("any direction"),
+            "any direction" => is_on("no overlap"),
+            "transition" => is_on("persistent"),
+            _ => false,
+        }
+    }
+
     /// The name and text of each preset file.
     pub fn presets(&self) -> [(&'static str, String); 3] {
         let Settings { field, blast, victim, .. } = self.settings();

@@ -3,7 +3,10 @@
 use bevy::{input::common_conditions::input_just_pressed, prelude::*, ui::RelativeCursorPosition};
 use rubble_demo_shell::caption;
 
-use super::knobs::{FIELD_KNOBS, KNOBS, Tuning};
+use super::{
+    disk,
+    knobs::{FIELD_KNOBS, KNOBS, Tuning},
+};
 
 pub const WIDTH: f32 = 440.;
 pub const BACKDROP: Color = Color::srgb_u8(24, 20, 44);
@@ -20,15 +23,13 @@ struct Reading(usize);
 #[derive(Component)]
 struct Status;
 
-pub fn plugin(save: fn(&Tuning) -> String) -> impl Plugin {
-    move |app: &mut App| {
-        let save = move |tuning: Res<Tuning>, mut status: Single<&mut Text, With<Status>>| {
-            status.0 = save(&tuning);
-        };
-        let show = show.run_if(resource_changed::<Tuning>);
-        let save = save.run_if(input_just_pressed(KeyCode::Enter));
-        app.add_systems(Startup, spawn).add_systems(Update, (drag, show, save).chain());
-    }
+pub fn plugin(app: &mut App) {
+    let save = |tuning: Res<Tuning>, mut status: Single<&mut Text, With<Status>>| {
+        status.0 = disk::save(&tuning)
+    };
+    let show = show.run_if(resource_changed::<Tuning>);
+    let save = save.run_if(input_just_pressed(KeyCode::Enter));
+    app.add_systems(Startup, spawn).add_systems(Update, (drag, show, save).chain());
 }
 
 fn spawn(mut commands: Commands) {
@@ -110,14 +111,16 @@ fn drag(
 
 fn show(
     tuning: Res<Tuning>,
-    mut fills: Query<(&Fill, &mut Node)>,
+    mut fills: Query<(&Fill, &mut Node, &mut BackgroundColor)>,
     mut readings: Query<(&Reading, &mut Text)>,
 ) {
-    for (&Fill(index), mut node) in &mut fills {
+    for (&Fill(index), mut node, mut color) in &mut fills {
+        color.0.set_alpha(if tuning.is_cancelled(index) { 0.1 } else { 1. });
         let (low, high) = KNOBS[index].range.clone().into_inner();
         node.width = percent(100. * f32::inverse_lerp(low, high, tuning.0[index]));
     }
     for (&Reading(index), mut text) in &mut readings {
-        text.0 = format!("{:.*}", if KNOBS[index].step < 1. { 2 } else { 0 }, tuning.0[index]);
+        let value = format!("{:.*}", if KNOBS[index].step < 1. { 2 } else { 0 }, tuning.0[index]);
+        text.0 = if tuning.is_cancelled(index) { "off".into() } else { value };
     }
 }

@@ -34,7 +34,7 @@ struct Eye;
 
 /// The field fills a smaller camera that draws nothing, so that its edges can be watched.
 fn spawn(mut commands: Commands, tuning: Res<Tuning>) {
-    let eye = commands.spawn((Eye, rubble_demo_shell::screen_camera())).id();
+    let eye = commands.spawn((Eye, rubble_demo_shell::screen_camera(1280.))).id();
     let scaling_mode = ScalingMode::Fixed { width: VIEW.x, height: VIEW.y };
     let watched = commands.spawn((
         (Camera { is_active: false, order: -1, ..default() }, Camera2d, ChildOf(eye)),
@@ -48,9 +48,14 @@ fn spawn(mut commands: Commands, tuning: Res<Tuning>) {
     commands.spawn((tuning.settings().field, view, BlastableRocks));
 }
 
-fn apply(mut commands: Commands, tuning: Res<Tuning>, field: Single<Entity, With<Rockfield>>) {
-    let settings = tuning.settings();
-    commands.entity(*field).insert((settings.field, settings.victim));
+fn apply(mut commands: Commands, tuning: Res<Tuning>, field: Single<(Entity, &Rockfield)>) {
+    let ((field, old), settings) = (*field, tuning.settings());
+    // Rocks that stand still never come in through the edges.
+    let restarts = (settings.field.no_overlap || old.no_overlap) && *old != settings.field;
+    commands.entity(field).insert((settings.field, settings.victim));
+    if restarts {
+        commands.trigger(RestartRockfield::new(field));
+    }
     commands.insert_resource(settings.world);
 }
 

@@ -11,8 +11,11 @@ const LEAD: Vec2 = Vec2::new(220., 0.);
 /// Past this distance the world is moved back, so that positions stay exact.
 const FARTHEST: f32 = 20_000.;
 
+#[derive(Component)]
+struct Sky;
+
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_observer(
+    app.add_systems(Startup, spawn).add_systems(Update, fit_sky).add_observer(
         |_: On<NewRound>, mut camera: Single<&mut Transform, With<Camera>>| {
             camera.translation = LEAD.extend(0.);
         },
@@ -20,14 +23,20 @@ pub fn plugin(app: &mut App) {
 }
 
 fn spawn(mut commands: Commands, server: Res<AssetServer>) {
-    let sky =
-        Sprite { custom_size: Some(Vec2::new(1800., 760.)), ..server.load("art/sky.png").into() };
+    let sky = Sprite::from(server.load("art/sky.png"));
     let planet = Sprite::from(server.load("art/planet.png"));
     let backdrop = children![
-        (sky, Transform::from_xyz(0., 0., -9.)),
+        (Sky, sky, Transform::from_xyz(0., 0., -9.)),
         (planet, Transform::from_xyz(400., -170., -6.))
     ];
-    commands.spawn((screen_camera(), Visibility::default(), backdrop));
+    commands.spawn((screen_camera(1000.), Visibility::default(), backdrop));
+}
+
+/// A little over the view, which shakes.
+fn fit_sky(projection: Single<&Projection>, mut sky: Single<&mut Sprite, With<Sky>>) {
+    if let Projection::Orthographic(view) = *projection {
+        sky.custom_size = Some(1.1 * view.area.size());
+    }
 }
 
 pub fn follow(

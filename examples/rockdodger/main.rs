@@ -28,7 +28,8 @@ pub(crate) fn main() -> AppExit {
         .add_plugins(ArcadePlugin {
             name: "Rockdodger",
             assets: "rockdodger",
-            controls: "Arrows/WASD thrust   Fly right to score   Exhaust pushes rocks",
+            controls: "Arrows/WASD thrust",
+            rules: "Fly right to score. Your exhaust pushes rocks.",
         })
         .add_plugins((RockfieldPlugin::default(), RockfieldPresetPlugin))
         .insert_resource(BlastSettings::default().with_space(BlastSpace::Weightless2d))

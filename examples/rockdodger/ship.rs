@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
-use rubble_demo_shell::{InRound, NewRound, Presets, Round, steering};
+use rubble_demo_shell::{InRound, NewRound, Round, steering};
 
 use super::field::SolidRocks;
 
@@ -15,7 +15,6 @@ const UNITS_A_POINT: f32 = 20.;
 const PLUME_LENGTH: f32 = 240.;
 /// Units/s², on a rock of radius 30 at the nozzle.
 const PLUME_PUSH: f32 = 1500.;
-const PUFFS_A_SECOND: f32 = 70.;
 
 #[derive(Component, Default)]
 pub struct Ship {
@@ -24,15 +23,16 @@ pub struct Ship {
     pub thrust: Vec2,
     /// How far it is to the left of its record. Only new ground scores.
     setback: f32,
-    /// The part of the next puff that has built up.
-    puffs: f32,
 }
 
 pub fn plugin(app: &mut App) {
     app.add_observer(|_: On<NewRound>, mut commands: Commands, server: Res<AssetServer>| {
         let sprite =
             Sprite { custom_size: Some(Vec2::splat(64.)), ..server.load("art/ship.png").into() };
-        commands.spawn((Ship::default(), InRound, sprite, Transform::from_xyz(0., 0., 2.)));
+        let flame =
+            Preset::<ChunkEmitter>::new(server.load("presets/rockdodger/flame.emitter.ron"));
+        let nozzle = children![(flame, Transform::from_xyz(-24., 0., -1.))];
+        commands.spawn((Ship::default(), InRound, sprite, Transform::from_xyz(0., 0., 2.), nozzle));
     });
 }
 
@@ -60,13 +60,12 @@ pub fn fly(
 }
 
 pub fn exhaust(
-    mut commands: Commands,
     time: Res<Time>,
-    presets: Presets<Blastable>,
-    ship: Single<(&mut Ship, &Transform)>,
+    ship: Single<(&Ship, &Transform)>,
+    nozzle: Query<&mut ChunkEmitter>,
     mut rocks: SolidRocks,
 ) {
-    let (mut ship, pose) = ship.into_inner();
+    let (ship, pose) = *ship;
     let (burn, back) = (ship.thrust.length() * time.delta_secs(), pose.left());
     for (rock, at, mut drift) in rocks.iter() {
         let offset = (at.translation - pose.translation).with_z(0.);
@@ -80,22 +79,5 @@ pub fn exhaust(
                     * burn;
         }
     }
-
-    let Some(flame) = presets.get("presets/rockdodger/flame.blastable.ron") else {
-        return;
-    };
-    let source = pose.translation.with_z(1.);
-    let jet = Blast::new(source, 0.)
-        .with_speed(480.)
-        .with_launch(Launch::Cone { direction: *back, angle: 9. });
-    ship.puffs += PUFFS_A_SECOND * burn;
-    while ship.puffs >= 1. {
-        ship.puffs -= 1.;
-        // Each puff starts as far along as it would have flown, so the plume has no gaps.
-        let start = source + back * (24. + jet.speed * ship.puffs / PUFFS_A_SECOND);
-        commands.trigger(
-            ThrowChunks::new(start, flame.clone(), jet.clone())
-                .with_velocity(ship.velocity.extend(0.)),
-        );
-    }
+    nozzle.into_iter().for_each(|mut it| it.enabled = ship.thrust != Vec2::ZERO);
 }

@@ -136,3 +136,25 @@ fn each_ready_effect_reads_back_draws_and_ends() {
         assert_eq!(app.frames(16).count::<With<Chunk>>(), if stays { chunks } else { 0 });
     }
 }
+
+#[test]
+fn coins_slow_down_and_stay_where_there_is_no_gravity() {
+    let settings = BlastSettings::default();
+    for settings in [
+        settings.clone().with_space(BlastSpace::Weightless2d),
+        settings.clone().with_space(BlastSpace::Weightless3d),
+        settings.with_gravity(0.),
+    ] {
+        let mut app = app_with(both());
+        app.insert_resource(settings)
+            .trigger(ThrowChunks::at(Vec3::ZERO, Blastable::coins()))
+            .frames(600);
+        let coins = app.placed::<Flight>();
+        assert!(
+            coins.len() == 6
+                && coins
+                    .iter()
+                    .all(|(at, flight)| at.length() < 200. && flight.velocity.length() < 0.01)
+        );
+    }
+}

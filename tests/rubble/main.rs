@@ -1,12 +1,19 @@
 //! Both plugins together, in the apps that games put them in.
 
 mod batches;
+#[cfg(feature = "pbr")]
+mod billboards;
+mod cutting;
+#[cfg(feature = "pbr")]
+mod cutting_3d;
 mod determinism;
 mod direct_motion;
 mod effects;
+mod emitters;
 mod files;
 mod hosts;
 mod layers;
+mod levels;
 mod memory;
 #[cfg(feature = "pbr")]
 mod meshes;
@@ -14,6 +21,7 @@ mod pictures;
 mod pinned;
 mod presets;
 mod rock_victims;
+mod saved_games;
 mod saving;
 mod scene;
 mod studio;

@@ -358,3 +358,19 @@ fn additive_pieces_add_their_light_and_cast_no_shadow() {
     assert!(shot[lower_part.clone()] == blank[lower_part]);
     assert_quiet();
 }
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn additive_pieces_show_on_a_clear_background() {
+    let mut studio = Studio::new((), BatchPlugin);
+    let white = studio.add(Image::default());
+    let look =
+        Look::images([white]).with_tint(LinearRgba::new(0.8, 0.2, 0., 0.5)).with_additive(true);
+    studio.app.insert_resource(ClearColor(Color::NONE)).trigger(ThrowChunks::at(
+        Vec3::ZERO,
+        Blastable::new(1).with_chunk_radius(20.).with_look(look),
+    ));
+    let middle = 4 * (studio::SIZE.x * (studio::SIZE.y + 1) / 2) as usize;
+    let expected = Srgba::from(LinearRgba::new(0.4, 0.1, 0., 0.4)).to_u8_array();
+    assert_eq!(difference(&studio.shoot()[middle..middle + 4], &expected), 0.);
+}

@@ -4,7 +4,7 @@
 //! result, and say which in the commit. The tests are built with `libm`, so that the hashes do
 //! not depend on the platform's trigonometry.
 
-use bevy::camera::RenderTargetInfo;
+use bevy::{camera::RenderTargetInfo, ecs::system::SystemParam, sprite::Anchor};
 
 use super::*;
 
@@ -38,6 +38,20 @@ fn motion(app: &mut App) -> Vec<u32> {
     assert!(rows.len() > 50, "only {} rocks and chunks", rows.len());
     rows.sort();
     rows.concat()
+}
+
+fn presences(app: &mut App) -> Vec<u32> {
+    let mut all: Vec<_> = app.placed::<RockPresence>().iter().map(|it| it.1.0.to_bits()).collect();
+    all.sort();
+    assert!(all.iter().any(|&bits| bits != 1_f32.to_bits()));
+    all
+}
+
+fn camera() -> Camera {
+    let mut camera = Camera::default();
+    camera.computed.target_info =
+        Some(RenderTargetInfo { physical_size: UVec2::splat(600), scale_factor: 1. });
+    camera
 }
 
 fn the_scripted_game(space: BlastSpace) -> Vec<u32> {
@@ -76,10 +90,7 @@ fn every_other_feature(space: BlastSpace) -> Vec<u32> {
     scene::add_effects_and_terrain(&mut app);
     scene::add_the_rest(&mut app);
 
-    let mut camera = Camera::default();
-    camera.computed.target_info =
-        Some(RenderTargetInfo { physical_size: UVec2::splat(600), scale_factor: 1. });
-    let eye = app.spawn((camera, Camera3d::default()));
+    let eye = app.spawn((camera(), Camera3d::default()));
     let around = Rockfield::from_density(3e-7).with_range(400.).with_any_direction(0.0..=150.0);
     for settings in [around.clone().with_persistent(true), around] {
         app.spawn((settings, RockfieldView::Camera(eye)));
@@ -91,27 +102,175 @@ fn every_other_feature(space: BlastSpace) -> Vec<u32> {
         pose.rotate_y(0.7);
         pose.translation += Vec3::new(30., 10., -60.);
         scene::play(&mut app, 25 * stage..25 * (stage + 1));
-        let presences = app.placed::<RockPresence>().into_iter().map(|(_, it)| it.0.to_bits());
-        let mut presences: Vec<_> = presences.collect();
-        presences.sort();
-        assert!(presences.iter().any(|&bits| bits != 1_f32.to_bits()));
-        [motion(&mut app), presences].concat()
+        [motion(&mut app), presences(&mut app)].concat()
     };
     let words = (0..8).flat_map(stage).collect();
     assert!(app.count::<With<RememberedRock>>() > 0 && app.count::<With<TerrainPath>>() > 0);
+    scene::assert_no_faults();
+    words
+}
+
+/// Belts with nothing around them, under each kind of camera, in a fixed step. It has the order in which
+/// the game hears of rocks, too.
+fn belts_under_cameras(space: BlastSpace) -> Vec<u32> {
+    let mut app = app_with(RockfieldPlugin::new(FixedUpdate));
+    app.insert_resource(RubbleRng::new(5)).init_resource::<Heard>();
+    app.add_observer(|add: On<Add, Rock>, rocks: Query<&Rock>, mut heard: ResMut<Heard>| {
+        heard.0.extend(rocks.get(add.entity).map(|rock| rock.variant));
+    });
+    app.add_observer(|left: On<RockLeft>, rocks: Query<&Rock>, mut heard: ResMut<Heard>| {
+        heard.0.extend(rocks.get(left.entity).map(|rock| !rock.variant));
+    });
+    let orthographic = Projection::Orthographic(OrthographicProjection::default_3d());
+    let (eye, density) = match space {
+        BlastSpace::YUp => (app.spawn((camera(), Camera3d::default())), 4e-6),
+        BlastSpace::Weightless3d => {
+            let tilted = Transform::from_rotation(Quat::from_rotation_x(-0.5));
+            (app.spawn((camera(), Camera3d::default(), orthographic, tilted)), 4e-6)
+        }
+        _ => (app.spawn((camera(), Camera2d)), 1e-3),
+    };
+    let belt = Rockfield::from_density(density)
+        .with_radius(4.0..=9.0)
+        .with_zones([Zone::ring(Vec3::ZERO, 150., 400.).with_edge(60.)])
+        .with_elsewhere(0.)
+        .with_wind(Vec3::X * 20.)
+        .with_parallax(if space == BlastSpace::SideView { 0.6 } else { 1. });
+    let persistent = app.spawn(belt.clone().with_persistent(true).with_seed(3));
+    let ordinary =
+        app.spawn(belt.with_prewarm(space != BlastSpace::Weightless2d).with_refill(true));
+
+    let stage = |stage: u32| {
+        let mut pose = app.edit::<Transform>(eye);
+        pose.translation += Vec3::new(40., -20., 0.);
+        if space != BlastSpace::Weightless3d {
+            pose.rotation = Quat::from_rotation_z(0.2 * stage as f32);
+        }
+        match stage {
+            1 => app.edit::<RockfieldState>(persistent).set_clock(3600.),
+            2 => _ = app.trigger(ClearRocks::new(ordinary)),
+            3 => app.edit::<Camera>(eye).is_active = false,
+            4 => app.edit::<Camera>(eye).is_active = true,
+            5 => app.edit::<Rockfield>(persistent).seed = Some(4),
+            6 => _ = app.trigger(RestartRockfield::new(ordinary)),
+            _ => {}
+        }
+        app.edit::<Rockfield>(persistent).wind.y += 5.;
+        [motion(app.frames(20)), presences(&mut app)].concat()
+    };
+    let mut words: Vec<_> = (0..8).flat_map(stage).collect();
+    words.append(&mut app.world_mut().resource_mut::<Heard>().0);
     assert_quiet();
     words
+}
+
+#[derive(Resource, Default)]
+struct Heard(Vec<u32>);
+
+/// A game's own terrain: all that is below a slope.
+#[derive(SystemParam)]
+struct Slope<'w>(Res<'w, BlastSettings>);
+
+impl Terrain for Slope<'_> {
+    fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<TerrainHit> {
+        let normal = Vec3::new(0.28, 0.96, 0.);
+        let [start, end] = [from, to].map(|point| point.dot(normal) - self.0.floor - radius);
+        (end < 0. && end < start).then(|| TerrainHit::new(start / (start - end), normal))
+    }
+}
+
+/// Chunks with a parent, on tiles that then go, and on a game's own terrain, with their landings in order.
+fn terrains_that_come_and_go(space: BlastSpace) -> Vec<u32> {
+    let play = |mut app: App| {
+        app.insert_resource(RubbleRng::new(6))
+            .insert_resource(BlastSettings::default().with_space(space).with_floor(-200.));
+        let mut tiles = TileTerrain::new(Vec2::ZERO, 40.);
+        (-40..40).for_each(|x| tiles.set(IVec2::new(x, -3), TerrainTile::Solid));
+        let parent = app.insert_resource(tiles).spawn(Transform::from_xyz(30., 10., 0.));
+        let chunks = Blastable::new(40).with_bounce(0.4, 0.6).with_lifetime(9.);
+        let chunks = chunks.clone().with_extra(chunks.with_drag(1.));
+        app.trigger(ThrowChunks::new(Vec3::Y * 50., chunks, default())).update();
+        for chunk in app.find::<With<Chunk>>() {
+            if app.get::<Chunk>(chunk).index.is_multiple_of(3) {
+                app.insert(chunk, ChildOf(parent));
+            }
+        }
+        let mut words = Vec::new();
+        for frame in 0..200 {
+            if frame == 120 {
+                app.world_mut().remove_resource::<TileTerrain>();
+            }
+            let mut landings = app.frames(1).world_mut().resource_mut::<Messages<ChunkLanded>>();
+            words.extend(landings.drain().map(|landed| landed.speed.to_bits()));
+            if frame % 40 == 39 {
+                words.extend(motion(&mut app));
+            }
+        }
+        words
+    };
+    let own = (GoblynBlastPlugin::default(), TerrainPlugin::<Slope>::default());
+    [play(app_with(GoblynBlastPlugin::default())), play(app_with(own))].concat()
+}
+
+/// What the looks make of rocks, cut pieces, shards, curves and fades.
+fn sprites(space: BlastSpace) -> Vec<u32> {
+    let mut app = app_with(scene::both());
+    app.init_resource::<Assets<Image>>()
+        .insert_resource(RubbleRng::new(7))
+        .insert_resource(BlastSettings::default().with_space(space));
+    let kinds = [RockKind::new(2.), RockKind::new(1.).with_look(Look::coins())];
+    let field = Rockfield::new(200).with_kinds(kinds);
+    let field = field.with_zones([Zone::disc(Vec3::X * 300., 150.).with_share(0.3)]);
+    let shards = Look::default().with_shards(true).with_victim_tint(false);
+    let puff = Look::smoke().with_size_over_life(EasingCurve::new(1., 3., EaseFunction::Linear));
+    let victim = Blastable::from_grid(default())
+        .with_lifetime(1.)
+        .with_fade(0.8)
+        .with_extra(Blastable::from_grid(default()).with_look(shards))
+        .with_extra(Blastable::new(2).with_lifetime(1.).with_look(puff));
+    let look = Look::default().with_tint(LinearRgba::rgb(1., 0.5, 0.25));
+    app.spawn((field, RockfieldView::Rect(scene::SCREEN), look, BlastableRocks, victim));
+    app.frames(2).trigger(Blast::new(Vec3::ZERO, 300.));
+    let stage = |_| {
+        let world = app.frames(15).world_mut();
+        let row = |(pose, sprite, anchor): (&Transform, &Sprite, &Anchor)| {
+            let cell = sprite.rect.unwrap();
+            let pairs =
+                [pose.translation.xy(), sprite.custom_size.unwrap(), anchor.0, cell.min, cell.max];
+            let numbers = pairs
+                .iter()
+                .flat_map(Vec2::to_array)
+                .chain(sprite.color.to_linear().to_f32_array());
+            numbers.map(f32::to_bits).collect::<Vec<_>>()
+        };
+        let mut rows: Vec<_> =
+            world.query::<(&Transform, &Sprite, &Anchor)>().iter(world).map(row).collect();
+        assert!(rows.len() > 40);
+        rows.sort();
+        rows.concat()
+    };
+    (0..3).flat_map(stage).collect()
 }
 
 /// `web/src/checks.rs` calls this in WebAssembly.
 #[cfg_attr(test, test)]
 pub fn every_scene_has_its_hash() {
-    let hashes = [the_scripted_game, a_crowd_of_victims, every_other_feature]
-        .map(|scene| SPACES.map(|space| format!("{:016x}", hash(scene(space)))).join(" "));
+    let hashes = [
+        the_scripted_game,
+        a_crowd_of_victims,
+        every_other_feature,
+        belts_under_cameras,
+        terrains_that_come_and_go,
+        sprites,
+    ]
+    .map(|scene| SPACES.map(|space| format!("{:016x}", hash(scene(space)))).join(" "));
     let pinned = [
         "2c367bb7b5a7a86b 655afd2dfe2cb189 4be44a73b477c0ca e1909cbbda0a6bd3 77b06c2c453f3816",
         "a78f50b56c188eb7 0d9daa4d5f913c66 9da4c9a3a6903573 4ba31cc8ec278047 e02f6dfac18ab10f",
-        "ffb1bce53788b9c1 56e00650c936d89f af76998a380ab2db 9550c2e8c6b3589d 9589bdced2b44543",
+        "3c461b6f155324c6 f962322caaffb6a3 20d54ddbfbd509d8 7e1dde61c77abcb3 ab8acba13504c1d2",
+        "c0a96d0d050caef7 d1908e084684c929 c1bf37ec1c02074f 53e04d857d95d250 bc3db049f043cfe0",
+        "10371565810e8cf5 47801c5c366d82fd fed015e7ca64be66 513c4cc58d643046 cf0d09a1ae7b3fda",
+        "6cc7e1a7090fdc6a a9def2926022f266 a2c1b34c1f3fbffd 5840a97c8c70ab22 a2c1b34c1f3fbffd",
     ];
     assert_eq!(hashes, pinned);
 }

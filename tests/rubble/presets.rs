@@ -299,6 +299,7 @@ fn the_demos_presets_are_valid() {
         let error = match name.rsplit('.').nth(1) {
             Some("rockfield") => Rockfield::from_ron(&text).err(),
             Some("blastable") => Blastable::from_ron(&text).err(),
+            Some("emitter") => ChunkEmitter::from_ron(&text).err(),
             Some("blast") => Blast::from_ron(&text).err(),
             Some("look") => Look::from_ron(&text).err(),
             _ => panic!("no plugin loads {name}"),
@@ -441,4 +442,48 @@ fn pooled_victims_catch_up_with_a_reload() {
     app.frames(10).world_mut().entity_mut(pooled).remove::<Pooled>();
     app.update();
     assert_eq!([disabled, pooled].map(|victim| app.get::<Blastable>(victim).chunks), [7, 7]);
+}
+
+/// Every later release must pass this with the fixtures as they are.
+#[test]
+fn the_third_formats_presets_read_the_same() {
+    let emit = ChunkEmitter::new;
+    let look = Look::default()
+        .with_inside(Color::srgb(1., 0.5, 0.25))
+        .with_tints([Color::srgb(1., 0., 0.), Color::srgb(1., 1., 0.)]);
+    let victim = Blastable::default()
+        .with_cut(12)
+        .with_weightless_drag(2.5)
+        .with_look(look)
+        .with_extra(Blastable::new(5).with_start_radius(10.).with_look(Look::confetti()))
+        .with_emitter(emit(EmitWhen::Moved(8.), Blastable::new(1).with_lifetime(0.5)))
+        .with_emitter(emit(EmitWhen::Lands, default()).with_inherit_velocity(0.25))
+        .with_emitter(emit(
+            EmitWhen::Expires,
+            Blastable::default().with_emitter(emit(EmitWhen::Every(0.5), default())),
+        ));
+    assert_reads(include_str!("../fixtures/v3/cut.blastable.ron"), victim);
+
+    let cone = Blast::default()
+        .with_speed(300.)
+        .with_launch(Launch::Cone { direction: Vec3::X, angle: 25. });
+    let jet =
+        emit(EmitWhen::Every(0.25), Blastable::new(3)).with_blast(cone).with_inherit_velocity(0.5);
+    assert_reads(
+        include_str!("../fixtures/v3/jet.emitter.ron"),
+        jet.with_duration(2.).with_enabled(false),
+    );
+    assert_reads(
+        include_str!("../fixtures/v3/spray.blast.ron"),
+        Blast::default().with_speed_spread(0.5),
+    );
+    for (text, art) in [
+        (
+            include_str!("../fixtures/v3/meshes.look.ron"),
+            r#"art: Meshes(["rock.glb#Mesh0/Primitive0"])"#,
+        ),
+        (include_str!("../fixtures/v3/stones.look.ron"), "art: Stones3d"),
+    ] {
+        assert!(Look::from_ron(text).unwrap().to_ron().contains(art));
+    }
 }

@@ -1,4 +1,4 @@
-//! Saved worlds.
+//! The simulation through a save and a load, and the released formats.
 
 use std::collections::{HashMap, HashSet};
 
@@ -43,10 +43,21 @@ impl LoadFromPath for NoAssets {
     }
 }
 
-fn load(text: &str) -> App {
+fn new_game() -> App {
     let mut app = app_with(scene::plugin);
     // So that no entity gets its old id back.
     app.world_mut().spawn_batch(vec![(); 1000]);
+    app
+}
+
+fn load_with_rubble_save(text: &str) -> App {
+    let mut app = new_game();
+    RubbleSave::default().load(app.world_mut(), text).unwrap();
+    app
+}
+
+fn load(text: &str) -> App {
+    let mut app = new_game();
     let registry = app.world().resource::<AppTypeRegistry>().clone();
     let reader =
         WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut NoAssets };
@@ -75,7 +86,7 @@ fn a_world_saved_in_mid_flight_continues_bit_for_bit() {
             scene::describe(app)
         });
         assert!(original.len() > 100 && original == loaded, "{space:?}");
-        assert_quiet();
+        scene::assert_no_faults();
     }
 }
 
@@ -87,17 +98,19 @@ fn a_world_with_terrain_and_every_sort_of_chunk_continues_bit_for_bit() {
         scene::add_effects_and_terrain(&mut original);
         scene::play(&mut original, 0..SAVED_AFTER);
         assert!(original.count::<(With<TerrainPath>, With<ChunkTraits>)>() > 0);
-        let mut loaded = load(&save(&mut original));
+        let mut by_bevy = load(&save(&mut original));
+        let text = RubbleSave::default().with_entities::<scene::Ship>().save(original.world_mut());
+        let mut loaded = load_with_rubble_save(&text.unwrap());
         let victims = |app: &mut App| {
             app.placed::<Chunk>().iter().map(|(_, it)| it.victim).collect::<HashSet<_>>().len()
         };
         assert_eq!(victims(&mut loaded), victims(&mut original));
-        let [original, loaded] = [&mut original, &mut loaded].map(|app| {
+        let [original, loaded, by_bevy] = [&mut original, &mut loaded, &mut by_bevy].map(|app| {
             scene::play(app, SAVED_AFTER..200);
             scene::describe(app)
         });
-        assert!(original.len() > 100 && original == loaded, "{space:?}");
-        assert_quiet();
+        assert!(original.len() > 100 && original == loaded && original == by_bevy, "{space:?}");
+        scene::assert_no_faults();
     }
 }
 
@@ -111,7 +124,11 @@ fn a_waiting_blast_keeps_its_owner_across_a_load() {
 
 /// Loads `fixture`, and checks that whatever it holds comes out again. A later release may add to it.
 fn open_whole(fixture: &str) -> App {
-    let mut app = load(fixture);
+    _ = check_whole(load(fixture), fixture);
+    check_whole(load_with_rubble_save(fixture), fixture)
+}
+
+fn check_whole(mut app: App, fixture: &str) -> App {
     // Loading gives entities new ids. The low half of an id is its index, inverted.
     let has_entity_id = |line: &str| {
         let numbers = line.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u64>);
@@ -134,7 +151,7 @@ fn the_first_releases_saved_world_opens_whole() {
     assert!(rocks > 0 && app.count::<With<Flight>>() > 0 && app.count::<With<Resting>>() > 0);
     assert!(app.frames(1).count::<With<Rock>>() > rocks / 2);
     scene::play(&mut app, SAVED_AFTER..120);
-    assert_quiet();
+    scene::assert_no_faults();
 }
 
 /// Every later release must pass this with the fixtures as they are.
@@ -160,6 +177,6 @@ fn the_second_formats_saved_worlds_open_whole() {
         let now_gone = destroyed(&mut app);
         assert!(gone.is_subset(&now_gone) && remembered.is_subset(&(&ids(&mut app) | &now_gone)));
         assert!(app.placed::<RockId>().iter().all(|(_, id)| !gone.contains(id)));
-        assert_quiet();
+        scene::assert_no_faults();
     }
 }

@@ -178,3 +178,10 @@ pub fn describe(app: &mut App) -> Vec<String> {
     lines.sort();
     lines
 }
+
+/// Asserts that nothing was logged but for the floors and depths, which the script sets in every space.
+#[track_caller]
+pub fn assert_no_faults() {
+    let is_idle = |line: &String| line.contains("`floor`") || line.contains("`depth` does nothing");
+    assert_eq!(logged().into_iter().find(|line| !is_idle(line)), None);
+}

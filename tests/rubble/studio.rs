@@ -48,6 +48,21 @@ impl Studio {
         Self::start(app)
     }
 
+    /// On a device with all that it can do, and not only what a browser has.
+    #[cfg(feature = "pbr")]
+    pub fn with_all_features() -> Self {
+        Self::with_all_features_and(())
+    }
+
+    /// The same, with more `plugins`.
+    #[cfg(feature = "pbr")]
+    pub fn with_all_features_and<M>(plugins: impl bevy::app::Plugins<M>) -> Self {
+        let (mut app, renderer) =
+            (new_app(), RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
+        app.add_plugins((both(), default_plugins(None).set(renderer))).add_plugins(plugins);
+        Self::start(app)
+    }
+
     fn start(mut app: App) -> Self {
         app.insert_resource(RubbleRng::new(1)).start();
         // The log is captured by thread, and batches are filled in this schedule.
@@ -60,6 +75,17 @@ impl Studio {
         app.frames(5);
         logged();
         Self { app, camera, target }
+    }
+
+    /// Swaps the camera for a 3D one at `pose`, with no tone mapping.
+    #[cfg(feature = "pbr")]
+    pub fn go_3d(&mut self, pose: Transform) {
+        use bevy::core_pipeline::tonemapping::Tonemapping;
+
+        self.app.world_mut().despawn(self.camera);
+        let target = RenderTarget::Image(self.target.clone().into());
+        self.camera = self.app.spawn((Camera3d::default(), Tonemapping::None, target, pose));
+        self.app.frames(5);
     }
 
     /// The very next frame. Time then stands still while the picture comes back.
@@ -76,6 +102,12 @@ impl Studio {
         });
         self.app.set_frame(1. / 60.);
         shot.unwrap()
+    }
+
+    /// The picture as it is, once any new pipelines have compiled.
+    pub fn shoot_still(&mut self) -> Vec<u8> {
+        self.app.set_frame(0.).frames(2);
+        self.shoot()
     }
 
     pub fn add<A: Asset>(&mut self, asset: A) -> Handle<A> {

@@ -13,6 +13,8 @@ export interface Demo {
   title: string;
   about: string;
   controls: Control[];
+  /** The features of the plugins that its source needs. */
+  features?: string[];
   isLarge?: boolean;
 }
 
@@ -23,6 +25,7 @@ const pause: Control = { keys: "Esc", does: "pause", touch: "Escape" };
 export const DEMOS: Demo[] = [
   {
     name: "goblyn_stomp",
+    features: ["batch", "presets"],
     title: "Goblyn Stomp",
     about: "Hold a street against a growing horde, with your boots and five mines.",
     controls: [
@@ -37,24 +40,10 @@ export const DEMOS: Demo[] = [
   },
   {
     name: "rockdodger",
+    features: ["batch", "presets"],
     title: "Rockdodger",
     about: "Fly right through a thickening field. Your exhaust pushes rocks.",
     controls: [start, arrows("thrust"), pause],
-    isLarge: true,
-  },
-  {
-    name: "playground",
-    title: "Playground",
-    about: "Tune both plugins with sliders. Download your presets, or share the address.",
-    controls: [
-      { keys: "Click", does: "blast" },
-      { keys: "Arrows", does: "pan" },
-      { keys: "Wheel", does: "zoom" },
-      { keys: "Q E", does: "rotate" },
-      { keys: "G", does: "gizmos", touch: "KeyG" },
-      { keys: "R", does: "restart", touch: "KeyR" },
-      { keys: "Enter", does: "download", touch: "Enter" },
-    ],
     isLarge: true,
   },
   {
@@ -65,39 +54,64 @@ export const DEMOS: Demo[] = [
   },
   {
     name: "blast",
+    features: ["presets"],
     title: "A blast",
     about: "A crowd becomes a fountain.",
     controls: [{ keys: "Click", does: "blast" }],
   },
   {
+    name: "break_anything",
+    features: ["batch", "presets", "text"],
+    title: "Break anything",
+    about: "Sprites, a word and a mesh break into their own pieces.",
+    controls: [{ keys: "Click", does: "blast" }],
+  },
+  {
+    name: "fireworks",
+    features: ["batch", "presets"],
+    title: "Fireworks",
+    about: "Rockets, trails and stars, from one preset.",
+    controls: [{ keys: "Click", does: "send one up" }],
+  },
+  {
     name: "side_view",
+    features: ["batch", "presets"],
     title: "Side view",
-    about: "Crates, coins and dust in a tile level.",
+    about: "Crates, coins, a lift and rain in a tile level.",
     controls: [{ keys: "Click", does: "lob a grenade" }],
   },
   {
     name: "belt",
+    features: ["batch", "presets"],
     title: "A belt",
-    about: "Rocks that stay put, and stay gone once you have shot them.",
+    about: "Rocks that orbit and split, and stay gone once you have shot them.",
     controls: [arrows("fly"), { keys: "Space", does: "fire", touch: "Space" }],
   },
   { name: "split_screen", title: "Split screen", about: "One field for two cameras.", controls: [] },
-  { name: "three_d", title: "Hills in 3D", about: "Meteors break crates, in metres.", controls: [] },
+  {
+    name: "three_d",
+    features: ["pbr", "presets"],
+    title: "Hills in 3D",
+    about: "Meteors break props, in metres.",
+    controls: [],
+  },
   {
     name: "asteroid_ring",
+    features: ["pbr", "presets"],
     title: "A planet's ring",
     about: "A chase camera in a 3D field.",
     controls: [arrows("steer")],
   },
   {
     name: "stress",
+    features: ["batch"],
     title: "Stress test",
     about: "How many rocks and chunks can this browser draw?",
     controls: [
       { keys: "Up", does: "double", touch: "ArrowUp" },
       { keys: "Down", does: "halve", touch: "ArrowDown" },
-      { keys: "B", does: "batching", touch: "KeyB" },
-      { keys: "C", does: "clear remains", touch: "KeyC" },
+      { keys: "Left", does: "batching", touch: "ArrowLeft" },
+      { keys: "Right", does: "clear remains", touch: "ArrowRight" },
     ],
   },
 ];

@@ -2,6 +2,8 @@
 
 import { DEMOS, type Demo } from "./demos";
 
+export const isTouchScreen = (): boolean => matchMedia("(pointer: coarse)").matches;
+
 export function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<HTMLElementTagNameMap[Tag]>,
@@ -20,7 +22,26 @@ export function byId(id: string): HTMLElement {
 
 export function controlsOf(demo: Demo): HTMLElement[] {
   if (demo.controls.length === 0) return [make("span", {}, "It runs by itself")];
-  return demo.controls.map(({ keys, does }) => make("span", {}, make("kbd", {}, keys), ` ${does}`));
+  const line = (control: string, does: string): HTMLElement => make("span", {}, make("kbd", {}, control), ` ${does}`);
+  if (!isTouchScreen()) return demo.controls.map(({ keys, does }) => line(keys, does));
+  // Buttons have their own labels.
+  const unlabelled = demo.controls.filter(({ touch }) => touch === undefined || touch === "stick");
+  return unlabelled.map(({ touch, does }) => line(touch ? "Stick" : "Tap", does));
+}
+
+/** A button that copies what `text` gives, and says whether it could. */
+export function copyButton(label: string, text: () => string): HTMLButtonElement {
+  const button = make("button", { type: "button" }, label);
+  button.onclick = async (): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(text());
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "The browser refused: select and copy";
+    }
+    setTimeout(() => (button.textContent = label), 2500);
+  };
+  return button;
 }
 
 /** Finds the demo that the address names, and fills in the header, whose link leads to `otherPage`. */

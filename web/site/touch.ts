@@ -1,7 +1,7 @@
 // Turns fingers into keys and a mouse, so that the demos need no code of their own for touch.
 
 import type { Control } from "./demos";
-import { byId, make } from "./elements";
+import { byId, isTouchScreen, make } from "./elements";
 
 /** How far the stick must lean along an axis to press its key, as a share of its radius. */
 const LEAN = 0.3;
@@ -19,7 +19,7 @@ export function addTouchControls(canvas: HTMLCanvasElement, controls: Control[])
   touchAsMouse(canvas);
 
   const show = (): void => document.body.classList.add("touched");
-  if (matchMedia("(pointer: coarse)").matches) show();
+  if (isTouchScreen()) show();
   addEventListener("touchstart", show, { once: true });
 }
 
@@ -61,13 +61,18 @@ function stick(setKey: SetKey): HTMLElement {
   });
 }
 
-/** The first finger on the canvas is the left mouse button. */
+/** The first finger on the canvas is the left mouse button, even while another holds the stick. */
 function touchAsMouse(canvas: HTMLCanvasElement): void {
+  let finger: number | undefined;
   const repeat = (type: string, buttons: number) => (event: PointerEvent): void => {
-    if (event.pointerType !== "touch" || !event.isPrimary) return;
-    const { clientX, clientY, pointerId } = event;
+    if (event.pointerType !== "touch") return;
+    if (type === "pointerdown") finger ??= event.pointerId;
+    if (event.pointerId !== finger) return;
+    if (type === "pointerup") finger = undefined;
+    // Without a view, the browser does not allow for the pixel density in the event's offset.
+    const place = { clientX: event.clientX, clientY: event.clientY, view: window };
     // Winit reads a move that names a button as a move with that button held.
-    canvas.dispatchEvent(new PointerEvent(type, { clientX, clientY, pointerId, pointerType: "mouse", button: 0, buttons }));
+    canvas.dispatchEvent(new PointerEvent(type, { ...place, pointerId: event.pointerId, pointerType: "mouse", button: 0, buttons }));
   };
   canvas.addEventListener("pointerdown", repeat("pointerdown", 1));
   canvas.addEventListener("pointermove", repeat("pointermove", 1));

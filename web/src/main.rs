@@ -1,8 +1,7 @@
-//! Every windowed example in one program, so that a visitor downloads Bevy once. The page picks one.
+//! The editor and every windowed example in one program, so that a visitor downloads Bevy once. The page picks one.
 
 mod checks;
-mod link;
-mod page;
+mod editor;
 
 #[path = "../../examples/asteroid_ring.rs"]
 mod asteroid_ring;
@@ -10,11 +9,12 @@ mod asteroid_ring;
 mod belt;
 #[path = "../../examples/blast.rs"]
 mod blast;
+#[path = "../../examples/break_anything.rs"]
+mod break_anything;
+#[path = "../../examples/fireworks.rs"]
+mod fireworks;
 #[path = "../../examples/goblyn_stomp/main.rs"]
 mod goblyn_stomp;
-#[allow(dead_code, reason = "its `main` is for the desktop")]
-#[path = "../../examples/playground/main.rs"]
-mod playground;
 #[path = "../../examples/rockdodger/main.rs"]
 mod rockdodger;
 #[path = "../../examples/rockfield.rs"]
@@ -34,11 +34,17 @@ fn main() {}
 
 /// Starts the example called `name`, and returns while it runs.
 #[wasm_bindgen(js_name = runDemo)]
-pub fn run_demo(name: &str) {
+pub fn run_demo(name: &str, is_touch_screen: bool) {
+    rubble_demo_shell::Controls::set(match is_touch_screen {
+        true => rubble_demo_shell::Controls::Touch,
+        false => rubble_demo_shell::Controls::KeysOnPage,
+    });
     let _ = match name {
         "asteroid_ring" => asteroid_ring::main(),
         "belt" => belt::main(),
         "blast" => blast::main(),
+        "break_anything" => break_anything::main(),
+        "fireworks" => fireworks::main(),
         "goblyn_stomp" => goblyn_stomp::main(),
         "rockdodger" => rockdodger::main(),
         "rockfield" => rockfield::main(),
@@ -46,7 +52,6 @@ pub fn run_demo(name: &str) {
         "split_screen" => split_screen::main(),
         "stress" => stress::main(),
         "three_d" => three_d::main(),
-        "playground" => playground::app(link::download).add_plugins(link::plugin).run(),
         other => panic!("`{other}` is in the site's list of demos, and not in this one"),
     };
 }

@@ -14,7 +14,8 @@ export const test = base.extend<{ log: string[] }>({
         if (line.type() === "error" || /ERROR|GL_INVALID|INVALID_/.test(line.text())) problems.push(line.text());
       });
       page.on("pageerror", (error) => problems.push(error.message));
-      page.on("requestfailed", (request) => problems.push(`${request.url()} failed`));
+      // Leaving a page aborts what it was still loading.
+      page.on("requestfailed", (it) => it.failure()?.errorText !== "net::ERR_ABORTED" && problems.push(`${it.url()} failed`));
       page.on("response", (it) => it.status() >= 400 && problems.push(`${it.url()} gave ${it.status()}`));
       await use(log);
       expect(problems).toEqual([]);
@@ -24,7 +25,7 @@ export const test = base.extend<{ log: string[] }>({
 });
 
 /** Whether the canvas has many colours, and more than a line of text on its background. */
-async function showsPicture(page: Page): Promise<boolean> {
+export async function showsPicture(page: Page): Promise<boolean> {
   const clip = await page.locator("canvas").boundingBox();
   if (!clip || (await page.locator("#status").isVisible())) return false;
   const { data } = PNG.sync.read(await page.screenshot({ clip, path: test.info().outputPath("canvas.png") }));
@@ -40,8 +41,8 @@ export async function expectPicture(page: Page): Promise<void> {
   await expect.poll(() => showsPicture(page), { message: "a picture" }).toBe(true);
 }
 
-export async function openDemo(page: Page, name: string, link = ""): Promise<void> {
-  await page.goto(`play.html?demo=${name}${link}`);
+export async function openDemo(page: Page, name: string): Promise<void> {
+  await page.goto(`play.html?demo=${name}`);
   await expectPicture(page);
 }
 
@@ -67,4 +68,17 @@ export async function fingersOf(page: Page) {
     await session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map((at, id) => ({ ...at, id })) });
     await frames(page, 3);
   };
+}
+
+export type Colour = (red: number, green: number, blue: number) => boolean;
+
+/** The share of the canvas, or of a `part` of the page, that has such a colour, and the middle of that, as shares of its width and height. */
+export async function find(page: Page, isWanted: Colour, part?: Record<"x" | "y" | "width" | "height", number>) {
+  const clip = part ?? (await page.locator("canvas").boundingBox()) ?? undefined;
+  const { data, width, height } = PNG.sync.read(await page.screenshot({ clip, scale: "css" }));
+  let [count, x, y] = [0, 0, 0];
+  for (let at = 0; at < width * height; at++) {
+    if (isWanted(data[4 * at], data[4 * at + 1], data[4 * at + 2])) [count, x, y] = [count + 1, x + (at % width), y + Math.floor(at / width)];
+  }
+  return { share: count / (width * height), across: x / count / width, down: y / count / height };
 }

@@ -22,7 +22,7 @@ use bevy_enoki::prelude as enoki;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
-use crate::{THINGS, median, scenes::*};
+use crate::{THINGS, effects, median, scenes::*};
 
 const FRAMES: usize = 21;
 
@@ -86,6 +86,23 @@ fn renderer(scene: &str) -> App {
 
 /// Sets up `scene`, as it would be after some minutes of play. Returns how many things it has.
 fn populate(app: &mut App, scene: &str, things: u32) -> u32 {
+    if scene.contains("effect") || scene.contains("explosions") {
+        return if scene.contains("enoki") {
+            effects::enoki_effect(app)
+        } else {
+            effects::effect(app, scene)
+        };
+    }
+    if scene.contains("horde") {
+        return effects::horde(app, if scene.contains("4 images") { 4 } else { 1 });
+    }
+    if scene.contains("3D chunks") {
+        return effects::stones(
+            app,
+            scene.contains("fade"),
+            if scene.contains("materials") { 500 } else { 1 },
+        );
+    }
     if scene.contains("3D") {
         return meshes(app, scene.contains("by hand"));
     }

@@ -1,10 +1,14 @@
 //! Measures the plugins side by side with plain Bevy and with particle libraries.
 //!
 //! `cargo run --release -p rubble_bench` prints each case beside its peer and its target. An argument
-//! (`steps`, `bulk`, `shapes` or `frames`) picks one table. `frames` needs Linux and a Vulkan driver.
+//! (`steps`, `bulk`, `shapes`, `cliffs`, `cutting`, `saving` or `frames`) picks one table. `frames` needs Linux and a Vulkan driver.
 
 mod bulk;
+mod cliffs;
+mod cutting;
+mod effects;
 mod frames;
+mod saving;
 mod scenes;
 mod shapes;
 mod steps;
@@ -53,7 +57,8 @@ const SHAPES: &[Row] = &[
     ("100 views", "one field", "at most 4"),
     ("a persistent field", "one field", "at most 2"),
     ("a persistent field with a zone", "one field with a zone", "none"),
-    ("one field with a zone", "one field", "none"),
+    ("a persistent field with a zone", "one field", "at most 4"),
+    ("one field with a zone", "one field", "at most 3"),
     ("a whole step of 40 persistent rocks", "a whole step of 40 rocks", "under 20,000 ns"),
     ("1,000 throws from one point", "1,000 throws apart", "at most 3"),
     ("small blasts and a huge one", "small blasts", "at most 3"),
@@ -61,10 +66,63 @@ const SHAPES: &[Row] = &[
     ("victims with one parent", "victims with none", "at most 2"),
 ];
 
+const SAVING: &[Row] = &[
+    ("save", "Bevy's save", "at most 1.5"),
+    ("load", "Bevy's load", "at most 1.5"),
+    ("bytes", "Bevy's bytes", "at most 1.5"),
+];
+
+const CLIFFS: &[Row] = &[
+    ("two tile edits far apart", "one tile edit", "at most 3"),
+    ("a magnet among resting chunks", "resting chunks alone", "at most 2 ns more"),
+    (
+        "a moving box beside resting chunks",
+        "a still box beside resting chunks",
+        "at most 2 ns more",
+    ),
+    ("chunks among 10,000 boxes", "chunks among tiles", "at most 2"),
+    ("rocks that orbit", "rocks that do not", "at most 2"),
+    ("a RockQuery's index, for each rock", "rocks that do not", "under 40 ns"),
+    ("a short cast", "rocks that do not", "under 1,000 ns"),
+    ("a thin 3D belt", "as many 3D rocks all round", "at most 10"),
+    ("200 small zones", "two small zones", "at most 5"),
+    ("a belt in a view 20 times as wide", "a belt", "at most 3"),
+    ("shards of 105 pictures in turn", "shards of 90 pictures in turn", "at most 3"),
+    ("a first cut of 1,000 pixels", "shards of 90 pictures in turn", "at most 3"),
+    ("chunks too large for a tunnel", "chunks that fit a tunnel", "at most 3"),
+    ("chunks at 1e9 units/s", "chunks that fit a tunnel", "under 1,000,000 ns"),
+    ("250,000 blasts on 10,000 victims", "250,000 blasts on one victim", "at most 3"),
+];
+
+const CUTTING: &[Row] = &[
+    ("16 pieces from 10,000 triangles", "16 pieces from 1,000 triangles", "under 40,000,000 ns"),
+    ("16 pieces from 100,000 triangles", "16 pieces from 10,000 triangles", "under 300,000,000 ns"),
+    ("a mesh of art that is cut already", "a plain stone", "at most 2"),
+    ("a skinned model of 7,000 triangles", "16 pieces from 10,000 triangles", "under 5,000,000 ns"),
+];
+
 /// `frames.rs` builds each scene from the words in its name.
 const FRAMES: &[Row] = &[
     ("direct rocks", "bevy_enoki", "at most 2"),
     ("direct chunks", "bevy_enoki", "at most 2"),
+    ("direct effect", "bevy_enoki's effect", "at most 2.5"),
+    ("direct explosions", "bevy_enoki's effect", "at most 2.5"),
+    ("direct 3D effect", "direct effect", "at most 1.3"),
+    ("direct sorted 3D effect", "direct sorted effect", "at most 2"),
+    ("direct effect of 1,000 emitters", "direct effect of small throws", "at most 1.2"),
+    ("effect", "bevy_enoki's effect", "none"),
+    ("20,000 chunks in a horde", "20,000 sprite chunks in a horde", "at most 1"),
+    (
+        "20,000 chunks of 4 images in a horde",
+        "20,000 sprite chunks of 4 images in a horde",
+        "at most 1",
+    ),
+    ("5,000 3D chunks that fade", "5,000 3D chunks", "at most 3"),
+    (
+        "5,000 3D chunks that fade, with 500 materials",
+        "5,000 3D chunks, with 500 materials",
+        "at most 3",
+    ),
     ("rocks", "bevy_enoki", "at most 4"),
     ("chunks", "bevy_enoki", "at most 4"),
     ("resting chunks", "bevy_enoki", "at most 1"),
@@ -86,11 +144,20 @@ fn main() {
         ["--part", "threads"] => steps::two_threads(),
         ["--part", "bulk"] => bulk::measure(),
         ["--part", "shapes"] => shapes::measure(),
+        ["--part", "saving"] => saving::measure(),
+        ["--part", "cliffs"] => cliffs::measure(),
+        ["--part", "cutting"] => cutting::measure(),
         ["--part", scene] => frames::measure(scene),
-        [] => ["steps", "bulk", "shapes", "frames"].into_iter().for_each(table),
-        [name @ ("steps" | "bulk" | "shapes" | "frames")] => table(name),
+        [] => ["steps", "bulk", "shapes", "cliffs", "cutting", "saving", "frames"]
+            .into_iter()
+            .for_each(table),
+        [name @ ("steps" | "bulk" | "shapes" | "cliffs" | "cutting" | "saving" | "frames")] => {
+            table(name)
+        }
         _ => {
-            eprintln!("usage: rubble_bench [steps | bulk | shapes | frames]");
+            eprintln!(
+                "usage: rubble_bench [steps | bulk | shapes | cliffs | cutting | saving | frames]"
+            );
             std::process::exit(2);
         }
     }
@@ -101,6 +168,9 @@ fn table(name: &str) {
         "steps" => (STEPS, vec!["steps", "threads"], 1),
         "bulk" => (BULK, vec!["bulk"], 1),
         "shapes" => (SHAPES, vec!["shapes"], 1),
+        "cliffs" => (CLIFFS, vec!["cliffs"], 1),
+        "cutting" => (CUTTING, vec!["cutting"], 1),
+        "saving" => (SAVING, vec!["saving"], 1),
         // Scenes cannot share a process, so their processes take turns.
         _ => (FRAMES, FRAMES.iter().flat_map(|row| [row.0, row.1]).collect(), 5),
     };

@@ -5,29 +5,28 @@
 
 mod budget;
 mod flight;
+mod hull;
 mod launch;
 mod lifetime;
-mod path;
+mod nearest;
 mod reach;
+mod rest;
+mod shortlist;
 mod space;
-mod terrain;
-mod tile;
 
 pub(crate) use {
     budget::{Want, kept_cells, share_budget},
-    flight::{Body, Forces, Impact},
-    launch::{LaunchLaw, default_chunk_radius, outward_direction, start_velocity},
+    flight::{Body, Drag, Forces, Impact, SHORTEST_HOP},
+    hull::comes_within,
+    launch::{
+        LaunchLaw, default_chunk_radius, outward_direction, random_within, shortened,
+        start_velocity,
+    },
     lifetime::{NEVER, default_lifetime, share_left},
-    path::{Course, Path, Progress},
-    reach::{Reach, Sphere},
+    nearest::Nearest,
+    reach::Reach,
+    rest::{Sides, has_heading, lying},
+    shortlist::Shortlist,
     space::depth_at,
-    terrain::{Both, is_behind_wall},
-    tile::Outline,
 };
-pub use {
-    flight::Bounce,
-    launch::Launch,
-    space::BlastSpace,
-    terrain::{Terrain, TerrainChange, TerrainHit},
-    tile::TerrainTile,
-};
+pub use {flight::Bounce, launch::Launch, space::BlastSpace};

@@ -1,30 +1,47 @@
 #![doc = include_str!("../README.md")]
 
+mod cutting;
 mod debug;
+mod emitters;
 mod law;
 #[cfg(feature = "sprites")]
 mod looks;
+mod magnets;
 mod model;
 #[cfg(feature = "presets")]
 mod presets;
+mod rocks;
 mod step;
+mod terrain;
 
 use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::{add_core, entities::register_replaced_on_load};
+use bevy_rubble_core::internal::{
+    add_core,
+    state::{ListState, Register},
+};
 
-pub use bevy_rubble_core::{DirectMotionPlugin, InvalidSetting, RubbleRng, ShiftOrigin, Span};
+pub use bevy_rubble_core::{
+    DirectMotionPlugin, InvalidSetting, RubbleRng, ShiftOrigin, Span, StateRole, StateType,
+    StateVisitor, VisitState,
+};
+#[cfg(feature = "saving")]
+pub use bevy_rubble_core::{RubbleSave, SaveError};
 #[cfg(feature = "gizmos")]
 pub use debug::gizmos::{BlastGizmos, BlastGizmosPlugin};
+#[cfg(feature = "avian2d")]
+pub use terrain::Avian2dTerrainPlugin;
+#[cfg(feature = "avian3d")]
+pub use terrain::Avian3dTerrainPlugin;
 #[cfg(feature = "batch")]
 pub use {bevy_rubble_core::BatchPlugin, looks::remains::Remains};
 #[cfg(feature = "pbr")]
-pub use {bevy_rubble_core::Look3d, looks::models::ChunkLooks3d};
+pub use {bevy_rubble_core::Look3d, looks::settings::ChunkLooks3d};
 #[cfg(feature = "sprites")]
 pub use {
-    bevy_rubble_core::{Flipbook, Look, LookSystems, Piece},
+    bevy_rubble_core::{DrawnFor, Flipbook, Look, LookSystems, Piece},
     looks::settings::ChunkLooks,
 };
 #[cfg(feature = "presets")]
@@ -34,36 +51,50 @@ pub use {
 };
 pub use {
     debug::diagnostics::BlastDiagnosticsPlugin,
-    law::{BlastSpace, Bounce, Launch, Terrain, TerrainChange, TerrainHit, TerrainTile},
+    emitters::{ChunkEmitter, EmitWhen},
+    law::{BlastSpace, Bounce, Launch},
+    magnets::{ChunkCollected, ChunkMagnet},
     model::{
-        Blast, BlastHit, BlastSettings, BlastState, Blastable, BlastableRocks, Chunk, ChunkExpired,
-        ChunkGrid, ChunkLanded, ChunkTraits, ClearChunks, CutFrom, Flight, HeightTerrain, Resting,
-        Shatter, Shattered, ShatteredRock, TerrainPath, ThrowChunks, TileTerrain, VictimFloor,
-        VictimVelocity,
+        Blast, BlastHit, BlastSettings, BlastState, Blastable, Chunk, ChunkExpired, ChunkGrid,
+        ChunkLanded, ChunkShape, ChunkTraits, ClearChunks, CutFrom, Flight, PushChunk, Resting,
+        Shatter, Shattered, ThrowChunks, VictimFloor, VictimVelocity,
     },
-    step::{BlastStepSystems, BlastSystems, TerrainPlugin},
+    rocks::{BlastableRocks, RocksHitTerrain, ShatteredRock},
+    step::{BlastStepSystems, BlastSystems},
+    terrain::{
+        HeightTerrain, Terrain, TerrainBox, TerrainChange, TerrainHit, TerrainPath, TerrainPlugin,
+        TerrainTile, TileTerrain,
+    },
 };
 
 /// What most games need.
 pub mod prelude {
+    #[cfg(feature = "avian2d")]
+    pub use crate::Avian2dTerrainPlugin;
+    #[cfg(feature = "avian3d")]
+    pub use crate::Avian3dTerrainPlugin;
     #[cfg(feature = "batch")]
     pub use crate::{BatchPlugin, Remains};
     pub use crate::{
         Blast, BlastDiagnosticsPlugin, BlastHit, BlastSettings, BlastSpace, BlastState,
-        BlastStepSystems, BlastSystems, Blastable, BlastableRocks, Chunk, ChunkExpired, ChunkGrid,
-        ChunkLanded, ChunkTraits, ClearChunks, CutFrom, DirectMotionPlugin, Flight,
-        GoblynBlastPlugin, HeightTerrain, Launch, Resting, RubbleRng, Shatter, Shattered,
-        ShatteredRock, ShiftOrigin, Terrain, TerrainChange, TerrainHit, TerrainPath, TerrainPlugin,
-        TerrainTile, ThrowChunks, TileTerrain, VictimFloor, VictimVelocity,
+        BlastStepSystems, BlastSystems, Blastable, BlastableRocks, Chunk, ChunkCollected,
+        ChunkEmitter, ChunkExpired, ChunkGrid, ChunkLanded, ChunkMagnet, ChunkShape, ChunkTraits,
+        ClearChunks, CutFrom, DirectMotionPlugin, EmitWhen, Flight, GoblynBlastPlugin,
+        HeightTerrain, Launch, PushChunk, Resting, RocksHitTerrain, RubbleRng, Shatter, Shattered,
+        ShatteredRock, ShiftOrigin, StateRole, StateType, StateVisitor, Terrain, TerrainBox,
+        TerrainChange, TerrainHit, TerrainPath, TerrainPlugin, TerrainTile, ThrowChunks,
+        TileTerrain, VictimFloor, VictimVelocity, VisitState,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{BlastGizmos, BlastGizmosPlugin};
     #[cfg(feature = "presets")]
     pub use crate::{BlastPresetPlugin, Preset, PresetFile};
     #[cfg(feature = "sprites")]
-    pub use crate::{ChunkLooks, Flipbook, Look, Piece};
+    pub use crate::{ChunkLooks, DrawnFor, Flipbook, Look, LookSystems, Piece};
     #[cfg(feature = "pbr")]
     pub use crate::{ChunkLooks3d, Look3d};
+    #[cfg(feature = "saving")]
+    pub use crate::{RubbleSave, SaveError};
 }
 
 /// Turns what a [`Blast`] hits into chunks, and flies them. By default it runs in `PostUpdate`,
@@ -100,26 +131,44 @@ impl Default for GoblynBlastPlugin {
 impl Plugin for GoblynBlastPlugin {
     fn build(&self, app: &mut App) {
         add_core(app);
-        app.register_type::<BlastSettings>()
-            .register_type::<BlastableRocks>()
-            .register_type::<ShatteredRock>()
-            .register_type::<ChunkTraits>()
-            .register_type::<TerrainPath>()
-            .register_type::<VictimVelocity>()
-            .register_type::<VictimFloor>()
-            .register_type::<CutFrom>()
-            .register_type::<Chunk>()
-            .register_type::<Flight>()
-            .register_type::<Resting>()
-            .init_resource::<BlastSettings>()
+        Self::list_state(&mut Register(app));
+        app.init_resource::<BlastSettings>()
             .init_resource::<BlastState>()
             .add_message::<ChunkLanded>();
-        register_replaced_on_load::<BlastState>(app);
-        register_replaced_on_load::<Blastable>(app);
-        register_replaced_on_load::<TileTerrain>(app);
-        register_replaced_on_load::<HeightTerrain>(app);
-        step::add_systems(app, self.schedule);
+        step::plugin(app, self.schedule);
+        terrain::plugin(app, self.schedule);
+        cutting::plugin(app, self.schedule);
+        emitters::plugin(app, self.schedule);
+        magnets::plugin(app, self.schedule);
+        rocks::plugin(app, self.schedule);
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);
+    }
+}
+
+impl ListState for GoblynBlastPlugin {
+    fn list_state(visitor: &mut impl StateVisitor) {
+        use StateRole::{Marker, Simulation};
+
+        visitor.resource::<BlastSettings>(Simulation);
+        visitor.resource::<BlastState>(Simulation);
+        visitor.component::<Blastable>(Marker);
+        visitor.component::<VictimVelocity>(Simulation);
+        visitor.component::<VictimFloor>(Simulation);
+        visitor.component::<CutFrom>(Simulation);
+        visitor.component::<Chunk>(Marker);
+        visitor.component::<ChunkTraits>(Simulation);
+        visitor.component::<Flight>(Simulation);
+        visitor.component::<Resting>(Simulation);
+        visitor.component::<ChunkShape>(Simulation);
+        cutting::list_state(visitor);
+        emitters::list_state(visitor);
+        magnets::list_state(visitor);
+        rocks::list_state(visitor);
+        terrain::list_state(visitor);
+        #[cfg(feature = "sprites")]
+        looks::list_state(visitor);
+        #[cfg(feature = "presets")]
+        visitor.component::<Preset<Blastable>>(StateRole::Art);
     }
 }

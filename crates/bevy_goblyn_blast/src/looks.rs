@@ -1,31 +1,59 @@
-//! How chunks are drawn. Looks read the simulation and observe its events; it never calls them.
+//! How chunks are drawn. Looks read the simulation, which asks them for nothing but a victim's appearance.
 
-#[cfg(feature = "pbr")]
-pub(crate) mod models;
-mod pieces;
+pub(crate) mod appearance;
+pub(crate) mod cache;
+mod chunks;
+mod cut;
+pub(crate) mod pixels;
 #[cfg(feature = "batch")]
 pub(crate) mod remains;
 pub(crate) mod settings;
 mod shadows;
+mod shards;
+#[cfg(feature = "batch")]
+mod stamps;
+#[cfg(feature = "pbr")]
+pub(crate) mod substance;
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::looks::{LookStep, unbatch_kept};
+use bevy_rubble_core::{
+    StateRole::Art,
+    StateVisitor,
+    internal::{
+        looks::{LookClock, LookStep, draw},
+        state::register_shared,
+    },
+};
 
-use crate::model::Chunk;
+use crate::model::{AppearanceReader, BlastState, Chunk, ChunkArt};
 
 pub(crate) fn plugin(app: &mut App) {
-    let pieces = (pieces::update_pieces, pieces::add_pieces, pieces::fade, unbatch_kept::<Chunk>);
+    let pieces = (shards::forget_changed_art, cut::paint_ahead, draw::<Chunk>(), set_clock);
     let shadows =
         (shadows::set_style, shadows::place_sprite_shadows, shadows::place_batched_shadows);
-    let systems = (pieces.chain_ignore_deferred(), shadows.chain_ignore_deferred()).chain();
+    register_shared::<appearance::Appearance>(app);
     app.init_resource::<settings::ChunkLooks>()
-        .add_observer(pieces::inherit_from_victims)
-        .add_systems(PostUpdate, systems.in_set(LookStep::Chunks));
+        .init_resource::<shards::ShardCache>()
+        .insert_resource(AppearanceReader(appearance::appearance_of))
+        .add_systems(
+            PostUpdate,
+            (
+                pieces.chain_ignore_deferred().in_set(LookStep::Chunks),
+                shadows.chain_ignore_deferred().in_set(LookStep::Follow),
+            ),
+        );
     #[cfg(feature = "batch")]
     app.add_plugins(remains::plugin);
+}
+
+pub(crate) fn list_state(visitor: &mut impl StateVisitor) {
+    visitor.component::<ChunkArt>(Art);
+    visitor.resource::<settings::ChunkLooks>(Art);
     #[cfg(feature = "pbr")]
-    app.add_observer(models::inherit_materials).add_systems(
-        PostUpdate,
-        models::systems().after(shadows::place_batched_shadows).in_set(LookStep::Chunks),
-    );
+    visitor.resource::<settings::ChunkLooks3d>(Art);
+}
+
+/// After the driver, so that a chunk which the game has kept stays as it was last shown.
+fn set_clock(state: Res<BlastState>, mut clock: ResMut<LookClock>) {
+    clock.set_if_neq(LookClock(state.clock));
 }

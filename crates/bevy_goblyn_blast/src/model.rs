@@ -9,34 +9,33 @@ mod checks;
 mod components;
 mod events;
 mod grid;
-mod heights;
 mod index;
+mod pieces;
 mod requests;
 mod settings;
 mod shattering;
 mod state;
-mod tiles;
 mod traits;
 mod victims;
 
 pub use {
     blast::Blast,
     blastable::Blastable,
-    components::{Chunk, Flight, Resting, TerrainPath},
+    components::{Chunk, Flight, Resting},
     events::{BlastHit, ChunkExpired, ChunkLanded, Shattered},
     grid::{ChunkGrid, CutFrom},
-    heights::HeightTerrain,
-    requests::{ClearChunks, Shatter, ThrowChunks},
+    pieces::ChunkShape,
+    requests::{ClearChunks, PushChunk, Shatter, ThrowChunks},
     settings::BlastSettings,
     state::BlastState,
-    tiles::TileTerrain,
     traits::ChunkTraits,
-    victims::{BlastableRocks, ShatteredRock, VictimFloor, VictimVelocity},
+    victims::{VictimFloor, VictimVelocity},
 };
 pub(crate) use {
-    burst::{Burst, PackedBurst},
-    events::{Launched, Retiring},
+    burst::{AppearanceReader, Burst, PackedBurst},
+    components::ChunkArt,
+    events::Retiring,
     index::ChunkIndex,
+    pieces::{ArtCutter, CutPiece},
     shattering::Shattering,
-    victims::Victim,
 };

@@ -5,13 +5,17 @@ use std::sync::LazyLock;
 use bevy::prelude::*;
 use bevy_rubble_core::PresetFile;
 use bevy_rubble_core::internal::{
+    add_core,
     checks::Checked,
     presets::{Settings, assets_ready, follow_presets, load_presets},
 };
 
-use crate::model::{Blast, Blastable};
+use crate::{
+    emitters::ChunkEmitter,
+    model::{Blast, Blastable},
+};
 
-/// Loads [`Blastable`]s from `*.blastable.ron` assets, for use with [`Preset`](crate::Preset), and
+/// Loads [`Blastable`]s from `*.blastable.ron` assets and [`ChunkEmitter`]s from `*.emitter.ron`, for use with [`Preset`](crate::Preset), and
 /// [`Blast`]s from `*.blast.ron`, to take from `Assets<Blast>`. Looks load from `*.look.ron`. Add it after `DefaultPlugins`.
 ///
 /// ```
@@ -28,9 +32,12 @@ pub struct BlastPresetPlugin;
 impl Plugin for BlastPresetPlugin {
     fn build(&self, app: &mut App) {
         if assets_ready(app, "BlastPresetPlugin") {
+            add_core(app);
             load_presets::<Blast>(app);
             load_presets::<Blastable>(app);
             follow_presets::<Blastable>(app);
+            load_presets::<ChunkEmitter>(app);
+            follow_presets::<ChunkEmitter>(app);
         }
     }
 }
@@ -40,6 +47,7 @@ impl Settings for Blast {
     const EXAMPLE: &'static str = "(
         radius: 200,
         speed: 600,
+        speed_spread: 0.5,
         angle_scale: 2.5,
         min_angle: 10,
         mask: 0b110,
@@ -56,9 +64,9 @@ impl Settings for Blast {
     }
 }
 
-impl Settings for Blastable {
-    const EXTENSION: &'static str = "blastable.ron";
-    const EXAMPLE: &'static str = r##"(
+macro_rules! blastable_example {
+    () => {
+        r##"(
         chunks: 4,
         radius: 16,
         groups: 0b110,
@@ -68,22 +76,35 @@ impl Settings for Blastable {
         jitter: 120,
         bounce: (vertical: 0.4, ground: 0.7),
         height: 20,
+        start_radius: 10,
         spin: (min: -8, max: 8),
         lifetime: 5,
         shrink: 0.5,
         fade: 0.5,
         chunk_radius: 6,
+        cut: 12,
         grid: (columns: 3, rows: 3, size: (48, 48), anchor: (0, -0.5)),
         outward_speed: (min: 80, max: 200),
         drag: 2.5,
+        weightless_drag: 2.5,
         gravity_scale: -0.1,
         lifetime_spread: 0.5,
         size_spread: 0.5,
         face_velocity: true,
         priority: 1,
         extras: [(chunks: 5, kind: 1)],
+        emits: [
+            (when: Every(0.1), throws: (chunks: 1), duration: 2),
+            (when: Moved(8), blast: (speed: 300, launch: Cone(direction: (1, 0), angle: 25)), inherit_velocity: 0.5),
+        ],
         look: (art: Atlas(image: "fire.png", columns: 4, rows: 2), tint: "#ffaa33", size_over_life: [1, 0]),
-    )"##;
+    )"##
+    };
+}
+
+impl Settings for Blastable {
+    const EXTENSION: &'static str = "blastable.ron";
+    const EXAMPLE: &'static str = blastable_example!();
 
     fn check(&self) -> Checked {
         self.validate()
@@ -91,16 +112,48 @@ impl Settings for Blastable {
 
     #[cfg(feature = "sprites")]
     fn looks(&self) -> impl Iterator<Item = &bevy_rubble_core::Look> {
-        self.sorts().filter_map(Self::look)
+        let (mut all, mut next) = (Vec::new(), vec![self]);
+        while let Some(throws) = next.pop() {
+            all.extend(throws.emissions().filter_map(Self::look));
+            next.extend(throws.emissions().flat_map(|it| &it.emits).map(|it| &it.throws));
+        }
+        all.into_iter()
+    }
+}
+
+impl Settings for ChunkEmitter {
+    const EXTENSION: &'static str = "emitter.ron";
+    const EXAMPLE: &'static str = concat!(
+        "(
+        when: Every(0.1),
+        when: Moved(8),
+        when: Lands,
+        when: Expires,
+        blast: (speed: 300, launch: Fountain, launch: Radial, launch: Cone(direction: (1, 0), angle: 25)),
+        inherit_velocity: 0.5,
+        duration: 2,
+        enabled: false,
+        throws: ",
+        blastable_example!(),
+        ")"
+    );
+
+    fn check(&self) -> Checked {
+        self.validate()
+    }
+
+    #[cfg(feature = "sprites")]
+    fn looks(&self) -> impl Iterator<Item = &bevy_rubble_core::Look> {
+        self.throws.looks()
     }
 }
 
 /// Reads a file of the crate's `presets` folder, once.
 macro_rules! ready {
-    ($name:literal) => {{
-        const TEXT: &str = include_str!(concat!("../presets/", $name, ".blastable.ron"));
-        static READ: LazyLock<Blastable> =
-            LazyLock::new(|| Blastable::from_ron(TEXT).expect("a test reads each"));
+    ($type:ty, $name:literal) => {{
+        const TEXT: &str = include_str!(concat!("../presets/", $name, ".ron"));
+        static READ: LazyLock<$type> =
+            LazyLock::new(|| <$type>::from_ron(TEXT).expect("a test reads each"));
         READ.clone()
     }};
 }
@@ -111,26 +164,50 @@ macro_rules! ready {
 impl Blastable {
     /// A flash, a fireball about 200 units across, sparks and smoke. Its fire is additive.
     pub fn explosion() -> Self {
-        ready!("explosion")
+        ready!(Blastable, "explosion.blastable")
     }
 
     /// Hot sparks that arc, bounce and cool. They are additive.
     pub fn sparks() -> Self {
-        ready!("sparks")
+        ready!(Blastable, "sparks.blastable")
     }
 
     /// Grey puffs that spread, rise and thin out.
     pub fn smoke() -> Self {
-        ready!("smoke")
+        ready!(Blastable, "smoke.blastable")
     }
 
     /// Drops of water, and a little spray.
     pub fn splash() -> Self {
-        ready!("splash")
+        ready!(Blastable, "splash.blastable")
     }
 
-    /// Six coins of kind 1 and priority 1, which bounce and stay.
+    /// A rocket that climbs about 450 units on a trail of sparks, and bursts into glittering stars. They are additive.
+    pub fn firework() -> Self {
+        ready!(Blastable, "firework.blastable")
+    }
+
+    /// A pop of coloured paper, which flutters down and drifts in the wind.
+    pub fn confetti() -> Self {
+        ready!(Blastable, "confetti.blastable")
+    }
+
+    /// Six coins of priority 1, which bounce and stay; with no gravity, they slow down and stay. Their `kind` is 1, so change
+    /// that if your game has a kind 1 of its own.
     pub fn coins() -> Self {
-        ready!("coins")
+        ready!(Blastable, "coins.blastable")
+    }
+}
+
+/// Ready effects that go on, in pixels. Insert one on any entity.
+impl ChunkEmitter {
+    /// Flames about 100 units tall, with embers and smoke. They are additive, and lean in the wind.
+    pub fn campfire() -> Self {
+        ready!(ChunkEmitter, "campfire.emitter")
+    }
+
+    /// An even trail of grey puffs, behind whatever moves.
+    pub fn smoke_trail() -> Self {
+        ready!(ChunkEmitter, "smoke_trail.emitter")
     }
 }

@@ -8,24 +8,15 @@ mod crowd;
 mod edge;
 mod flow;
 mod kinds;
-mod sheets;
-mod sight;
 mod velocities;
 mod views;
-mod zones;
 
+pub use kinds::RockKind;
 pub(crate) use {
     bounds::{ART_REACH, Bounds, Region, View},
-    crowd::Crowd,
+    crowd::{Crowd, TRIES, neighbours},
     flow::{Arrival, Flow, Gates},
     kinds::Sizes,
-    sheets::{Seat, Sheets, SpacedCells, Window, rank_of},
-    sight::Sight,
     velocities::Velocities,
-    views::{count_measure, follow_views, lag_margin},
-    zones::{Shares, next_presence},
-};
-pub use {
-    kinds::RockKind,
-    zones::{Zone, ZoneShape},
+    views::{count_measure, follow_views, is_absurd, lag_margin},
 };

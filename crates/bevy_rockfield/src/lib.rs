@@ -5,23 +5,36 @@ mod law;
 #[cfg(feature = "sprites")]
 mod looks;
 mod model;
+mod orbit;
+mod persistent;
+mod perspective;
 #[cfg(feature = "presets")]
 mod presets;
+mod query;
 mod step;
+mod zones;
 
 use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::{add_core, entities::register_replaced_on_load};
+use bevy_rubble_core::internal::{
+    add_core,
+    state::{ListState, Register},
+};
 
 #[cfg(feature = "batch")]
 pub use bevy_rubble_core::BatchPlugin;
+pub use bevy_rubble_core::{
+    DirectMotionPlugin, InvalidSetting, Prefer3dCamera, RubbleRng, ShiftOrigin, Span, StateRole,
+    StateType, StateVisitor, VisitState,
+};
 #[cfg(feature = "pbr")]
-pub use bevy_rubble_core::Look3d;
-pub use bevy_rubble_core::{DirectMotionPlugin, InvalidSetting, RubbleRng, ShiftOrigin, Span};
+pub use bevy_rubble_core::{DrawnFor, Look3d};
 #[cfg(feature = "sprites")]
 pub use bevy_rubble_core::{Flipbook, Look, LookSystems, Piece};
+#[cfg(feature = "saving")]
+pub use bevy_rubble_core::{RubbleSave, SaveError};
 #[cfg(feature = "gizmos")]
 pub use debug::gizmos::{RockfieldGizmos, RockfieldGizmosPlugin};
 #[cfg(feature = "presets")]
@@ -31,32 +44,39 @@ pub use {
 };
 pub use {
     debug::diagnostics::RockfieldDiagnosticsPlugin,
-    law::{RockKind, Zone, ZoneShape},
+    law::RockKind,
     model::{
-        ClearRocks, DestroyRock, Drift, RememberedRock, RestartRockfield, Rock, RockId, RockLeft,
-        RockPresence, RockTrack, RockVelocity, Rockfield, RockfieldState, RockfieldView,
+        ClearRocks, Drift, RememberedRock, RestartRockfield, Rock, RockLeft, RockPresence,
+        RockVelocity, Rockfield, RockfieldState, RockfieldView,
     },
+    orbit::Orbit,
+    persistent::{DestroyRock, RockId, RockTrack},
+    query::{FieldRockQuery, RockHit, RockQuery, SplitRock},
     step::{RockfieldStepSystems, RockfieldSystems},
+    zones::{Zone, ZoneShape},
 };
 
 /// What most games need.
 pub mod prelude {
     #[cfg(feature = "batch")]
     pub use crate::BatchPlugin;
-    #[cfg(feature = "pbr")]
-    pub use crate::Look3d;
     pub use crate::{
-        ClearRocks, DestroyRock, DirectMotionPlugin, Drift, RememberedRock, RestartRockfield, Rock,
-        RockId, RockKind, RockLeft, RockPresence, RockTrack, RockVelocity, Rockfield,
-        RockfieldDiagnosticsPlugin, RockfieldPlugin, RockfieldState, RockfieldStepSystems,
-        RockfieldSystems, RockfieldView, RubbleRng, ShiftOrigin, Zone, ZoneShape,
+        ClearRocks, DestroyRock, DirectMotionPlugin, Drift, Orbit, Prefer3dCamera, RememberedRock,
+        RestartRockfield, Rock, RockHit, RockId, RockKind, RockLeft, RockPresence, RockQuery,
+        RockTrack, RockVelocity, Rockfield, RockfieldDiagnosticsPlugin, RockfieldPlugin,
+        RockfieldState, RockfieldStepSystems, RockfieldSystems, RockfieldView, RubbleRng,
+        ShiftOrigin, SplitRock, StateRole, StateType, StateVisitor, VisitState, Zone, ZoneShape,
     };
+    #[cfg(feature = "pbr")]
+    pub use crate::{DrawnFor, Look3d};
     #[cfg(feature = "sprites")]
-    pub use crate::{Flipbook, Look, Piece};
+    pub use crate::{Flipbook, Look, LookSystems, Piece};
     #[cfg(feature = "presets")]
     pub use crate::{Preset, PresetFile, RockfieldPresetPlugin};
     #[cfg(feature = "gizmos")]
     pub use crate::{RockfieldGizmos, RockfieldGizmosPlugin};
+    #[cfg(feature = "saving")]
+    pub use crate::{RubbleSave, SaveError};
 }
 
 /// Keeps every [`Rockfield`]'s view supplied with rocks. By default it runs in `PostUpdate`, after
@@ -94,17 +114,35 @@ impl Default for RockfieldPlugin {
 impl Plugin for RockfieldPlugin {
     fn build(&self, app: &mut App) {
         add_core(app);
-        app.register_type::<Rock>()
-            .register_type::<Drift>()
-            .register_type::<RockPresence>()
-            .register_type::<RockId>()
-            .register_type::<RockTrack>()
-            .register_type::<RememberedRock>();
-        register_replaced_on_load::<Rockfield>(app);
-        register_replaced_on_load::<RockfieldView>(app);
-        register_replaced_on_load::<RockfieldState>(app);
-        step::add_systems(app, self.schedule);
+        Self::list_state(&mut Register(app));
+        for plugin in
+            [step::plugin, persistent::plugin, perspective::plugin, query::plugin, zones::plugin]
+        {
+            plugin(app, self.schedule);
+        }
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);
+    }
+}
+
+impl ListState for RockfieldPlugin {
+    fn list_state(visitor: &mut impl StateVisitor) {
+        use StateRole::{Marker, Simulation};
+
+        visitor.component::<Rockfield>(Marker);
+        visitor.component::<RockfieldView>(Simulation);
+        visitor.component::<RockfieldState>(Simulation);
+        visitor.component::<Prefer3dCamera>(Simulation);
+        visitor.component::<Rock>(Marker);
+        visitor.component::<Drift>(Simulation);
+        visitor.component::<RockPresence>(Simulation);
+        visitor.component::<RememberedRock>(Simulation);
+        orbit::list_state(visitor);
+        persistent::list_state(visitor);
+        query::list_state(visitor);
+        #[cfg(feature = "sprites")]
+        looks::list_state(visitor);
+        #[cfg(feature = "presets")]
+        visitor.component::<Preset<Rockfield>>(StateRole::Art);
     }
 }

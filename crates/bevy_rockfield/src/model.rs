@@ -5,20 +5,17 @@
 mod checks;
 mod components;
 mod events;
-mod memory;
-mod ownership;
 mod settings;
 mod state;
 mod velocity;
 mod view;
 
+pub(crate) use state::capacity;
 pub use {
-    components::{Drift, Rock, RockPresence},
-    events::{ClearRocks, DestroyRock, RestartRockfield, RockLeft},
-    memory::{RememberedRock, RockId, RockTrack},
+    components::{Drift, RememberedRock, Rock, RockPresence},
+    events::{ClearRocks, RestartRockfield, RockLeft},
     settings::Rockfield,
     state::RockfieldState,
     velocity::RockVelocity,
     view::RockfieldView,
 };
-pub(crate) use {memory::Memory, ownership::despawn_rocks, state::capacity};

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{
+    add_core,
     checks::Checked,
     presets::{Settings, assets_ready, follow_presets, load_presets},
 };
@@ -26,6 +27,7 @@ pub struct RockfieldPresetPlugin;
 impl Plugin for RockfieldPresetPlugin {
     fn build(&self, app: &mut App) {
         if assets_ready(app, "RockfieldPresetPlugin") {
+            add_core(app);
             load_presets::<Rockfield>(app);
             follow_presets::<Rockfield>(app);
         }

@@ -1,4 +1,4 @@
-//! The systems, one file for each stage: `tracking`, `view`, `motion`, `presence`, then `inflow`.
+//! The systems, one file for each stage: `view`, `motion`, then `inflow`.
 //!
 //! They move data between the model and the law. `requests` holds the observers of the game's events.
 
@@ -9,13 +9,12 @@ mod fast_loop;
 mod inflow;
 mod motion;
 mod outcomes;
-mod presence;
 mod reader;
+mod remembered;
 mod requests;
-mod seats;
 mod sources;
 mod spawning;
-mod tracking;
+mod surplus;
 mod view;
 
 use bevy::{
@@ -23,6 +22,11 @@ use bevy::{
     prelude::*,
 };
 use bevy_rubble_core::internal::determinism::{Simulation, order_simulations};
+
+pub(crate) use {
+    outcomes::{StepOutcome, apply_outcomes},
+    spawning::{Maker, Spawn},
+};
 
 /// The whole simulation. Order against it, or gate it with a run condition. It runs before the
 /// systems of `bevy_goblyn_blast`.
@@ -49,7 +53,16 @@ pub enum RockfieldStepSystems {
     Inflow,
 }
 
-pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
+/// Where capabilities join a step, in order.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Stage {
+    BeforeViews,
+    AfterViews,
+    Thin,
+    AfterMotion,
+}
+
+pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     use RockfieldStepSystems::{Inflow, Move, View};
 
     order_simulations(app, schedule);
@@ -63,24 +76,25 @@ pub(crate) fn add_systems(app: &mut App, schedule: InternedScheduleLabel) {
         (
             RockfieldSystems.in_set(Simulation::Rocks),
             (View, Move, Inflow).chain().in_set(RockfieldSystems),
+            (Stage::BeforeViews, Stage::AfterViews).in_set(View),
+            (Stage::Thin, Stage::AfterMotion).chain_ignore_deferred().in_set(Move),
         ),
     )
     .add_systems(
         schedule,
         (
             (
-                (tracking::notice_losses, tracking::keep_on_track).chain_ignore_deferred(),
+                remembered::forget_furthest,
                 view::update_regions.with_input(camera_lags),
                 inflow::count_losses,
             )
                 .chain_ignore_deferred()
+                .after_ignore_deferred(Stage::BeforeViews)
+                .before_ignore_deferred(Stage::AfterViews)
                 .in_set(View),
-            (
-                motion::move_and_cull,
-                (presence::drift_absent, presence::thin, presence::add_presences)
-                    .chain_ignore_deferred(),
-            )
+            (surplus::remove_surplus, motion::move_and_cull)
                 .chain()
+                .before(Stage::Thin)
                 .in_set(Move),
             (inflow::start_fields, inflow::admit_rocks).chain().in_set(Inflow),
         ),

@@ -1,5 +1,5 @@
-//! Drawing. In 2D a `Look` gives each entity a `Piece`, which is shown as a sprite or in a batch. 3D is
-//! in `meshes`.
+//! Drawing. The `driver` gives each rock or chunk a `Piece` from its `Look`, and `sprites`, `batch` or `meshes`
+//! shows that.
 //!
 //! Nothing here knows what a rock or a chunk is, and nothing here changes the simulation.
 
@@ -7,38 +7,75 @@ pub(crate) mod art;
 #[cfg(feature = "batch")]
 pub(crate) mod batch;
 mod built_in_art;
-pub(crate) mod cut;
-pub(crate) mod look;
-#[cfg(feature = "pbr")]
+pub(crate) mod description;
+pub(crate) mod driver;
+pub(crate) mod maker;
+pub(crate) mod markers;
 pub(crate) mod meshes;
-pub(crate) mod piece;
-#[cfg(feature = "presets")]
-pub(crate) mod preset;
 pub(crate) mod sets;
 pub(crate) mod shadow;
-mod shards;
 pub(crate) mod sprites;
 mod stones;
 pub(crate) mod visibility;
-pub(crate) mod writer;
+mod writer;
 
-use bevy::prelude::*;
+use bevy::{camera::visibility::RenderLayers, prelude::*, sprite::Anchor};
 
+use crate::{
+    model::{
+        look::Look,
+        over_life::{Curves, LookClock},
+        piece::Piece,
+        state::{StateRole::Art, StateVisitor},
+    },
+    step::registration::register_shared,
+};
 use sets::LookStep;
 
 pub(crate) fn plugin(app: &mut App) {
+    register_shared::<Curves>(app);
     app.init_resource::<art::ArtWatch>()
         .init_resource::<shadow::ShadowStyle>()
-        .init_resource::<shards::ShardCache>()
-        .add_plugins(sets::plugin)
+        .init_resource::<LookClock>()
+        .add_plugins((sets::plugin, meshes::plugin))
         .add_systems(
             PostUpdate,
             (
-                (art::watch_art, sprites::adopt_colors, shards::forget_changed_art)
-                    .in_set(LookStep::Notice),
+                (art::watch_art, sprites::adopt_colors).in_set(LookStep::Notice),
                 (sprites::update_sprites, writer::let_children_inherit).in_set(LookStep::Draw),
             ),
         );
     #[cfg(feature = "pbr")]
-    app.add_plugins(meshes::plugin);
+    batch::add_renderer(app);
+}
+
+pub(crate) fn list_state(visitor: &mut impl StateVisitor) {
+    visitor.component::<Look>(Art);
+    visitor.component::<Piece>(Art);
+    visitor.component::<markers::GivenLayers>(Art);
+    visitor.component::<sprites::LookSprite>(Art);
+
+    // What the game's victims are drawn with.
+    visitor.component::<Sprite>(Art);
+    visitor.component::<SpriteMesh>(Art);
+    visitor.component::<Anchor>(Art);
+    visitor.component::<Visibility>(Art);
+    visitor.component::<RenderLayers>(Art);
+    visitor.component::<Mesh2d>(Art);
+    visitor.component::<Mesh3d>(Art);
+    #[cfg(feature = "batch")]
+    visitor.component::<MeshMaterial2d<ColorMaterial>>(Art);
+    #[cfg(feature = "pbr")]
+    {
+        visitor.component::<crate::model::look_3d::Look3d>(Art);
+        visitor.component::<MeshMaterial3d<StandardMaterial>>(Art);
+    }
+    #[cfg(feature = "text")]
+    {
+        visitor.component::<Text2d>(Art);
+        visitor.component::<TextSpan>(Art);
+        visitor.component::<TextFont>(Art);
+        visitor.component::<TextColor>(Art);
+        visitor.component::<TextLayout>(Art);
+    }
 }

@@ -26,7 +26,7 @@ pub const FILES: &[&str] = &[
     "presets/rockdodger/far_rocks.rockfield.ron",
     "presets/rockdodger/far_stars.look.ron",
     "presets/rockdodger/far_stars.rockfield.ron",
-    "presets/rockdodger/flame.blastable.ron",
+    "presets/rockdodger/flame.emitter.ron",
     "presets/rockdodger/near_stars.look.ron",
     "presets/rockdodger/near_stars.rockfield.ron",
     "presets/rockdodger/rock.blastable.ron",

@@ -2,6 +2,7 @@
 //!
 //! None of it is needed to use the plugins.
 
+mod controls;
 mod effects;
 mod files;
 mod options;
@@ -15,11 +16,12 @@ use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 
 pub use {
+    controls::{Controls, steering},
     effects::{Shake, shockwave},
     files::FILES,
     presets::Presets,
     recorder::recorder,
-    round::{Gameplay, InRound, NewRound, Phase, Round, steering},
+    round::{Gameplay, InRound, NewRound, Phase, Round},
     window::{caption, screen_camera, window_plugins},
 };
 
@@ -34,6 +36,8 @@ pub struct ArcadePlugin {
     pub assets: &'static str,
     /// The line that tells the player which keys to press.
     pub controls: &'static str,
+    /// The rules, which the title and the first seconds of a round show.
+    pub rules: &'static str,
 }
 
 impl Plugin for ArcadePlugin {
@@ -48,7 +52,7 @@ impl Plugin for ArcadePlugin {
         .add_plugins((round::plugin(options.seed, self.assets), effects::plugin));
         match options.record {
             Some(folder) => app.add_plugins(recorder(folder, TITLE_CLIP)),
-            None => app.add_plugins(screens::plugin(self.assets, self.controls)),
+            None => app.add_plugins(screens::plugin(self.assets, self.controls, self.rules)),
         };
     }
 }

@@ -1,6 +1,6 @@
 //! From the title screen to game over, and round again.
 
-use bevy::{asset::LoadedUntypedAsset, prelude::*};
+use bevy::{asset::LoadedUntypedAsset, input::InputSystems, prelude::*, window::WindowFocused};
 use bevy_goblyn_blast::prelude::*;
 use bevy_rand::prelude::WyRand;
 use rand::{Rng, SeedableRng};
@@ -10,6 +10,8 @@ use crate::FILES;
 pub(crate) const LIVES: u32 = 3;
 /// Seconds for which the player is safe after losing a life.
 const MERCY: f32 = 2.;
+/// Seconds for which the last score stays up, whatever a thumb is still doing.
+const SCORE_STAYS: f32 = 1.;
 
 /// Which screen is up.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,33 +75,31 @@ impl Round {
     }
 }
 
-/// The way that the arrow keys or WASD point, or zero.
-pub fn steering(keys: &ButtonInput<KeyCode>) -> Vec2 {
-    use KeyCode::*;
-    let held = |pair| f32::from(keys.any_pressed(pair));
-    let x = held([ArrowRight, KeyD]) - held([ArrowLeft, KeyA]);
-    Vec2::new(x, held([ArrowUp, KeyW]) - held([ArrowDown, KeyS])).normalize_or_zero()
-}
+/// The highest score that the player has had, even in a round that was cut short.
+#[derive(Resource, Default)]
+pub(crate) struct Best(pub f32);
 
 #[derive(Resource)]
-struct Setup {
+pub(crate) struct Setup {
     seed: Option<u64>,
-    files: Vec<Handle<LoadedUntypedAsset>>,
+    pub files: Vec<(&'static str, Handle<LoadedUntypedAsset>)>,
 }
 
 pub(crate) fn plugin(seed: Option<u64>, game: &'static str) -> impl Plugin {
     move |app: &mut App| {
         let load = move |mut commands: Commands, server: Res<AssetServer>| {
             let own = FILES.iter().filter(|path| path.starts_with("art/") || path.contains(game));
-            let files = own.map(|&path| server.load_builder().load_untyped(path)).collect();
+            let files = own.map(|&path| (path, server.load_builder().load_untyped(path))).collect();
             commands.insert_resource(Setup { seed, files });
         };
         let running = not(in_state(Phase::Loading)).and_then(not(in_state(Phase::Paused)));
         app.init_state::<Phase>()
             .init_resource::<Round>()
+            .init_resource::<Best>()
             .configure_sets(Update, Gameplay.run_if(running))
             .add_systems(Startup, load)
-            .add_systems(Update, advance.before(Gameplay))
+            // Before states change, so that no frame of a round is played under the last one's rules.
+            .add_systems(PreUpdate, advance.after(InputSystems))
             .add_systems(OnEnter(Phase::Paused), |mut time: ResMut<Time<Virtual>>| time.pause())
             .add_systems(OnExit(Phase::Paused), |mut time: ResMut<Time<Virtual>>| time.unpause());
     }
@@ -111,28 +111,37 @@ fn advance(
     (time, server, setup): (Res<Time>, Res<AssetServer>, Res<Setup>),
     phase: Res<State<Phase>>,
     mut next: ResMut<NextState<Phase>>,
-    mut round: ResMut<Round>,
+    (mut round, mut best): (ResMut<Round>, ResMut<Best>),
+    mut focus: MessageReader<WindowFocused>,
 ) {
     round.seconds += time.delta_secs();
-    let settled = |file: &Handle<LoadedUntypedAsset>| {
-        let state = server.recursive_dependency_load_state(file);
-        state.is_loaded() || state.is_failed()
-    };
+    if *phase == Phase::Playing {
+        best.0 = best.0.max(round.score.floor());
+    }
+    let is_loaded = || setup.files.iter().all(|(_, file)| server.is_loaded_with_dependencies(file));
+    let looks_away = focus.read().last().is_some_and(|last| !last.focused);
     let start = keys.any_just_pressed([KeyCode::Enter, KeyCode::NumpadEnter]);
     let pause = keys.any_just_pressed([KeyCode::Escape, KeyCode::KeyP]);
     let click = mouse.just_pressed(MouseButton::Left);
     let (to, restart) = match phase.get() {
-        Phase::Loading if setup.files.iter().all(settled) => (Phase::Title, true),
+        Phase::Loading if is_loaded() => (Phase::Title, true),
         Phase::Title | Phase::Paused | Phase::Over if start => (Phase::Playing, true),
-        Phase::Title | Phase::Over if click => (Phase::Playing, true),
+        Phase::Title if click => (Phase::Playing, true),
+        Phase::Over if click && round.seconds > round.safe_until - MERCY + SCORE_STAYS => {
+            (Phase::Playing, true)
+        }
         Phase::Title if round.is_lost() && round.seconds > round.safe_until => (Phase::Title, true),
         Phase::Playing if round.is_lost() => (Phase::Over, false),
-        Phase::Playing if pause => (Phase::Paused, false),
+        Phase::Playing if pause || looks_away => (Phase::Paused, false),
         Phase::Paused if pause || click => (Phase::Playing, false),
         Phase::Over if pause => (Phase::Title, true),
         _ => return,
     };
-    info!("{to:?}, with {:.0} points", if restart { 0. } else { round.score.floor() });
+    info!(
+        "{to:?}, with {:.0} points, and a best of {}",
+        if restart { 0. } else { round.score.floor() },
+        best.0
+    );
     next.set(to);
     if restart {
         commands.run_system_cached(start_round);

@@ -1,10 +1,15 @@
-//! The title, pause and game-over screens, and the score, lives and controls.
+//! The loading, title, pause and game-over screens, and the score, lives and controls.
 
 use bevy::prelude::*;
 
-use crate::{Phase, Round, caption, round::LIVES};
+use crate::{
+    Controls, Phase, Round, caption,
+    round::{Best, LIVES, Setup},
+};
 
 const GOLD: Color = Color::srgb_u8(255, 209, 102);
+/// Seconds for which a round shows its rules.
+const READING_TIME: f32 = 8.;
 const SHADE: Color = Color::srgba_u8(20, 14, 38, 215);
 
 #[derive(Component)]
@@ -17,36 +22,62 @@ struct Heart(u32);
 #[derive(Component)]
 struct Hud;
 
-pub(crate) fn plugin(game: &'static str, controls: &'static str) -> impl Plugin {
+#[derive(Component)]
+struct Rules;
+
+#[derive(Component)]
+struct LoadingText;
+
+pub(crate) fn plugin(
+    game: &'static str,
+    controls: &'static str,
+    rules: &'static str,
+) -> impl Plugin {
     move |app: &mut App| {
         let title = move |mut commands: Commands, server: Res<AssetServer>| {
             let logo = (
                 ImageNode::new(server.load(format!("art/{game}.png"))),
-                Node { margin: UiRect::bottom(vh(40)), ..default() },
+                Node { margin: UiRect::bottom(vmin(22)), max_width: percent(92), ..default() },
             );
             commands.spawn((
-                screen(Phase::Title),
-                children![logo, card(caption("Press Enter or tap to play", 30.))],
+                screen(Phase::Title, JustifyContent::Center),
+                children![
+                    logo,
+                    (
+                        panel(),
+                        children![
+                            caption(Controls::say("Press Enter to play", "Tap to play"), 30.),
+                            rules_text(rules)
+                        ]
+                    )
+                ],
             ));
         };
         let hud = move |commands: Commands, server: Res<AssetServer>| {
-            spawn_hud(commands, &server, controls)
+            spawn_hud(commands, &server, controls, rules)
         };
-        app.add_systems(Startup, hud)
+        let loading = |mut commands: Commands| {
+            commands.spawn((
+                screen(Phase::Loading, JustifyContent::Center),
+                children![card((LoadingText, caption("", 24.)))],
+            ));
+        };
+        app.add_systems(Startup, (hud, loading))
             .add_systems(OnEnter(Phase::Title), title)
             .add_systems(OnEnter(Phase::Paused), paused)
             .add_systems(OnEnter(Phase::Over), game_over)
-            .add_systems(Update, update_hud);
+            .add_systems(Update, (update_hud, show_loading));
     }
 }
 
-fn screen(phase: Phase) -> impl Bundle {
+fn screen(phase: Phase, justify_content: JustifyContent) -> impl Bundle {
     let node = Node {
         width: percent(100),
         height: percent(100),
         flex_direction: FlexDirection::Column,
         align_items: AlignItems::Center,
-        justify_content: JustifyContent::Center,
+        justify_content,
+        padding: UiRect::all(px(12)),
         ..default()
     };
     (node, DespawnOnExit(phase))
@@ -57,7 +88,7 @@ fn panel() -> impl Bundle {
         flex_direction: FlexDirection::Column,
         align_items: AlignItems::Center,
         padding: UiRect::axes(px(22), px(10)),
-        row_gap: px(12),
+        row_gap: px(2),
         border_radius: BorderRadius::all(px(18)),
         ..default()
     };
@@ -68,26 +99,44 @@ fn card(content: impl Bundle) -> impl Bundle {
     (panel(), children![content])
 }
 
-fn paused(mut commands: Commands) {
-    let lines = children![
-        (caption("PAUSED", 64.), TextColor(GOLD)),
-        caption("Esc or tap resume   Enter restart", 22.)
-    ];
-    commands.spawn((screen(Phase::Paused), children![(panel(), lines)]));
+/// A game with a file missing would be no game, so it waits.
+fn show_loading(
+    setup: Res<Setup>,
+    server: Res<AssetServer>,
+    mut text: Single<&mut Text, With<LoadingText>>,
+) {
+    let state = |file| server.recursive_dependency_load_state(file);
+    let failed = setup.files.iter().find(|(_, file)| state(file).is_failed());
+    let waiting = setup.files.iter().find(|(_, file)| !state(file).is_loaded());
+    let message = match (failed, waiting) {
+        (Some((path, _)), _) => format!("Could not load {path}"),
+        (None, Some((path, _))) => format!("Loading {path}"),
+        (None, None) => return,
+    };
+    if text.set_if_neq(Text(message)) {
+        info!("{}", text.0);
+    }
 }
 
-fn game_over(mut commands: Commands, round: Res<Round>, mut best: Local<f32>) {
-    let score = round.score.floor();
-    *best = best.max(score);
-    let lines = children![
-        (caption("GAME OVER", 64.), TextColor(GOLD)),
-        caption(format!("Score {score}   Best {}", *best), 32.),
-        caption("Enter or tap play again   Esc title", 22.),
-    ];
-    commands.spawn((screen(Phase::Over), children![(panel(), lines)]));
+/// A strip at the top, which leaves the action in sight. A narrow window has the score and the lives there.
+fn banner(phase: Phase, window: &Window, title: String, hint: &'static str) -> impl Bundle {
+    let gap =
+        Node { height: px(if window.width() < window.height() { 70 } else { 0 }), ..default() };
+    let lines = children![(caption(title, 28.), TextColor(GOLD)), caption(hint, 20.)];
+    (screen(phase, JustifyContent::Start), children![gap, (panel(), lines)])
 }
 
-fn spawn_hud(mut commands: Commands, server: &AssetServer, controls: &str) {
+fn paused(mut commands: Commands, window: Single<&Window>) {
+    let hint = Controls::say("Esc resume   Enter restart", "Tap to resume");
+    commands.spawn(banner(Phase::Paused, &window, "PAUSED".into(), hint));
+}
+
+fn game_over(mut commands: Commands, window: Single<&Window>, best: Res<Best>) {
+    let hint = Controls::say("Enter play again   Esc title", "Tap to play again");
+    commands.spawn(banner(Phase::Over, &window, format!("GAME OVER   Best {}", best.0), hint));
+}
+
+fn spawn_hud(mut commands: Commands, server: &AssetServer, controls: &str, rules: &str) {
     let strip = Node { position_type: PositionType::Absolute, width: percent(100), ..default() };
     let top = Node {
         padding: UiRect::axes(px(20), px(12)),
@@ -103,14 +152,29 @@ fn spawn_hud(mut commands: Commands, server: &AssetServer, controls: &str) {
         card((Node::default(), Children::spawn(SpawnIter(hearts)))),
     ];
     commands.spawn((Hud, top, score_and_lives));
-    let bottom = Node { bottom: px(10), justify_content: JustifyContent::Center, ..strip };
-    commands.spawn((bottom, children![card(caption(format!("{controls}   Esc pause"), 16.))]));
+    let middle = Node { justify_content: JustifyContent::Center, ..strip };
+    commands.spawn((
+        Rules,
+        Node { top: px(84), padding: UiRect::horizontal(px(140)), ..middle.clone() },
+        children![card(rules_text(rules))],
+    ));
+    if Controls::get() == Controls::Keys {
+        commands.spawn((
+            Node { bottom: px(10), ..middle },
+            children![card(caption(format!("{controls}   Esc pause"), 16.))],
+        ));
+    }
+}
+
+fn rules_text(rules: &str) -> impl Bundle + use<> {
+    (caption(rules.to_owned(), 18.), TextLayout::justify(Justify::Center))
 }
 
 fn update_hud(
     round: Res<Round>,
     phase: Res<State<Phase>>,
     mut hud: Single<&mut Visibility, With<Hud>>,
+    mut rules: Single<&mut Visibility, (With<Rules>, Without<Hud>)>,
     mut score: Single<&mut Text, With<ScoreText>>,
     mut hearts: Query<(&Heart, &mut ImageNode)>,
 ) {
@@ -119,6 +183,8 @@ fn update_hud(
     } else {
         Visibility::Inherited
     };
+    let explains = *phase == Phase::Playing && round.seconds < READING_TIME;
+    rules.set_if_neq(if explains { Visibility::Inherited } else { Visibility::Hidden });
     score.set_if_neq(Text::new(round.score.floor().to_string()));
     for (heart, mut image) in &mut hearts {
         image.color =

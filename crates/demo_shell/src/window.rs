@@ -20,18 +20,20 @@ pub fn window_plugins(title: &str) -> PluginGroupBuilder {
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         // Or a browser would ask its server for a `.meta` file beside each asset.
         .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
-        .add(|app: &mut App| _ = app.add_systems(PreUpdate, fit_ui))
+        .add(|app: &mut App| {
+            _ = app.add_systems(PreUpdate, fit_ui).add_plugins(crate::controls::plugin)
+        })
 }
 
-/// The UI is laid out for 1280 by 720.
+/// The UI is laid out for 1280 by 720, and shrinks only so far as it can still be read.
 fn fit_ui(window: Single<&Window>, scale: ResMut<UiScale>) {
     let fit = (window.size() / Vec2::new(1280., 720.)).min_element();
-    scale.map_unchanged(|scale| &mut scale.0).set_if_neq(fit.max(0.1));
+    scale.map_unchanged(|scale| &mut scale.0).set_if_neq(fit.max(0.7));
 }
 
-/// A 2D camera that shows 720 units from top to bottom, whatever the window's size.
-pub fn screen_camera() -> impl Bundle {
-    let scaling_mode = ScalingMode::FixedVertical { viewport_height: 720. };
+/// A 2D camera that shows at least 720 units from top to bottom, and `min_width` across, whatever the window's shape.
+pub fn screen_camera(min_width: f32) -> impl Bundle {
+    let scaling_mode = ScalingMode::AutoMin { min_width, min_height: 720. };
     (
         Camera2d,
         Msaa::Off,

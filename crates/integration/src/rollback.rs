@@ -1,44 +1,39 @@
 //! Runs both simulations under `bevy_ggrs`.
 
-use bevy::prelude::*;
-use bevy_ggrs::prelude::*;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy_ggrs::{LoadWorld, LoadWorldSystems::Mapping, RollbackEntityMap, prelude::*};
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
 /// Add it after `GgrsPlugin`. Every peer must insert the same `RubbleRng`.
 pub fn plugin(app: &mut App) {
-    app.add_plugins((RockfieldPlugin::new(GgrsSchedule), GoblynBlastPlugin::new(GgrsSchedule)))
-        .rollback_resource_with_clone::<RubbleRng>()
-        .rollback_component_with_clone::<Transform>();
+    let plugins = (RockfieldPlugin::new(GgrsSchedule), GoblynBlastPlugin::new(GgrsSchedule));
+    plugins.visit_state(&mut RollBack(app.add_plugins(plugins.clone())));
+}
 
-    app.require_rollback::<Rockfield>()
-        .rollback_component_with_clone::<Rockfield>()
-        .rollback_component_with_clone::<RockfieldState>()
-        .rollback_component_with_clone::<RockfieldView>()
-        .update_component_with_map_entities::<RockfieldView>()
-        .require_rollback::<Rock>()
-        .rollback_component_with_clone::<Rock>()
-        .update_component_with_map_entities::<Rock>()
-        .rollback_component_with_clone::<Drift>()
-        .rollback_component_with_clone::<RockPresence>()
-        .rollback_component_with_clone::<RockId>()
-        .rollback_component_with_clone::<RockTrack>()
-        .rollback_component_with_clone::<RememberedRock>();
+struct RollBack<'a>(&'a mut App);
 
-    app.rollback_resource_with_clone::<BlastSettings>()
-        .rollback_resource_with_clone::<BlastState>()
-        .update_resource_with_map_entities::<BlastState>()
-        .require_rollback::<Blastable>()
-        .rollback_component_with_clone::<Blastable>()
-        .require_rollback::<Chunk>()
-        .rollback_component_with_clone::<Chunk>()
-        .update_component_with_map_entities::<Chunk>()
-        .rollback_component_with_clone::<ChunkTraits>()
-        .rollback_component_with_clone::<TerrainPath>()
-        .rollback_component_with_clone::<Flight>()
-        .rollback_component_with_clone::<Resting>()
-        .rollback_component_with_clone::<BlastableRocks>()
-        .rollback_component_with_clone::<ShatteredRock>()
-        // Only if the game changes its tiles, since each frame copies them.
-        .rollback_resource_with_clone::<TileTerrain>();
+impl StateVisitor for RollBack<'_> {
+    fn component<C: StateType>(&mut self, role: StateRole) {
+        self.0
+            .rollback_component_with_clone::<C>()
+            .add_systems(LoadWorld, remap::<C>.in_set(Mapping));
+        (role == StateRole::Marker).then(|| self.0.require_rollback::<C>());
+    }
+
+    fn resource<R: StateType + Resource>(&mut self, _: StateRole) {
+        self.0
+            .rollback_resource_with_clone::<R>()
+            .add_systems(LoadWorld, remap::<R>.in_set(Mapping));
+    }
+}
+
+/// `bevy_ggrs`'s own mapping skips the entities that it has brought back, and has some pairs the wrong way round.
+fn remap<C: StateType>(map: Res<RollbackEntityMap>, alive: Query<()>, mut all: Query<&mut C>) {
+    let pairs = map
+        .iter()
+        .filter(|(a, b)| a != b)
+        .map(|(a, b)| if alive.contains(a) { (b, a) } else { (a, b) });
+    let mut map: EntityHashMap<_> = pairs.collect();
+    all.iter_mut().for_each(|mut it| C::map_entities(it.bypass_change_detection(), &mut map));
 }

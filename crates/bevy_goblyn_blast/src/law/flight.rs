@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::space::BlastSpace;
 
 /// A chunk rests once its next hop would take fewer seconds than this.
-pub(super) const SHORTEST_HOP: f32 = 0.05;
+pub(crate) const SHORTEST_HOP: f32 = 0.05;
 
 /// The shares of its speed that a chunk keeps when it hits the ground or a terrain. The default
 /// keeps none.
@@ -34,6 +34,8 @@ pub(crate) struct Forces {
     pub gravity: f32,
     /// Per second.
     pub drag: f32,
+    /// The velocity along the ground that drag pulls towards. An updraught is a part of `gravity`.
+    pub wind: Vec2,
 }
 
 impl Forces {
@@ -41,6 +43,33 @@ impl Forces {
     #[inline]
     pub fn are_usable(self) -> bool {
         (0.0..=Body::MAX_MAGNITUDE).contains(&self.drag) && self.gravity.abs() <= 1e15
+    }
+}
+
+/// What drag does in one step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Drag {
+    /// The share of its velocity that a body loses.
+    lost: f32,
+    /// What a unit of velocity, and a unit of acceleration, add to its position.
+    coast: f32,
+    push: f32,
+    /// What a unit of wind adds to it.
+    blown: f32,
+}
+
+impl Drag {
+    pub fn new(drag: f32, dt: f32) -> Self {
+        // The usual form, through the terminal velocity, loses its digits when the drag is small.
+        let x = drag * dt;
+        let lost = -ops::exp_m1(-x);
+        let (coast, push) = if x < 0.1 {
+            let series = 1. + x * (x * (1. / 12. - x / 60.) - 1. / 3.);
+            (dt * (1. - x / 2. * series), dt * dt / 2. * series)
+        } else {
+            (lost / drag, (dt - lost / drag) / drag)
+        };
+        Self { lost, coast, push, blown: drag * push }
     }
 }
 
@@ -59,8 +88,12 @@ pub(crate) struct Impact {
     pub position: Vec3,
     /// A terrain's normal, in the world. The ground has none.
     pub normal: Option<Vec3>,
+    pub surface: Option<Entity>,
     pub speed: f32,
     pub rests: bool,
+    /// Its velocity just before, and the seconds of the step that are left.
+    pub velocity: Vec3,
+    pub left: f32,
 }
 
 impl Body {
@@ -83,27 +116,33 @@ impl Body {
 
     /// The body `dt` seconds later, if there were no ground.
     #[inline(always)]
-    pub fn under(self, Forces { gravity, drag }: Forces, dt: f32) -> Self {
-        if drag == 0. { self.after(gravity, dt) } else { self.dragged(gravity, drag, dt) }
+    pub fn under(self, Forces { gravity, drag, wind }: Forces, dt: f32) -> Self {
+        if drag == 0. {
+            self.after(gravity, dt)
+        } else {
+            self.dragged(gravity, wind, Drag::new(drag, dt))
+        }
     }
 
-    fn dragged(self, gravity: f32, drag: f32, dt: f32) -> Self {
-        // What a unit of velocity, and a unit of acceleration, add to the position. The usual form,
-        // through the terminal velocity, loses its digits when the drag is small.
-        let x = drag * dt;
-        let lost = -ops::exp_m1(-x);
-        let (coast, push) = if x < 0.1 {
-            let series = 1. + x * (x * (1. / 12. - x / 60.) - 1. / 3.);
-            (dt * (1. - x / 2. * series), dt * dt / 2. * series)
-        } else {
-            (lost / drag, (dt - lost / drag) / drag)
-        };
-        let fall = Vec4::new(gravity * coast + self.velocity.z * lost, 0., 0., gravity * push);
+    /// [`under`](Self::under), with drag.
+    #[inline(always)]
+    pub fn dragged(
+        self,
+        gravity: f32,
+        wind: Vec2,
+        Drag { lost, coast, push, blown }: Drag,
+    ) -> Self {
+        let fall = Vec4::new(
+            gravity * coast + self.velocity.z * lost,
+            -wind.x * blown,
+            -wind.y * blown,
+            gravity * push,
+        );
         let change = Vec4::from((0., self.velocity)) * coast - fall - self.rounding;
         let now = self.changing() + change;
         Self {
             position: now.yzw(),
-            velocity: (self.velocity - self.velocity * lost).with_z(now.x),
+            velocity: (self.velocity - (self.velocity - wind.extend(0.)) * lost).with_z(now.x),
             rounding: (now - self.changing()) - change,
         }
     }
@@ -150,7 +189,15 @@ impl Body {
                 rounding: landed.rounding.with_x(0.).with_w(0.),
             };
             let rests = 2. * climb <= SHORTEST_HOP * forces.gravity;
-            on_impact(Impact { position: self.position, normal: None, speed, rests });
+            on_impact(Impact {
+                position: self.position,
+                normal: None,
+                surface: None,
+                speed,
+                rests,
+                velocity: landed.velocity,
+                left,
+            });
             if rests {
                 return dt - left;
             }
@@ -208,7 +255,7 @@ mod tests {
             Body { position: Vec3::ZERO, velocity: Vec3::new(10., 0., 8.), rounding: Vec4::ZERO };
         let mut speeds = Vec::new();
         let airborne = body.fly(
-            Forces { gravity: 16., drag: 0. },
+            Forces { gravity: 16., ..default() },
             Bounce { vertical: 0.5, ground: 1. },
             100.,
             |impact| speeds.push(impact.speed),

@@ -1,5 +1,7 @@
 //! How chunks start.
 
+use core::ops::Mul;
+
 use bevy::{math::FloatPow, prelude::*};
 use bevy_rubble_core::internal::geometry::random_direction;
 use rand::{Rng, RngExt};
@@ -132,6 +134,18 @@ impl LaunchLaw {
             }
         }
     }
+}
+
+/// `whole`, less a random share of up to `spread`. With no spread it draws no number, so that seeds keep their games.
+#[inline(always)]
+pub(crate) fn shortened<T: Mul<f32, Output = T>>(whole: T, spread: f32, rng: &mut impl Rng) -> T {
+    if spread > 0. { whole * (1. - spread * rng.random::<f32>()) } else { whole }
+}
+
+/// A point that is uniform within a ball, or a disc, of radius 1.
+pub(crate) fn random_within(is_flat: bool, rng: &mut impl Rng) -> Vec3 {
+    random_direction(is_flat, rng)
+        * if is_flat { rng.random::<f32>().sqrt() } else { ops::cbrt(rng.random()) }
 }
 
 /// A direction that is uniform within `angle` radians of `axis`.

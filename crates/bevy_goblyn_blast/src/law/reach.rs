@@ -2,7 +2,10 @@
 
 use core::ops::ControlFlow;
 
-use bevy::prelude::*;
+use bevy::{
+    math::bounding::{Aabb3d, BoundingSphere, BoundingVolume, IntersectsVolume},
+    prelude::*,
+};
 use bevy_rubble_core::internal::determinism::scramble;
 
 use super::space::BlastSpace;
@@ -10,18 +13,12 @@ use super::space::BlastSpace;
 /// Radii below this are treated as this large when cells are sized.
 const SMALLEST: f32 = 1. / 64.;
 
-/// What one blast reaches. In 2D it is a disc.
-pub(crate) struct Sphere {
-    pub source: Vec3,
-    pub radius: f32,
-}
-
-/// A step's blasts, filed by place.
+/// What a step's blasts reach, filed by place. In 2D each is a disc.
 ///
 /// A grid is quick only for things about the size of its cells. So blasts are grouped by size,
 /// and each size of victim gets its own grids of those groups when it first asks.
 pub(crate) struct Reach<'a> {
-    blasts: &'a [Sphere],
+    blasts: &'a [BoundingSphere],
     space: BlastSpace,
     /// Indices into `blasts`, in groups whose radii are within a factor of four.
     groups: Vec<Vec<u32>>,
@@ -30,8 +27,8 @@ pub(crate) struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    pub fn new(blasts: &'a [Sphere], space: BlastSpace) -> Self {
-        let group = |&index: &u32| exponent(blasts[index as usize].radius) / 2;
+    pub fn new(blasts: &'a [BoundingSphere], space: BlastSpace) -> Self {
+        let group = |&index: &u32| exponent(blasts[index as usize].radius()) / 2;
         let mut indices: Vec<_> = (0..blasts.len() as u32).collect();
         indices.sort_by_key(group);
         let groups = indices.chunk_by(|a, b| group(a) == group(b)).map(Vec::from).collect();
@@ -50,12 +47,12 @@ impl<'a> Reach<'a> {
         let size = exponent(radius);
         let known = self.grids.iter().position(|&(own, _)| own == size);
         let grids = known.unwrap_or_else(|| self.add_grids(size));
-        let extent = Extent::new(self.space, center, radius);
+        let extent = extent(self.space, center, radius);
         _ = self.grids[grids].1.iter().try_for_each(|grid| {
             grid.candidates(extent, |index| {
                 let blast = &self.blasts[index as usize];
-                let distance = self.space.distance(center, blast.source);
-                if distance <= blast.radius + radius {
+                let distance = self.space.distance(center, blast.center.into());
+                if distance <= blast.radius() + radius {
                     hit(index, distance)
                 } else {
                     ControlFlow::Continue(())
@@ -69,10 +66,13 @@ impl<'a> Reach<'a> {
         let victim_diameter = f32::from_bits((size + 1) << 23);
         let grid = |group: &Vec<u32>| {
             let blasts = group.iter().map(|&index| (index, &self.blasts[index as usize]));
-            let cell =
-                blasts.clone().map(|(_, blast)| 2. * blast.radius).fold(victim_diameter, f32::max);
+            let cell = blasts
+                .clone()
+                .map(|(_, blast)| 2. * blast.radius())
+                .fold(victim_diameter, f32::max);
             Grid::new(
-                blasts.map(|(index, it)| (index, Extent::new(self.space, it.source, it.radius))),
+                blasts
+                    .map(|(index, it)| (index, extent(self.space, it.center.into(), it.radius()))),
                 cell,
             )
         };
@@ -88,26 +88,14 @@ fn exponent(radius: f32) -> u32 {
 }
 
 /// The box around a disc or ball.
-#[derive(Clone, Copy)]
-struct Extent {
-    min: Vec3A,
-    max: Vec3A,
-}
-
-impl Extent {
-    #[inline]
-    fn new(space: BlastSpace, center: Vec3, radius: f32) -> Self {
-        let (center, reach) = match space.is_flat() {
-            true => (center.with_z(0.), Vec3A::new(radius, radius, 0.)),
-            false => (center, Vec3A::splat(radius)),
-        };
-        Self { min: Vec3A::from(center) - reach, max: Vec3A::from(center) + reach }
-    }
+#[inline]
+fn extent(space: BlastSpace, center: Vec3, radius: f32) -> Aabb3d {
+    Aabb3d::new(space.flatten(center), space.flatten(Vec3::splat(radius)))
 }
 
 /// An endless grid, whose cells are hashed into buckets. So blasts that lie far apart cost nothing more.
 struct Grid {
-    whole: Extent,
+    whole: Aabb3d,
     cells_per_unit: f32,
     /// A cell's bucket is its hash, shifted right by this.
     shift: u32,
@@ -117,11 +105,11 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(blasts: impl ExactSizeIterator<Item = (u32, Extent)>, cell: f32) -> Self {
+    fn new(blasts: impl ExactSizeIterator<Item = (u32, Aabb3d)>, cell: f32) -> Self {
         // A blast covers about four cells, and most buckets should be empty.
         let buckets = (32 * blasts.len()).min(1 << 20).next_power_of_two();
         let mut grid = Self {
-            whole: Extent { min: Vec3A::MAX, max: Vec3A::MIN },
+            whole: Aabb3d { min: Vec3A::MAX, max: Vec3A::MIN },
             cells_per_unit: 1. / cell,
             shift: 64 - buckets.ilog2(),
             starts: vec![0; buckets + 1],
@@ -129,8 +117,7 @@ impl Grid {
         };
         let mut entries = Vec::new();
         for (index, extent) in blasts {
-            grid.whole =
-                Extent { min: grid.whole.min.min(extent.min), max: grid.whole.max.max(extent.max) };
+            grid.whole = grid.whole.merge(&extent);
             _ = grid.buckets(extent, |bucket| {
                 entries.push((bucket, index));
                 ControlFlow::Continue(())
@@ -153,10 +140,10 @@ impl Grid {
     #[inline]
     fn candidates(
         &self,
-        extent: Extent,
+        extent: Aabb3d,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        if !(extent.max.cmpge(self.whole.min) & extent.min.cmple(self.whole.max)).all() {
+        if !extent.intersects(&self.whole) {
             return ControlFlow::Continue(());
         }
         self.buckets(extent, |bucket| {
@@ -169,7 +156,7 @@ impl Grid {
     #[inline]
     fn buckets(
         &self,
-        extent: Extent,
+        extent: Aabb3d,
         mut visit: impl FnMut(usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let cell = |corner: Vec3A| (corner * self.cells_per_unit).as_ivec3();
@@ -207,9 +194,8 @@ mod tests {
         let mut hits = 0;
         for space in [BlastSpace::TopDown, BlastSpace::YUp] {
             for (count, largest) in [(1, 300.), (7, 0.), (300, 30.), (300, 900.), (300, 1e5)] {
-                let blast = |_| Sphere {
-                    source: scatter(500., rng),
-                    radius: largest * rng.random::<f32>().powi(4),
+                let blast = |_| {
+                    BoundingSphere::new(scatter(500., rng), largest * rng.random::<f32>().powi(4))
                 };
                 let blasts: Vec<_> = (0..count).map(blast).collect();
                 let mut reach = Reach::new(&blasts, space);
@@ -220,8 +206,8 @@ mod tests {
                         found.insert(index);
                         ControlFlow::Continue(())
                     });
-                    let touches = |blast: &Sphere| {
-                        space.distance(center, blast.source) <= blast.radius + radius
+                    let touches = |blast: &BoundingSphere| {
+                        space.distance(center, blast.center.into()) <= blast.radius() + radius
                     };
                     assert!(
                         found

@@ -77,6 +77,12 @@ impl BlastSpace {
         if self.is_flat() { vector.with_z(0.) } else { vector }
     }
 
+    /// What a shift of the origin adds to a ground-frame position, and to the floor that heights are measured from.
+    pub(crate) fn split_shift(self, offset: Vec3) -> (Vec3, f32) {
+        let rise = if self.has_floor() { offset.y } else { 0. };
+        (self.to_ground(offset - Vec3::Y * rise), rise)
+    }
+
     /// The ground's normal in the world. From above, it points at the viewer.
     pub(crate) fn ground_normal(self) -> Vec3 {
         if self.has_floor() { Vec3::Y } else { Vec3::Z }

@@ -4,13 +4,14 @@ use bevy::{camera::visibility::RenderLayers, prelude::*};
 use bevy_rubble_core::{
     Piece, ShiftOrigin,
     internal::{
+        batch::{Mirrors, PageSource},
+        checks::Warnings,
         geometry::Poses,
-        looks::{Batching, Given, LookStep, Visibilities},
-        stamps::{StampSource, Stamps, StampsToDraw},
+        looks::{Batching, Billboard, Drawn, LookClock, LookStep, PieceMesh, Visibilities},
     },
 };
 
-use super::settings::ChunkLooks;
+use super::{settings::ChunkLooks, stamps::Stamps};
 use crate::model::{BlastState, Chunk, Resting, Retiring};
 
 /// Insert it, and resting chunks that expire or lose their place in the budget stay on the
@@ -27,7 +28,7 @@ use crate::model::{BlastState, Chunk, Resting, Retiring};
 /// ```
 #[derive(Resource)]
 pub struct Remains {
-    /// The budget. Over it, the oldest pieces go. Each takes about 110 bytes, and as much on the GPU.
+    /// The budget. Over it, the oldest pieces go. Each takes about 180 bytes, and 110 on the GPU.
     pub max_pieces: u32,
     /// The z that they are drawn at.
     pub z: f32,
@@ -59,17 +60,20 @@ pub(super) fn plugin(app: &mut App) {
     let unbatched = resource_added::<Remains>.and_then(not(resource_exists::<Batching>));
     let report =
         || error!("Remains are not drawn without BatchPlugin: add it after DefaultPlugins.");
-    app.insert_resource(StampSource(to_draw)).add_observer(stamp).add_observer(shift).add_systems(
-        PostUpdate,
-        (report.run_if(unbatched), follow_budget).chain().in_set(LookStep::Draw),
-    );
+    app.insert_resource(PageSource(copy_pages))
+        .add_observer(stamp)
+        .add_observer(shift)
+        .add_systems(
+            PostUpdate,
+            (report.run_if(unbatched), follow_budget).chain().in_set(LookStep::Draw),
+        );
 }
 
-fn to_draw(world: &World) -> Option<StampsToDraw<'_>> {
-    let remains = world.get_resource::<Remains>()?;
-    let layers = world.get_resource::<ChunkLooks>().and_then(ChunkLooks::named_layers);
-    let z = if remains.z.is_finite() { remains.z } else { 0. };
-    Some(StampsToDraw { stamps: &remains.stamps, z, layers })
+fn copy_pages(world: &World, mirrors: &mut Mirrors) {
+    if let Some(remains) = world.get_resource::<Remains>() {
+        let layers = world.get_resource::<ChunkLooks>().and_then(ChunkLooks::named_layers);
+        remains.stamps.copy_to(mirrors, if remains.z.is_finite() { remains.z } else { 0. }, layers);
+    }
 }
 
 fn follow_budget(remains: Option<ResMut<Remains>>) {
@@ -83,20 +87,29 @@ fn follow_budget(remains: Option<ResMut<Remains>>) {
 fn stamp(
     retiring: On<Retiring>,
     remains: Option<ResMut<Remains>>,
-    state: Res<BlastState>,
-    chunks: Query<(&Chunk, &Piece, Option<&RenderLayers>), (With<Resting>, With<Given<Chunk>>)>,
+    (state, clock): (Res<BlastState>, Res<LookClock>),
+    chunks: Query<
+        (&Chunk, &Piece, Option<&RenderLayers>),
+        (With<Resting>, With<Drawn<Chunk>>, Without<PieceMesh>, Without<Billboard>),
+    >,
+    warnings: Res<Warnings>,
     poses: Poses,
     visibilities: Visibilities,
 ) {
     let Some(mut remains) = remains else { return };
+    warnings.once_if(
+        !state.settings.space.is_flat(),
+        "Remains do nothing, since BlastSettings' `space` is 3D.",
+    );
     for &entity in &retiring.0 {
         if let Ok((chunk, piece, layers)) = chunks.get(entity)
-            && (chunk.shrink.max(chunk.fade) == 0. || state.clock < chunk.ending_starts())
+            && let ending = f64::from(chunk.shrink.max(chunk.fade))
+            && (ending == 0. || state.clock < chunk.deadline - ending)
             && !piece.detail.is_additive
             && !visibilities.is_hidden(entity)
             && let Some(pose) = poses.get(entity)
         {
-            remains.stamps.push(piece, &pose, layers.unwrap_or_default());
+            remains.stamps.push(piece, clock.0, &pose, layers.unwrap_or_default());
         }
     }
     remains.trim();

@@ -1,9 +1,11 @@
 //! The looks of chunks, by kind.
 
-use bevy::{camera::visibility::RenderLayers, platform::collections::HashMap, prelude::*};
-use bevy_rubble_core::{Look, internal::looks::is_off};
+use std::sync::LazyLock;
 
-/// How chunks are drawn in 2D. The default is the built-in stones, with shadows.
+use bevy::{camera::visibility::RenderLayers, platform::collections::HashMap, prelude::*};
+use bevy_rubble_core::Look;
+
+/// How chunks are drawn. The default is the built-in stones, with shadows, in 2D only.
 ///
 /// A [`Blastable`](crate::Blastable) with a look of its own uses that. A chunk that is cut from a sprite
 /// keeps that picture, unless its look is [`Look::none`].
@@ -18,7 +20,9 @@ use bevy_rubble_core::{Look, internal::looks::is_off};
 ///     looks.shadow = 0.5;
 /// }
 /// ```
-#[derive(Resource, Clone, Debug)]
+#[derive(Resource, Clone, Debug, Reflect)]
+#[reflect(Resource, Clone, Default, no_auto_register)]
+#[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
 pub struct ChunkLooks {
     look: Look,
@@ -93,7 +97,43 @@ impl ChunkLooks {
         Some(&self.render_layers).filter(|&layers| self.layers_were_named || *layers != default())
     }
 
-    pub(super) fn draws_nothing(&self) -> bool {
-        self.kinds.values().chain([&self.look]).all(is_off)
+    pub(super) fn shared(&self) -> &Look {
+        &self.look
+    }
+
+    /// The look that styles a cut piece. In 3D the shared one does not, since it may be for sparks or switched off.
+    pub(crate) fn for_pieces<'a>(
+        &'a self,
+        own: Option<&'a Look>,
+        kind: u32,
+        is_flat: bool,
+    ) -> &'a Look {
+        static PLAIN: LazyLock<Look> = LazyLock::new(default);
+        own.or(self.named(kind)).unwrap_or(if is_flat { &self.look } else { &PLAIN })
+    }
+
+    pub(super) fn named(&self, kind: u32) -> Option<&Look> {
+        self.kinds.get(&kind)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &Look> {
+        self.kinds.values().chain([&self.look])
     }
 }
+
+/// Insert it, and chunks in 3D that have no more particular look are drawn with this one. By default they are built-in stones, of their
+/// victim's material if it has one. Their render layers are as [`ChunkLooks`] has them.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// const GOLD: u32 = 1;
+///
+/// let gold = Look3d::default().with_tint(Color::srgb(1., 0.8, 0.2));
+/// App::new().insert_resource(ChunkLooks3d(Look3d::default().with_kind(GOLD, gold)));
+/// ```
+#[cfg(feature = "pbr")]
+#[derive(Resource, Clone, Debug, Default, Reflect)]
+#[reflect(Resource, Clone, Default, no_auto_register)]
+#[type_path = "bevy_goblyn_blast"]
+pub struct ChunkLooks3d(pub bevy_rubble_core::Look3d);

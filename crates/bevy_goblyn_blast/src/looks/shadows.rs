@@ -4,7 +4,7 @@ use bevy::{camera::visibility::RenderLayers, prelude::*, sprite::Anchor};
 use bevy_rubble_core::Piece;
 use bevy_rubble_core::internal::{
     geometry::{Poses, with_depth},
-    looks::{Batched, Given, Shadow, ShadowStyle, Visibilities},
+    looks::{Batched, Drawn, Shadow, ShadowStyle, Unshadowed, Visibilities},
 };
 
 use super::settings::ChunkLooks;
@@ -34,7 +34,7 @@ pub(super) fn place_batched_shadows(
     mut commands: Commands,
     style: Res<ShadowStyle>,
     mut flying: Query<(&Flight, &mut Shadow)>,
-    new: Query<(Entity, &Flight), (With<Batched>, Without<Shadow>)>,
+    new: Query<(Entity, &Flight), (With<Batched>, Without<Shadow>, Without<Unshadowed>)>,
     all: Query<Entity, With<Shadow>>,
     landed: Query<Entity, (With<Shadow>, Without<Flight>)>,
 ) {
@@ -67,7 +67,7 @@ pub(super) fn place_sprite_shadows(
                     Option<&RenderLayers>,
                     Has<ChildOf>,
                 ),
-                With<Given<Chunk>>,
+                With<Drawn<Chunk>>,
             >,
             Poses,
         ),

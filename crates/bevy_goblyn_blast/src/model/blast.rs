@@ -1,6 +1,6 @@
 //! A blast.
 
-use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy::{ecs::entity::MapEntities, math::bounding::BoundingSphere, prelude::*};
 use bevy_rubble_core::{
     InvalidSetting,
     internal::checks::{
@@ -9,7 +9,7 @@ use bevy_rubble_core::{
     internal::determinism::{option_key, sort_key, vector_key},
 };
 
-use crate::law::{BlastSpace, Launch, LaunchLaw, Sphere};
+use crate::law::{BlastSpace, Launch, LaunchLaw};
 
 /// Trigger it to shatter every [`Blastable`](crate::Blastable) within its radius.
 ///
@@ -41,6 +41,8 @@ pub struct Blast {
     pub radius: f32,
     /// The speed that it launches chunks at, in units/s. Default: 600.
     pub speed: f32,
+    /// From 0 to 1: the most that a chunk's speed falls short, as a share of it. Default: 0.
+    pub speed_spread: f32,
     /// The distance, in world units, that makes a fountain one degree flatter. Default: what
     /// reaches [`min_angle`](Self::min_angle) at the rim.
     pub angle_scale: Option<f32>,
@@ -77,6 +79,7 @@ impl Blast {
             source,
             radius,
             speed: 600.,
+            speed_spread: 0.,
             angle_scale: None,
             min_angle: 10.,
             mask: u32::MAX,
@@ -104,6 +107,12 @@ impl Blast {
     #[must_use]
     pub fn with_speed(self, speed: f32) -> Self {
         Self { speed, ..self }
+    }
+
+    /// Sets [`speed_spread`](Self::speed_spread).
+    #[must_use]
+    pub fn with_speed_spread(self, speed_spread: f32) -> Self {
+        Self { speed_spread, ..self }
     }
 
     /// Sets [`angle_scale`](Self::angle_scale).
@@ -159,6 +168,7 @@ impl Blast {
         check_vector("source", self.source)?;
         check_number("radius", self.radius, NON_NEGATIVE)?;
         check_number("speed", self.speed, NON_NEGATIVE)?;
+        check_number("speed_spread", self.speed_spread, 0.0..=1.)?;
         check_option("angle_scale", self.angle_scale, 1. / MAX_MAGNITUDE..=MAX_MAGNITUDE)?;
         if let Launch::Cone { direction, angle } = self.launch {
             let points = direction.try_normalize().is_some();
@@ -173,8 +183,8 @@ impl Blast {
         LaunchLaw { space, launch, source, radius, speed, angle_scale, min_angle }
     }
 
-    pub(crate) fn sphere(&self) -> Sphere {
-        Sphere { source: self.source, radius: self.radius }
+    pub(crate) fn sphere(&self) -> BoundingSphere {
+        BoundingSphere::new(self.source, self.radius)
     }
 
     /// A key that tells any two blasts apart, except by their owners: an `Entity` value must not
@@ -189,11 +199,12 @@ impl Blast {
             mask,
             rethrow,
             owner: _,
+            speed_spread,
             seed,
             launch,
             stops_at_walls,
         } = *self;
-        let numbers = [radius, speed, min_angle].map(sort_key);
+        let numbers = [radius, speed, min_angle, speed_spread].map(sort_key);
         let launch = match launch {
             Launch::Cone { direction, angle } => Err((vector_key(direction), sort_key(angle))),
             launch => Ok(launch == Launch::Radial),

@@ -4,14 +4,17 @@ use core::ops::Deref;
 use std::sync::Arc;
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
-#[cfg(feature = "sprites")]
-use bevy_rubble_core::internal::looks::Appearance;
 use bevy_rubble_core::internal::{
+    Shared,
     checks::{ANY_SIGN, Checked, check_option, check_vector},
-    determinism::{option_key, sort_key, vector_key},
 };
 
-use super::{blast::Blast, blastable::Blastable};
+use super::{blast::Blast, blastable::Blastable, pieces::CutPiece};
+
+/// How the looks note a victim's appearance, given the entity that shows it and the rest of its burst. The `appearance`
+/// there is what the cutter has left for them.
+#[derive(Resource)]
+pub(crate) struct AppearanceReader(pub fn(&World, EntityRef, &Burst) -> Shared);
 
 /// One victim's chunks, waiting to be launched.
 #[derive(Clone, Debug, Default, PartialEq, Reflect, MapEntities)]
@@ -26,12 +29,12 @@ pub(crate) struct Burst {
     pub position: Vec3,
     pub velocity: Vec3,
     pub floor: Option<f32>,
-    /// The pose of the sprite that a grid cuts.
+    /// The pose of what is cut.
     pub sprite: Transform,
-    /// Only looks read it, so it is not saved.
-    #[cfg(feature = "sprites")]
-    #[reflect(ignore)]
-    pub appearance: Option<Box<Appearance>>,
+    /// What `cut` has made of it.
+    pub pieces: Vec<CutPiece>,
+    /// Only looks read it.
+    pub appearance: Shared,
 }
 
 impl Burst {
@@ -41,6 +44,9 @@ impl Burst {
         check_vector("position", self.position)?;
         check_vector("velocity", self.velocity)?;
         check_option("floor", self.floor, ANY_SIGN)?;
+        self.pieces
+            .iter()
+            .try_for_each(|piece| check_vector("a piece's position", piece.offset))?;
         check_vector("the sprite's position", self.sprite.translation)?;
         check_vector("the sprite's scale", self.sprite.scale)
     }
@@ -54,32 +60,47 @@ pub(crate) struct PackedBurst {
     pub victim: Option<Entity>,
     pub position: Vec3,
     pub velocity: Vec3,
-    shared: Arc<Shared>,
+    common: Arc<Common>,
 }
 
 /// The rest of a [`Burst`]'s fields.
 #[derive(PartialEq)]
-pub(crate) struct Shared {
+pub(crate) struct Common {
     pub blast: Blast,
     pub blastable: Blastable,
     pub floor: Option<f32>,
     pub sprite: Transform,
-    #[cfg(feature = "sprites")]
-    pub appearance: Option<Box<Appearance>>,
+    pub pieces: Vec<CutPiece>,
+    pub appearance: Shared,
 }
 
 impl Deref for PackedBurst {
-    type Target = Shared;
+    type Target = Common;
 
-    fn deref(&self) -> &Shared {
-        &self.shared
+    fn deref(&self) -> &Common {
+        &self.common
     }
 }
 
 impl PackedBurst {
+    /// The pieces that one of its emissions throws. With none, it throws plain chunks.
+    #[inline]
+    pub fn pieces_of(&self, emission: &Blastable) -> &[CutPiece] {
+        if emission.cut.is_some() { &self.pieces } else { &[] }
+    }
+
+    /// How many chunks one of its emissions throws.
+    #[inline]
+    pub fn count_of(&self, emission: &Blastable) -> u32 {
+        match self.pieces_of(emission) {
+            [] => emission.count(),
+            pieces => pieces.len() as u32,
+        }
+    }
+
     /// Whether the two differ in nothing but their victims, positions and velocities.
     pub fn shares_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.shared, &other.shared)
+        Arc::ptr_eq(&self.common, &other.common)
     }
 
     /// The same burst, for another victim.
@@ -88,59 +109,30 @@ impl PackedBurst {
             victim: Some(victim),
             position,
             velocity: self.velocity,
-            shared: self.shared.clone(),
+            common: self.common.clone(),
         }
     }
 
     /// Packs `burst`, which may well be like the `last`.
     pub fn pack(burst: Burst, last: Option<&Self>) -> Self {
-        let Burst { victim, position, velocity, blast, blastable, floor, sprite, .. } = burst;
-        let shared = Shared {
+        let Burst {
+            victim,
+            position,
+            velocity,
             blast,
             blastable,
             floor,
             sprite,
-            #[cfg(feature = "sprites")]
-            appearance: burst.appearance,
-        };
-        let last = last.filter(|last| *last.shared == shared);
+            pieces,
+            appearance,
+        } = burst;
+        let common = Common { blast, blastable, floor, sprite, pieces, appearance };
+        let last = last.filter(|last| *last.common == common);
         Self {
             victim,
             position,
             velocity,
-            shared: last.map_or_else(|| Arc::new(shared), |last| last.shared.clone()),
-        }
-    }
-
-    /// Packs `bursts`, and sorts them.
-    pub fn pack_sorted(bursts: Vec<Burst>) -> Vec<Self> {
-        let mut packed = Vec::with_capacity(bursts.len());
-        for burst in bursts {
-            packed.push(Self::pack(burst, packed.last()));
-        }
-        Self::sort(&mut packed);
-        packed
-    }
-
-    /// Sorts by position, and then by the other values.
-    pub fn sort(packed: &mut [Self]) {
-        // By x alone first, since so short a key sorts twice as fast.
-        let x = |burst: &Self| sort_key(burst.position.x);
-        packed.sort_by_cached_key(x);
-        for column in packed.chunk_by_mut(|a, b| x(a) == x(b)) {
-            column.sort_by_cached_key(|burst| vector_key(burst.position));
-        }
-        for stack in packed.chunk_by_mut(|a, b| a.position == b.position) {
-            stack.sort_by_cached_key(|burst| {
-                let Transform { translation, rotation, scale } = burst.sprite;
-                (
-                    burst.blast.sort_key(),
-                    burst.blastable.sort_key(),
-                    [burst.velocity, translation, scale].map(vector_key),
-                    rotation.to_array().map(sort_key),
-                    option_key(burst.floor),
-                )
-            });
+            common: last.map_or_else(|| Arc::new(common), |last| last.common.clone()),
         }
     }
 }

@@ -3,40 +3,62 @@
 use bevy_rubble_core::{
     InvalidSetting,
     internal::checks::{
-        ANY_SIGN, Checked, NON_NEGATIVE, Ron, check, check_count, check_number, check_option,
-        check_span,
+        ANY_SIGN, Checked, NON_NEGATIVE, Ron, check, check_count, check_look, check_number,
+        check_option, check_span,
     },
 };
 
 use super::blastable::Blastable;
 
 const MAX_EXTRAS: u32 = 32;
+const MAX_EMITTERS: u32 = 8;
 
 impl Blastable {
     /// Returns the error that the plugin would log for these settings.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
-        self.validate_own()?;
+        self.validate_within(0)
+    }
+
+    /// The same, for what is thrown by emitters that are nested `depth` deep.
+    pub(crate) fn validate_within(&self, depth: u32) -> Checked {
+        self.validate_own(depth)?;
         check_count("extras", self.extras.len() as u64, MAX_EXTRAS)?;
+        let cuts = self.emissions().filter(|it| it.cut.is_some()).count();
+        check(
+            cuts < 2,
+            "cut",
+            format_args!("set {cuts} times"),
+            "set once among a victim and its `extras`",
+        )?;
         (1..).zip(&self.extras).try_for_each(|(number, extra)| {
-            extra.validate_as_extra().map_err(|mut error| {
+            extra.validate_as_extra(depth).map_err(|mut error| {
                 error.value += &format!(" in number {number} of the `extras`");
                 error
             })
         })
     }
 
-    fn validate_as_extra(&self) -> Checked {
+    fn validate_as_extra(&self, depth: u32) -> Checked {
         let allowed = "left out there, since only the victim has it";
         check(self.radius == 0., "radius", Ron(self.radius), allowed)?;
         check(self.groups == u32::MAX, "groups", self.groups, allowed)?;
         check(!self.tough, "tough", self.tough, allowed)?;
         check(!self.keep, "keep", self.keep, allowed)?;
         check(self.extras.is_empty(), "extras", "set", allowed)?;
-        self.validate_own()
+        self.validate_own(depth)
     }
 
-    fn validate_own(&self) -> Checked {
+    fn validate_own(&self, depth: u32) -> Checked {
         check_count("chunks", self.chunks.into(), Self::MAX_CHUNKS)?;
+        if let Some(cut) = self.cut {
+            check(
+                (1..=Self::MAX_CUT).contains(&cut),
+                "cut",
+                cut,
+                format_args!("from 1 to {}", Self::MAX_CUT),
+            )?;
+            check(self.grid.is_none(), "cut", cut, "left out if there is a `grid`")?;
+        }
         check_number("radius", self.radius, NON_NEGATIVE)?;
         check_option("jitter", self.jitter, NON_NEGATIVE)?;
         check_number("bounce.vertical", self.bounce.vertical, 0.0..=0.95)?;
@@ -49,15 +71,16 @@ impl Blastable {
         check_option("chunk_radius", self.chunk_radius, NON_NEGATIVE)?;
         check_span("outward_speed", self.outward_speed, NON_NEGATIVE)?;
         check_number("drag", self.drag, NON_NEGATIVE)?;
+        check_option("weightless_drag", self.weightless_drag, NON_NEGATIVE)?;
         check_number("gravity_scale", self.gravity_scale, -1e3..=1e3)?;
         check_number("lifetime_spread", self.lifetime_spread, 0.0..=1.)?;
         check_number("size_spread", self.size_spread, 0.0..=1.)?;
-        let fits = self.size_spread == 0. || self.grid.is_none();
+        let fits = self.size_spread == 0. || self.grid.is_none() && self.cut.is_none();
         check(
             fits,
             "size_spread",
             Ron(self.size_spread),
-            "0 with a `grid`, whose pieces must fit together",
+            "0 with a `cut` or a `grid`, whose pieces must fit together",
         )?;
         let allowed = format_args!("from -{0} to {0}", Self::MAX_PRIORITY);
         check(
@@ -66,7 +89,22 @@ impl Blastable {
             self.priority,
             allowed,
         )?;
-        self.look.validate()?;
+        check_number("start_radius", self.start_radius, NON_NEGATIVE)?;
+        let fits = self.start_radius == 0. || self.grid.is_none() && self.cut.is_none();
+        check(
+            fits,
+            "start_radius",
+            Ron(self.start_radius),
+            "0 with a `cut` or a `grid`, whose pieces start where they were",
+        )?;
+        check_count("emits", self.emits.len() as u64, MAX_EMITTERS)?;
+        (1..).zip(&self.emits).try_for_each(|(number, emitter)| {
+            emitter.validate_within(depth + 1).map_err(|mut error| {
+                error.value += &format!(" in number {number} of the `emits`");
+                error
+            })
+        })?;
+        check_look(&self.look)?;
         self.grid.as_ref().map_or(Ok(()), |grid| grid.validate(Self::MAX_CHUNKS))
     }
 }

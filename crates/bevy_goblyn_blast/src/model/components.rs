@@ -3,13 +3,14 @@
 use core::fmt;
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy_rubble_core::internal::Shared;
 
 use super::{
     index::{note_chunk, note_place_in_budget},
     settings::BlastSettings,
     state::BlastState,
 };
-use crate::law::{Body, Bounce, NEVER, Path, share_left};
+use crate::law::{BlastSpace, Body, Bounce, NEVER, Sides, share_left};
 
 /// A piece of a victim. It has [`Flight`] until it is [`Resting`].
 ///
@@ -40,7 +41,7 @@ pub struct Chunk {
     /// Its victim's [`kind`](crate::Blastable::kind).
     pub kind: u32,
     /// Its radius in world units, for art and colliders. To the floor a chunk is a point, so it
-    /// rests with its centre there. To a terrain it is a ball.
+    /// rests with its centre there. To a terrain it is a ball, and a piece of a `cut` is one to both.
     pub radius: f32,
     /// The victim that it came from, which has usually been despawned. Chunks from
     /// [`ThrowChunks`](crate::ThrowChunks) have none.
@@ -55,6 +56,7 @@ pub struct Chunk {
     pub(crate) shrink: f32,
     pub(crate) fade: f32,
     pub(crate) bounce: Bounce,
+    pub(crate) sides: Sides,
 }
 
 impl Default for Chunk {
@@ -70,6 +72,7 @@ impl Default for Chunk {
             shrink: 0.,
             fade: 0.,
             bounce: default(),
+            sides: default(),
         }
     }
 }
@@ -88,6 +91,7 @@ impl fmt::Debug for Chunk {
             shrink,
             fade,
             bounce,
+            sides: _,
         } = self;
         (formatter.debug_struct("Chunk").field("index", index).field("kind", kind))
             .field("radius", radius)
@@ -123,18 +127,11 @@ impl Chunk {
         share_left(self.deadline, seconds, time)
     }
 
-    /// When it starts to shrink or fade, or else expires.
+    /// When it starts to shrink, or else expires.
     pub(crate) fn ending_starts(&self) -> f64 {
-        self.deadline - f64::from(self.shrink.max(self.fade))
+        self.deadline - f64::from(self.shrink)
     }
 }
-
-/// Where a chunk is on its way through a [`Terrain`](crate::Terrain). The plugin adds it; save it
-/// and roll it back with the chunk.
-#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[reflect(Component, Clone, Default)]
-#[type_path = "bevy_goblyn_blast"]
-pub struct TerrainPath(pub(crate) Path);
 
 /// A chunk in the air, in the ground frame: x and y lie on the ground, and z is the height above
 /// it. The plugin writes the chunk's `Transform` from this, so change this to steer the chunk.
@@ -175,6 +172,21 @@ impl Flight {
         Self { position: space.to_ground(point - Vec3::Y * floor), floor, ..default() }
     }
 
+    /// A flight from where a chunk lies, at `point` in the world.
+    pub(crate) fn leaving(
+        point: Vec3,
+        resting: Option<&Resting>,
+        settings: &BlastSettings,
+    ) -> Self {
+        Self::starting_at(point, Some(point.y - resting.map_or(0., |it| it.height)), settings)
+    }
+
+    /// Makes it a ball of `radius` to the floor, without moving it.
+    pub(crate) fn raise_floor(&mut self, radius: f32, space: BlastSpace) {
+        let rise = if space.has_floor() { radius.min(self.position.z) } else { 0. };
+        (self.floor, self.position.z) = (self.floor + rise, self.position.z - rise);
+    }
+
     #[inline(always)]
     pub(crate) fn body(&self) -> Body {
         let [a, b, c, d] = self.rounding;
@@ -194,7 +206,8 @@ impl Flight {
     }
 }
 
-/// A chunk that lies on the ground. The plugin leaves its `Transform` alone, except to shrink it.
+/// A chunk that lies on the ground. The plugin leaves its `Transform` alone, except to shrink it, or as a moving surface
+/// carries or pushes it.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -212,4 +225,20 @@ impl Flight {
 pub struct Resting {
     /// The spin that it gets back if it is thrown again.
     pub(crate) spin: Vec3,
+    /// How far above its floor it lies, on a box.
+    pub(crate) height: f32,
+    /// Its place on the surface that last carried it.
+    pub(crate) seat: Option<Vec3>,
+}
+
+/// What a chunk's look has from its `Blastable` and its victim. Most chunks have neither, and lack this.
+#[derive(Component, Clone, Debug, Default, Reflect)]
+#[reflect(Component, Clone, Default, no_auto_register)]
+#[type_path = "bevy_goblyn_blast"]
+pub struct ChunkArt {
+    pub(crate) look: Shared,
+    /// How its victim looked.
+    pub(crate) victim: Shared,
+    /// 0 for the victim's own chunks, and counting its extras from 1.
+    pub(crate) emission: u8,
 }

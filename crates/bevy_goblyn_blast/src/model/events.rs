@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{blast::Blast, burst::PackedBurst};
+use super::blast::Blast;
 
 /// A blast has reached a [`tough`](crate::Blastable::tough) victim. Take its health, and trigger
 /// [`Shatter`](crate::Shatter) when it has none.
@@ -83,6 +83,8 @@ pub struct ChunkLanded {
     pub position: Vec3,
     /// The direction out of what it hit, in the world. The ground of a top-down view has +z.
     pub normal: Vec3,
+    /// What it hit, if that is an entity: a [`TerrainBox`](crate::TerrainBox) or a collider.
+    pub surface: Option<Entity>,
     /// Its speed into the surface as it hit, in units/s.
     pub speed: f32,
     /// Whether it came to rest, and did not bounce.
@@ -110,34 +112,6 @@ pub struct ChunkLanded {
 pub struct ChunkExpired {
     /// The chunk.
     pub entity: Entity,
-}
-
-/// Chunks have just been spawned. Their victims are gone, but each burst has what looks need.
-#[derive(Event)]
-#[cfg_attr(not(feature = "sprites"), expect(dead_code, reason = "only looks read it"))]
-pub(crate) struct Launched {
-    pub bursts: Vec<PackedBurst>,
-    /// How many chunks each burst made, of each of its sorts in turn.
-    pub counts: Vec<u32>,
-    /// The chunks, in that order.
-    pub chunks: Vec<Entity>,
-}
-
-#[cfg(feature = "sprites")]
-impl Launched {
-    /// Each sort of each burst, with its chunks.
-    pub fn sorts(
-        &self,
-    ) -> impl Iterator<Item = (&PackedBurst, &super::blastable::Blastable, &[Entity])> {
-        let mut rest = &self.chunks[..];
-        let sorts = self
-            .bursts
-            .iter()
-            .flat_map(|burst| burst.blastable.sorts().map(move |sort| (burst, sort)));
-        sorts.zip(&self.counts).map(move |((burst, sort), &count)| {
-            (burst, sort, rest.split_off(..count as usize).unwrap_or_default())
-        })
-    }
 }
 
 /// These chunks have expired or lost their place in the budget, and are about to be despawned.

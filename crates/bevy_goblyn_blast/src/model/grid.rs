@@ -9,8 +9,8 @@ use bevy_rubble_core::internal::checks::{
 /// Chunks are numbered in rows from the top left.
 ///
 /// These plain numbers place the chunks, so the simulation never waits for an image. Make `size`
-/// and `anchor` those of the sprite: otherwise pieces still show in the right place at first, but
-/// spin about the wrong point.
+/// and `anchor` those of the sprite: otherwise pieces still show in the right place at first, and
+/// then slide to their chunks.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -90,7 +90,7 @@ impl ChunkGrid {
     }
 }
 
-/// Names the entity, usually a child, whose sprite and pose this victim's [`ChunkGrid`] cuts.
+/// Names the entity, usually a child, whose art and pose this victim's `cut` or [`ChunkGrid`] cuts.
 #[derive(Component, Clone, Debug, PartialEq, Reflect, MapEntities)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]

@@ -10,7 +10,8 @@ use super::{blast::Blast, blastable::Blastable};
 /// disable or reuse it on the next line. When the plugin next runs it launches the chunks and
 /// despawns the victim, unless that is kept, disabled or `Blastable` again.
 ///
-/// Observers of `Shattered` may shatter more victims, in a chain of any length. From the 33rd link,
+/// Observers of `Shattered` may shatter more victims, in a chain of up to
+/// [`MAX_WAITING`](crate::BlastState::MAX_WAITING) links. From the 33rd link,
 /// a victim gets its event once the links before it have finished.
 ///
 /// ```
@@ -82,6 +83,31 @@ impl ThrowChunks {
     #[must_use]
     pub fn with_floor(self, floor: f32) -> Self {
         Self { floor: Some(floor), ..self }
+    }
+}
+
+/// Adds to a chunk's velocity at once, and wakes it if it is resting.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn kick(commands: &mut Commands, can: Entity) {
+///     commands.trigger(PushChunk::new(can, Vec3::new(300., 500., 0.)));
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct PushChunk {
+    /// The chunk. Nothing happens unless it is flying or resting.
+    pub entity: Entity,
+    /// In world units/s. In a view from above, z is up from the ground.
+    pub velocity: Vec3,
+}
+
+impl PushChunk {
+    /// Adds `velocity` to `chunk`'s.
+    pub fn new(chunk: Entity, velocity: Vec3) -> Self {
+        Self { entity: chunk, velocity }
     }
 }
 

@@ -5,7 +5,9 @@ use core::ops::RangeInclusive;
 use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting, Span,
-    internal::checks::{ANY_SIGN, NON_NEGATIVE, check_count, check_number, check_span},
+    internal::checks::{
+        ANY_SIGN, NON_NEGATIVE, check_count, check_number, check_span, check_vector,
+    },
 };
 
 use crate::law::{BlastSpace, depth_at};
@@ -38,6 +40,9 @@ pub struct BlastSettings {
     /// Multiplies the time that passes for chunks, from 0 to 1,000: for slow motion or a hit stop.
     /// Default: 1.
     pub time_scale: f32,
+    /// The velocity of the air, in world units/s. A chunk's [`drag`](crate::Blastable::drag) pulls it towards this, so one
+    /// with no drag ignores it. Default: zero.
+    pub wind: Vec3,
 }
 
 impl Default for BlastSettings {
@@ -49,6 +54,7 @@ impl Default for BlastSettings {
             max_chunks: 10_000,
             depth: None,
             time_scale: 1.,
+            wind: Vec3::ZERO,
         }
     }
 }
@@ -93,6 +99,12 @@ impl BlastSettings {
         Self { time_scale, ..self }
     }
 
+    /// Sets [`wind`](Self::wind).
+    #[must_use]
+    pub fn with_wind(self, wind: Vec3) -> Self {
+        Self { wind, ..self }
+    }
+
     /// The z of a chunk at `ground_y`, if [`depth`](Self::depth) is set. Give your own sprites
     /// the same, and they interleave with chunks.
     #[inline(always)]
@@ -105,6 +117,7 @@ impl BlastSettings {
         check_number("gravity", self.gravity, NON_NEGATIVE)?;
         check_number("floor", self.floor, ANY_SIGN)?;
         check_number("time_scale", self.time_scale, 0.0..=1e3)?;
+        check_vector("wind", self.wind)?;
         check_count("max_chunks", self.max_chunks.into(), Self::MAX_CHUNKS)?;
         self.depth.map_or(Ok(()), |depth| check_span("depth", depth, ANY_SIGN))
     }

@@ -13,6 +13,8 @@ use super::{blast::Blast, burst::Burst, settings::BlastSettings};
 pub struct BlastState {
     /// Seconds for which the simulation has run.
     pub(crate) clock: f64,
+    /// How many steps it has run. It wraps around.
+    pub(crate) steps: u32,
     /// The last good settings.
     pub(crate) settings: BlastSettings,
     #[entities]
@@ -31,6 +33,12 @@ pub struct BlastState {
     pub(crate) depth_is_stale: bool,
     /// Whether there is a terrain in this step.
     pub(crate) has_terrain: bool,
+    /// Whether that is only boxes, which stand on the floor and do not replace it.
+    pub(crate) keeps_floor: bool,
+    /// The hash of the boxes and colliders that the last step had.
+    pub(crate) solids_hash: u64,
+    /// The hashes of the tiles and the hills that the last step had.
+    pub(crate) terrain_hashes: [Option<u64>; 2],
     /// The setting that was last reported as bad, so that it is reported once.
     #[reflect(ignore)]
     pub(crate) reported: Option<&'static str>,
@@ -51,12 +59,21 @@ impl BlastState {
     /// Whether one more request may wait.
     pub(crate) fn admits(&mut self) -> bool {
         let waiting = self.blasts.len() + self.links.len() + self.bursts.len();
-        let room = check_count("waiting blasts", waiting as u64 + 1, Self::MAX_WAITING);
+        let room = check_count(
+            "waiting blasts, Shatters and ThrowChunks",
+            waiting as u64 + 1,
+            Self::MAX_WAITING,
+        );
         if let (Err(error), false) = (&room, self.reported_full) {
             error!("Blasts are refused until the plugin next runs: {error}");
         }
         self.reported_full = room.is_err();
         room.is_ok()
+    }
+
+    /// Whether chunks land on the flat floor of side view or 3D.
+    pub(crate) fn has_floor(&self) -> bool {
+        self.settings.space.has_floor() && (!self.has_terrain || self.keeps_floor)
     }
 
     /// How many chunks have been launched since the one with `serial`.

@@ -11,8 +11,10 @@ use crate::law::Forces;
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_goblyn_blast::prelude::*;
-/// fn splash_down(commands: &mut Commands, chunk: Entity) {
-///     commands.entity(chunk).insert(ChunkTraits::default().with_drag(6.).with_gravity_scale(0.2));
+/// fn splash_down(commands: &mut Commands, chunk: Entity, old: Option<&ChunkTraits>) {
+///     // From the traits that it has, so that it keeps its priority.
+///     let traits = old.cloned().unwrap_or_default();
+///     commands.entity(chunk).insert(traits.with_drag(6.).with_gravity_scale(0.2));
 /// }
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
@@ -71,6 +73,11 @@ impl ChunkTraits {
     #[inline]
     pub(crate) fn forces(traits: Option<&Self>, settings: &BlastSettings) -> Forces {
         let (scale, drag) = traits.map_or((1., 0.), |traits| (traits.gravity_scale, traits.drag));
-        Forces { gravity: settings.effective_gravity() * scale, drag }
+        let gravity = settings.effective_gravity() * scale;
+        if drag == 0. || settings.wind == Vec3::ZERO {
+            return Forces { gravity, drag, wind: Vec2::ZERO };
+        }
+        let wind = settings.space.to_ground(settings.wind);
+        Forces { gravity: gravity - drag * wind.z, drag, wind: wind.xy() }
     }
 }

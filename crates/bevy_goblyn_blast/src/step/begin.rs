@@ -35,7 +35,7 @@ pub(super) fn begin_step(
     }
     state.reported = outcome.err().map(|error| error.setting);
     state.clock += state.settings.delta_secs(&time);
-    index.clock = state.clock;
+    (index.clock, state.steps) = (state.clock, state.steps.wrapping_add(1));
 
     if core::mem::take(&mut state.depth_is_stale) && state.settings.space == BlastSpace::TopDown {
         commands.queue(reorder_resting);

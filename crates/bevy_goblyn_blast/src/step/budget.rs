@@ -1,6 +1,6 @@
 //! Keeps the number of chunks within the budget.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use bevy_rubble_core::internal::entities::query_all;
 
 use super::expiry::retire;
@@ -24,20 +24,24 @@ fn removal_key(state: &BlastState, base_serial: u32, (_, chunk, traits, rests): 
     (priority as u64) << AGE_BITS | u64::from(!rests) << (AGE_BITS - 1) | launched
 }
 
-/// Despawns old chunks to make room for new ones, and returns how many of each want there is room for.
-pub(super) fn make_room(world: &mut World, wants: &[Want]) -> Vec<u32> {
+/// Despawns old chunks that are not `spared` to make room for new ones, and returns how many of each want there is room for.
+pub(crate) fn make_room(world: &mut World, wants: &[Want], spared: &EntityHashSet) -> Vec<u32> {
     let chunks = &mut query_all(world);
     let present = chunks.query(world).count() as u64;
     let wanted = wants.iter().map(|want| u64::from(want.count)).sum::<u64>();
     let excess = (present + wanted)
         .saturating_sub(world.resource::<BlastState>().settings.max_chunks.into());
 
-    let mut old = first_to_go(world, chunks, excess.min(present) as usize);
+    let needed = if excess > 0 { (excess + spared.len() as u64).min(present) } else { 0 };
+    let mut old = first_to_go(world, chunks, needed as usize);
+    let passed: Vec<_> = old.extract_if(.., |(_, chunk)| spared.contains(chunk)).collect();
     let priority = |(key, _): &(u64, _)| (key >> AGE_BITS) as i32 - Blastable::MAX_PRIORITY;
     let (counts, going) =
         share_budget(wants, &old.iter().map(priority).collect::<Vec<_>>(), excess);
     let mut index = world.resource_mut::<ChunkIndex>();
-    old.drain(going..).for_each(|(_, spared)| index.by_age.note(spared));
+    old.drain(going.min(old.len())..)
+        .chain(passed)
+        .for_each(|(_, staying)| index.by_age.note(staying));
     if going > 0 {
         retire(world, old.into_iter().map(|(_, entity)| entity).collect());
     }

@@ -5,12 +5,15 @@ use core::mem::take;
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use super::{
+    idle::warn_of_idle_blasts,
     launch::launch,
+    order::pack_sorted,
     rethrow::rethrow_resting,
     search::{Hit, find_victims},
     shatter::{despawn_shattered, shatter},
+    victims::Victim,
 };
-use crate::model::{Blast, BlastHit, BlastState, Chunk, PackedBurst, Shattering, Victim};
+use crate::model::{Blast, BlastHit, BlastState, Chunk, Shattering};
 
 /// Firing runs the game's observers, so it needs the whole world, but only in steps with work to do.
 pub(super) fn fire_if_needed(
@@ -42,6 +45,7 @@ fn fire(world: &mut World, links_are_due: bool) {
 
     let mut bursts = Vec::new();
     if !blasts.is_empty() {
+        warn_of_idle_blasts(&blasts, world.resource(), world.resource());
         let (fragile, tough) = find_victims(world, &blasts, space);
         bursts = shatter(world, &blasts, fragile);
         for Hit { entity, blast, distance, .. } in tough {
@@ -54,9 +58,11 @@ fn fire(world: &mut World, links_are_due: bool) {
     }
 
     // Taken last, so that a `Shatter` from an observer above is launched in this step.
-    let requested = take(&mut world.resource_mut::<BlastState>().bursts);
-    let mut requested = PackedBurst::pack_sorted(requested);
-    despawn_shattered(world, &requested);
-    bursts.append(&mut requested);
+    // Their children may break with them, which takes one more round.
+    for _ in 0..2 {
+        let mut requested = pack_sorted(take(&mut world.resource_mut::<BlastState>().bursts));
+        despawn_shattered(world, &requested);
+        bursts.append(&mut requested);
+    }
     launch(world, bursts);
 }

@@ -3,14 +3,17 @@
 use core::cmp::Reverse;
 
 use bevy::prelude::*;
+use bevy_rubble_core::internal::geometry::Frame;
 
 use crate::{
-    law::{Body, Forces, Impact},
-    model::{BlastSettings, BlastState, Chunk, ChunkLanded, Flight, Resting},
+    law::{Body, Forces, Impact, Sides, lying},
+    model::{
+        BlastSettings, BlastState, Chunk, ChunkLanded, ChunkShape, ChunkTraits, Flight, Resting,
+    },
 };
 
 /// What happened to a chunk, beyond moving.
-pub(super) enum StepOutcome {
+pub(crate) enum StepOutcome {
     Landed(ChunkLanded),
     /// It has fallen out of the terrain.
     Lost(Entity),
@@ -22,13 +25,21 @@ impl StepOutcome {
     pub fn landed(
         settings: &BlastSettings,
         (entity, chunk): (Entity, &Chunk),
-        Impact { position, normal, speed, rests }: Impact,
+        Impact { position, normal, surface, speed, rests, .. }: Impact,
         floor: f32,
         z: f32,
     ) -> Self {
         let position = settings.translation(position, floor, z);
         let normal = normal.unwrap_or(settings.space.ground_normal());
-        Self::Landed(ChunkLanded { entity, kind: chunk.kind, position, normal, speed, rests })
+        Self::Landed(ChunkLanded {
+            entity,
+            kind: chunk.kind,
+            position,
+            normal,
+            surface,
+            speed,
+            rests,
+        })
     }
 
     /// The outcome for a chunk that cannot be flown, if it is one.
@@ -40,7 +51,7 @@ impl StepOutcome {
                 "`position` is {position} and `velocity` is {velocity}, but both must be within {most:?} on each axis"
             )
         } else if !forces.are_usable() {
-            let Forces { gravity, drag } = forces;
+            let Forces { gravity, drag, .. } = forces;
             format!(
                 "its ChunkTraits give a `drag` of {drag} and, by `gravity_scale`, a gravity of {gravity}"
             )
@@ -52,11 +63,11 @@ impl StepOutcome {
 }
 
 /// An outcome, with what orders it: its chunk's age, and how many that chunk had before it.
-pub(super) type Ordered = ((Reverse<u32>, u32), StepOutcome);
+pub(crate) type Ordered = ((Reverse<u32>, u32), StepOutcome);
 
 /// A function that adds one chunk's outcomes to `outcomes`.
 #[inline]
-pub(super) fn reporter(
+pub(crate) fn reporter(
     state: &BlastState,
     chunk: &Chunk,
     outcomes: &mut Vec<Ordered>,
@@ -82,7 +93,9 @@ pub(super) fn apply_outcomes(
         match outcome {
             StepOutcome::Landed(landed) => {
                 if landed.rests {
-                    commands.entity(landed.entity).queue_silenced(come_to_rest);
+                    commands.entity(landed.entity).queue_silenced(move |chunk: EntityWorldMut| {
+                        come_to_rest(chunk, landed.normal)
+                    });
                 }
                 landings.write(landed);
             }
@@ -95,17 +108,48 @@ pub(super) fn apply_outcomes(
     }
 }
 
-fn come_to_rest(mut chunk: EntityWorldMut) {
+/// [`apply_outcomes`], from a command.
+pub(crate) fn apply_outcomes_now(world: &mut World, outcomes: Vec<Ordered>) {
+    let apply =
+        |In(mut outcomes), mut commands: Commands, mut landings: MessageWriter<ChunkLanded>| {
+            apply_outcomes(&mut outcomes, &mut commands, &mut landings);
+        };
+    if !outcomes.is_empty() {
+        world.run_system_cached_with(apply, outcomes).ok();
+    }
+}
+
+fn come_to_rest(mut chunk: EntityWorldMut, normal: Vec3) {
+    lie_down(&mut chunk, normal);
     if let Some(flight) = chunk.take::<Flight>()
         && !chunk.is_despawned()
     {
-        chunk.insert(Resting { spin: flight.spin });
+        let height =
+            if chunk.resource::<BlastState>().keeps_floor { flight.position.z } else { 0. };
+        chunk.insert(Resting { spin: flight.spin, height, seat: None });
+    }
+}
+
+/// Turns a dart, a rectangle or a cut piece onto its side. From above, any way round is lying down.
+fn lie_down(chunk: &mut EntityWorldMut, normal: Vec3) {
+    let is_dart = chunk.get::<ChunkTraits>().is_some_and(|traits| traits.face_velocity);
+    let state = chunk.resource::<BlastState>();
+    // On the floor a rectangle is half sunk, and so never stands on a corner.
+    let own = chunk.get::<Chunk>().filter(|_| state.has_terrain);
+    let sides = if is_dart { Sides::Wide } else { own.map_or(Sides::Any, |it| it.sides) };
+    let faces = chunk.get::<ChunkShape>().map(|shape| shape.faces);
+    let normals = faces.as_ref().map_or(sides.normals(), |faces| faces);
+    if !normals.is_empty() && state.settings.space.has_floor() {
+        let up = Frame::of(chunk.world(), chunk.id()).vector_to_local(normal).normalize_or(normal);
+        if let Some(mut transform) = chunk.get_mut::<Transform>() {
+            transform.rotation = lying(transform.rotation, normals.iter().copied(), up);
+        }
     }
 }
 
 /// Gives a resting chunk `flight`, with the spin that it had.
-pub(super) fn take_off(mut chunk: EntityWorldMut, flight: Flight) {
-    if let Some(Resting { spin }) = chunk.take()
+pub(crate) fn take_off(mut chunk: EntityWorldMut, flight: Flight) {
+    if let Some(Resting { spin, .. }) = chunk.take()
         && !chunk.is_despawned()
     {
         chunk.insert(Flight { spin, ..flight });

@@ -4,21 +4,28 @@ use bevy::{ecs::world::DeferredWorld, prelude::*};
 use bevy_rubble_core::{
     ShiftOrigin,
     internal::{
+        checks::check_vector,
         entities::{despawn_all, entities_with},
         geometry::pose_in,
     },
 };
 
-use super::shatter::{announce, despawn_shattered, report, take_burst};
+use super::{
+    order::pack_sorted,
+    outcomes::take_off,
+    shatter::{announce, despawn_shattered, report, take_burst},
+};
+use crate::law::BlastSpace;
 use crate::model::{
-    Blast, BlastState, Burst, Chunk, ClearChunks, Flight, HeightTerrain, PackedBurst, Shatter,
-    Shattering, TerrainPath, ThrowChunks, TileTerrain,
+    Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PushChunk, Shatter, Shattering,
+    ThrowChunks,
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(queue_blast)
         .add_observer(shatter)
         .add_observer(throw)
+        .add_observer(push)
         .add_observer(clear)
         .add_observer(shift);
 }
@@ -66,10 +73,32 @@ fn throw(request: On<ThrowChunks>, mut state: ResMut<BlastState>) {
     }
 }
 
+fn push(request: On<PushChunk>, mut commands: Commands) {
+    let PushChunk { entity, velocity } = request.clone();
+    if let Err(error) = check_vector("velocity", velocity) {
+        return error!("PushChunk ignored: {error}");
+    }
+    commands.queue(move |world: &mut World| {
+        let settings = world.resource::<BlastState>().settings.clone();
+        let velocity = if settings.space == BlastSpace::TopDown {
+            velocity
+        } else {
+            settings.space.to_ground(velocity)
+        };
+        if let Some(mut flight) = world.get_mut::<Flight>(entity) {
+            flight.velocity += velocity;
+        } else if let Some(at) = pose_in(world, entity).map(|pose| pose.translation()) {
+            let flight = Flight { velocity, ..Flight::leaving(at, world.get(entity), &settings) };
+            take_off(world.entity_mut(entity), flight);
+        }
+    });
+}
+
 fn clear(_: On<ClearChunks>, mut commands: Commands, mut state: ResMut<BlastState>) {
-    let bursts = PackedBurst::pack_sorted(state.clear());
+    let bursts = pack_sorted(state.clear());
     commands.queue(move |world: &mut World| {
         despawn_shattered(world, &bursts);
+        world.resource_mut::<BlastState>().clear();
         despawn_all::<Chunk>(world, &entities_with::<Chunk>(world));
     });
 }
@@ -79,23 +108,12 @@ fn shift(shift: On<ShiftOrigin>, mut world: DeferredWorld) {
         return;
     }
     let (offset, space) = (shift.offset, world.resource::<BlastState>().settings.space);
-    // Heights are measured from the floor, so the floor takes the vertical part.
-    let rise = if space.has_floor() { offset.y } else { 0. };
-    let along = space.to_ground(offset - Vec3::Y * rise);
+    let (along, rise) = space.split_shift(offset);
     for chunk in entities_with::<Flight>(&world) {
         if let Some(mut flight) = world.get_mut::<Flight>(chunk) {
             flight.position += along;
             flight.floor += rise;
         }
-        if let Some(mut path) = world.get_mut::<TerrainPath>(chunk) {
-            path.0.shift(along);
-        }
-    }
-    if let Some(mut tiles) = world.get_resource_mut::<TileTerrain>() {
-        tiles.shift(offset);
-    }
-    if let Some(mut heights) = world.get_resource_mut::<HeightTerrain>() {
-        heights.bypass_change_detection().shift(offset);
     }
     let state = world.resource_mut::<BlastState>().into_inner();
     state.blasts.iter_mut().chain(&mut state.links).for_each(|blast| blast.source += offset);

@@ -9,11 +9,11 @@ use bevy_rubble_core::internal::{
 use super::{
     outcomes::take_off,
     search::{Search, Target},
-    terrain_source::with_terrain,
 };
 use crate::{
-    law::{BlastSpace, start_velocity},
+    law::{BlastSpace, shortened, start_velocity},
     model::{Blast, BlastState, Chunk, Flight, Resting},
+    terrain::with_walls,
 };
 
 pub(super) fn rethrow_resting(world: &mut World, mut blasts: Vec<Blast>, space: BlastSpace) {
@@ -28,7 +28,7 @@ pub(super) fn rethrow_resting(world: &mut World, mut blasts: Vec<Blast>, space: 
         targets.extend(search.may_hit(target).then_some((chunk.serial, target)));
     });
     targets.sort_unstable_by_key(|&(serial, _)| serial);
-    let hits: Vec<_> = with_terrain(world, search.minds_walls(), |walls| {
+    let hits: Vec<_> = with_walls(world, search.minds_walls(), |walls| {
         targets
             .iter()
             .filter_map(|&(serial, target)| Some((serial, search.nearest_hit(target, walls)?)))
@@ -43,8 +43,9 @@ fn rethrow(world: &mut World, entity: Entity, position: Vec3, serial: u32, blast
     let settings = world.resource::<BlastState>().settings.clone();
     let seed = seed_or_next(blast.seed, &mut world.resource_mut()) ^ scramble(serial.into());
     let (law, rng) = (blast.launch_law(settings.space), &mut seeded(seed));
-    let mut flight = Flight::starting_at(position, Some(position.y), &settings);
-    let velocity = law.velocity_at(position, rng) + law.stray(law.default_jitter(false), rng);
+    let mut flight = Flight::leaving(position, world.get(entity), &settings);
+    let velocity = shortened(law.velocity_at(position, rng), blast.speed_spread, rng)
+        + law.stray(law.default_jitter(false), rng);
     flight.velocity = start_velocity(velocity, true, settings.space);
     if let Ok(chunk) = world.get_entity_mut(entity) {
         take_off(chunk, flight);

@@ -2,16 +2,27 @@
 
 use core::ops::ControlFlow;
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::{ecs::entity::EntityHashMap, math::bounding::BoundingSphere, prelude::*};
 use bevy_rubble_core::internal::{
-    checks::NON_NEGATIVE, determinism::vector_key, geometry::for_each_placed, rocks::RockReader,
+    checks::{MAX_MAGNITUDE, NON_NEGATIVE},
+    determinism::vector_key,
 };
 
-use super::terrain_source::with_terrain;
+use super::victims::{Victim, for_each_victim};
 use crate::{
-    law::{BlastSpace, Reach, Sphere, Terrain, is_behind_wall},
-    model::{Blast, BlastState, Blastable, BlastableRocks, Victim},
+    law::{BlastSpace, Launch, Nearest, Reach, comes_within},
+    model::{ArtCutter, Blast, BlastState, Blastable, CutPiece},
+    terrain::with_walls,
 };
+
+/// Tells whether a wall hides a victim from a blast, given the source, the victim's centre and its radius.
+pub(crate) type Walls<'a> = &'a dyn Fn(Vec3, Vec3, f32) -> bool;
+
+/// The pieces of the victims that are hit at the edge of what they draw.
+type Edges = EntityHashMap<Vec<CutPiece>>;
+
+/// How many blasts a target tries, before it asks a tree for the nearest.
+const CROWD: u32 = 32;
 
 /// Something that a blast has reached.
 #[derive(Clone, Copy)]
@@ -33,16 +44,49 @@ pub(super) struct Target {
     pub groups: Option<u32>,
 }
 
+impl Target {
+    /// Whether a blast hits it, given that it is near enough.
+    #[inline]
+    fn is_hit(self, blast: &Blast, walls: Option<Walls>, edges: &Edges, space: BlastSpace) -> bool {
+        let touches = |piece: &CutPiece| {
+            let (position, points) = (self.position + piece.offset, piece.shape.points.iter());
+            let radius = points.clone().fold(0., |most, it| it.length().max(most));
+            comes_within(
+                points.map(|&it| space.flatten(position - blast.source + piece.rotation * it)),
+                blast.radius,
+            ) && Self { position, radius, ..self }.is_in_line(blast, walls, space)
+        };
+        match (!edges.is_empty()).then(|| edges.get(&self.entity)).flatten() {
+            Some(pieces) => pieces.iter().any(touches),
+            None => self.is_in_line(blast, walls, space),
+        }
+    }
+
+    /// Whether a blast's mask, cone and walls let it be hit.
+    #[inline]
+    fn is_in_line(self, blast: &Blast, walls: Option<Walls>, space: BlastSpace) -> bool {
+        let hides = |walls: Walls| {
+            walls(space.flatten(blast.source), space.flatten(self.position), self.radius)
+        };
+        self.groups.is_none_or(|groups| blast.mask & groups != 0)
+            && blast.launch.covers(space, self.position - blast.source, self.radius)
+            && !(blast.stops_at_walls && walls.is_some_and(hides))
+    }
+}
+
 /// A step's blasts.
 pub(super) struct Search<'a> {
     blasts: &'a [Blast],
     reach: Reach<'a>,
+    /// Made when a target is first found that a crowd of blasts reaches.
+    nearest: Option<Nearest>,
+    edges: Edges,
     space: BlastSpace,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(blasts: &'a [Blast], spheres: &'a [Sphere], space: BlastSpace) -> Self {
-        Self { blasts, reach: Reach::new(spheres, space), space }
+    pub fn new(blasts: &'a [Blast], spheres: &'a [BoundingSphere], space: BlastSpace) -> Self {
+        Self { blasts, reach: Reach::new(spheres, space), nearest: None, edges: default(), space }
     }
 
     /// Whether any of the blasts asks about walls.
@@ -54,23 +98,15 @@ impl<'a> Search<'a> {
     #[inline]
     fn hits(
         &mut self,
-        Target { entity, position, radius, groups }: Target,
-        walls: Option<&dyn Terrain>,
+        target @ Target { entity, position, radius, .. }: Target,
+        walls: Option<Walls>,
         mut found: impl FnMut(Hit) -> ControlFlow<()>,
     ) {
         let (blasts, space) = (self.blasts, self.space);
-        self.reach.touching(position, radius, |index, distance| {
-            let blast = &blasts[index as usize];
-            let hides = |walls| {
-                is_behind_wall(walls, space.flatten(blast.source), space.flatten(position), radius)
-            };
-            let is_hit = groups.is_none_or(|groups| blast.mask & groups != 0)
-                && blast.launch.covers(space, position - blast.source, radius)
-                && !(blast.stops_at_walls && walls.is_some_and(hides));
-            if is_hit {
-                found(Hit { entity, position, blast: index, distance })
-            } else {
-                ControlFlow::Continue(())
+        self.reach.touching(position, radius, |blast, distance| {
+            match target.is_hit(&blasts[blast as usize], walls, &self.edges, space) {
+                true => found(Hit { entity, position, blast, distance }),
+                false => ControlFlow::Continue(()),
             }
         });
     }
@@ -86,37 +122,63 @@ impl<'a> Search<'a> {
         any
     }
 
+    /// Gives a victim that is cut into `count` pieces the size of what it draws, and notes its edge if that may matter.
+    fn measure(&mut self, world: &World, target: Target, count: u32) -> Target {
+        let (cutter, shown) = (
+            world.get_resource::<ArtCutter>(),
+            Victim::shown_by(world, world.entity(target.entity)).id(),
+        );
+        let Some((cutter, radius)) =
+            cutter.and_then(|it| Some((it, (it.reach)(world, shown, target.position)?)))
+        else {
+            return target;
+        };
+        let (radius, mut is_close) = (radius.min(MAX_MAGNITUDE), false);
+        self.reach.touching(target.position, radius, |blast, distance| {
+            let blast = &self.blasts[blast as usize];
+            is_close = distance + radius > blast.radius
+                || blast.stops_at_walls
+                || matches!(blast.launch, Launch::Cone { .. });
+            if is_close { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if is_close {
+            let pieces =
+                (cutter.cut)(world, shown, target.position, count.clamp(1, Blastable::MAX_CUT)).0;
+            self.edges.extend((!pieces.is_empty()).then_some((target.entity, pieces)));
+        }
+        Target { radius, ..target }
+    }
+
     /// Whether a blast would hit `target` if there were no walls.
     #[inline]
     pub fn may_hit(&mut self, target: Target) -> bool {
-        let mut any = false;
-        self.hits(target, None, |_| {
-            any = true;
-            ControlFlow::Break(())
-        });
-        any
+        self.nearest_hit(target, None).is_some()
     }
 
     /// The hit by the nearest blast. The blasts' order settles a tie.
     #[inline]
-    pub fn nearest_hit(&mut self, target: Target, walls: Option<&dyn Terrain>) -> Option<Hit> {
-        let mut nearest: Option<Hit> = None;
-        self.hits(target, walls, |hit| {
-            if nearest.is_none_or(|old| (hit.distance, hit.blast) < (old.distance, old.blast)) {
-                nearest = Some(hit);
+    pub fn nearest_hit(&mut self, target: Target, walls: Option<Walls>) -> Option<Hit> {
+        let (Target { entity, position, radius, groups }, blasts, space) =
+            (target, self.blasts, self.space);
+        let is_hit = |blast: u32| target.is_hit(&blasts[blast as usize], walls, &self.edges, space);
+        let (mut nearest, mut tried) = (None, 0);
+        self.reach.touching(position, radius, |blast, distance| {
+            if nearest.is_none_or(|old| (distance, blast) < old) && is_hit(blast) {
+                nearest = Some((distance, blast));
             }
-            ControlFlow::Continue(())
+            tried += 1;
+            if tried < CROWD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        nearest
+        if tried >= CROWD {
+            let new =
+                || Nearest::new(blasts.iter().map(|blast| (blast.sphere(), blast.mask)), space);
+            nearest = self.nearest.get_or_insert_with(new).find(position, radius, groups, is_hit);
+        }
+        nearest.map(|(distance, blast)| Hit { entity, position, blast, distance })
     }
 
     /// Every hit on `targets`, until there are more than `limit`.
-    fn all_hits(
-        &mut self,
-        targets: &[Target],
-        walls: Option<&dyn Terrain>,
-        limit: usize,
-    ) -> Vec<Hit> {
+    fn all_hits(&mut self, targets: &[Target], walls: Option<Walls>, limit: usize) -> Vec<Hit> {
         let (mut hits, mut own) = (Vec::new(), Vec::new());
         for &target in targets {
             self.hits(target, walls, |hit| {
@@ -134,44 +196,6 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Visits each victim that is near a blast as a target, with whether it is tough.
-#[inline]
-fn for_each_victim(
-    world: &mut World,
-    search: &mut Search,
-    mut visit: impl FnMut(&mut Search, Target, bool),
-) {
-    let mut visit = |entity, position, victim: &Blastable, radius| {
-        // A bad radius is reported once the victim is hit, so it must not prevent that.
-        let radius = if NON_NEGATIVE.contains(&radius) { radius } else { 0. };
-        if search.is_near(position, radius) {
-            visit(
-                search,
-                Target { entity, position, radius, groups: Some(victim.groups) },
-                victim.tough,
-            );
-        }
-    };
-    let fields: EntityHashSet =
-        world.query_filtered::<Entity, With<BlastableRocks>>().iter(world).collect();
-    let reader = world.get_resource::<RockReader>().copied().filter(|_| !fields.is_empty());
-    let rocks =
-        reader.map_or(Vec::new(), |reader| (reader.all)(world, &|field| fields.contains(&field)));
-    let mut visited = EntityHashSet::new();
-    for (entity, position) in rocks {
-        let entity = world.entity(entity);
-        if let Some(Victim { blastable, rock: Some(rock) }) = Victim::of(world, entity) {
-            visit(entity.id(), position, blastable, rock.radius);
-            visited.extend(entity.contains::<Blastable>().then_some(entity.id()));
-        }
-    }
-    for_each_placed::<Blastable, Without<BlastableRocks>>(world, |entity, victim, position| {
-        if visited.is_empty() || !visited.contains(&entity) {
-            visit(entity, position, victim, victim.radius);
-        }
-    });
-}
-
 /// The nearest hit on each fragile victim, in table order, and every hit on a tough one, in order
 /// of position.
 pub(super) fn find_victims(
@@ -183,18 +207,35 @@ pub(super) fn find_victims(
     let mut search = Search::new(blasts, &spheres, space);
     let minds_walls = search.minds_walls();
     let (mut fragile, mut unsure, mut tough) = (Vec::new(), Vec::new(), Vec::new());
-    for_each_victim(world, &mut search, |search, target, is_tough| {
+    let mut sort_out = |search: &mut Search, target, is_tough: bool| {
         if !is_tough && !minds_walls {
             fragile.extend(search.nearest_hit(target, None));
         } else if search.may_hit(target) {
             (if is_tough { &mut tough } else { &mut unsure }).push(target);
         }
+    };
+    let mut unmeasured = Vec::new();
+    for_each_victim(world, |entity, position, victim, radius| {
+        // A bad radius is reported once the victim is hit, so it must not prevent that.
+        let radius = if NON_NEGATIVE.contains(&radius) { radius } else { 0. };
+        let target = || Target { entity, position, radius, groups: Some(victim.groups) };
+        if radius == 0.
+            && let Some(count) = victim.pieces()
+        {
+            unmeasured.push((target(), victim.tough, count));
+        } else if search.is_near(position, radius) {
+            sort_out(&mut search, target(), victim.tough);
+        }
     });
+    for (target, is_tough, count) in unmeasured {
+        let target = search.measure(world, target, count);
+        sort_out(&mut search, target, is_tough);
+    }
 
     // Sorted first, so that query order does not decide which hits are over the limit.
     tough.sort_by_key(|target| vector_key(target.position));
     let limit = BlastState::MAX_HITS as usize;
-    let mut hits = with_terrain(world, minds_walls, |walls| {
+    let mut hits = with_walls(world, minds_walls, |walls| {
         fragile.extend(unsure.iter().filter_map(|&target| search.nearest_hit(target, walls)));
         search.all_hits(&tough, walls, limit)
     });

@@ -4,17 +4,16 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
-        checks::check_vector,
+        checks::{Warnings, check_vector},
         entities::{is_despawn_observed, is_disabled, is_observed, prepare_despawns},
         geometry::{normalized, pose_in, with_depth},
-        rocks::RockReader,
     },
 };
 
-use super::search::Hit;
+use super::{order::sort_bursts, search::Hit, victims::Victim};
 use crate::model::{
-    Blast, Blastable, Burst, CutFrom, PackedBurst, Shattered, Shattering, Victim, VictimFloor,
-    VictimVelocity,
+    AppearanceReader, ArtCutter, Blast, Blastable, Burst, CutFrom, PackedBurst, Shatter, Shattered,
+    Shattering, VictimFloor, VictimVelocity,
 };
 
 /// How many `Shatter`s may be under way inside one another. The rest of a chain runs in a loop, so
@@ -48,17 +47,25 @@ pub(super) fn take_burst(
         burst.blastable.fit_to_rock(rock.radius);
     }
     let is_cut = burst.blastable.is_cut();
-    let named = is_cut.then(|| world.get_entity(entity.get::<CutFrom>()?.0).ok()).flatten();
-    let shown = named.filter(EntityRef::contains::<Transform>).unwrap_or(entity);
+    let is_idle = !is_cut && entity.contains::<CutFrom>();
+    world.resource::<Warnings>().once_if(
+        is_idle,
+        "A victim's `CutFrom` does nothing, since its Blastable has no `cut` or `grid`.",
+    );
+    let shown = if is_cut { Victim::shown_by(world, entity) } else { entity };
     if is_cut {
         burst.sprite =
             GlobalTransform::from(with_depth(pose_in(world, shown.id())?)).compute_transform();
         // An x or y scale of zero leaves no rotation to recover.
         burst.sprite.rotation = normalized(burst.sprite.rotation, Quat::IDENTITY);
     }
-    #[cfg(feature = "sprites")]
+    if let (Some(count @ 1..=Blastable::MAX_CUT), Some(cutter)) =
+        (burst.blastable.pieces(), world.get_resource::<ArtCutter>())
     {
-        burst.appearance = bevy_rubble_core::internal::looks::appearance_of(world, shown, is_cut);
+        (burst.pieces, burst.appearance) = (cutter.cut)(world, shown.id(), position, count);
+    }
+    if let Some(reader) = world.get_resource::<AppearanceReader>() {
+        burst.appearance = reader.0(world, shown, &burst);
     }
     Some(burst)
 }
@@ -82,9 +89,9 @@ pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Ve
     if all_go_unseen && !is_observed::<Shattered>(world) {
         // No code of the game's can see the order, and from the back no table row has to move far.
         bursts.iter().rev().filter_map(|burst| burst.victim).for_each(|it| _ = world.despawn(it));
-        PackedBurst::sort(&mut bursts);
+        sort_bursts(&mut bursts);
     } else {
-        PackedBurst::sort(&mut bursts);
+        sort_bursts(&mut bursts);
         remove_in_order(world, &bursts);
     }
     bursts
@@ -124,15 +131,13 @@ fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> (Vec<Pack
 /// Whether a victim with these components passes on nothing but its `Blastable` and its position.
 fn is_plain(world: &World, victim: EntityRef, burst: &Burst) -> bool {
     // A material may come from a child, which another victim's components say nothing about.
-    #[cfg(feature = "sprites")]
-    if burst.appearance.is_some() || cfg!(feature = "pbr") && victim.contains::<Children>() {
-        return false;
-    }
-    let is_rock = |reader: &RockReader| (reader.one)(world, victim).is_some();
-    !burst.blastable.is_cut()
+    let may_show_more = cfg!(feature = "pbr") && victim.contains::<Children>();
+    burst.appearance.is_empty()
+        && !may_show_more
+        && !burst.blastable.is_cut()
         && burst.floor.is_none()
         && !victim.contains::<VictimVelocity>()
-        && !world.get_resource().is_some_and(is_rock)
+        && Victim::stands_alone(world, victim)
 }
 
 /// Each victim gets its event before any is despawned, since one may be another's child.
@@ -161,7 +166,7 @@ fn remove_in_order(world: &mut World, bursts: &[PackedBurst]) {
             Ok(victim) if burst.blastable.keep || is_disabled(world, victim) => {
                 Victim::retire(world.entity_mut(entity));
             }
-            Ok(_) => _ = world.despawn(entity),
+            Ok(_) => despawn_victim(world, entity, &burst.blast),
             Err(_) => {}
         }
     }
@@ -194,13 +199,32 @@ pub(super) fn announce(world: &mut World, shattered: (Entity, Vec3, Blast)) {
 /// Despawns the victims of `Shatter` that the game has not disabled or made `Blastable` again.
 pub(super) fn despawn_shattered(world: &mut World, bursts: &[PackedBurst]) {
     prepare_despawns::<Transform>(world, doomed(bursts));
-    for entity in doomed(bursts) {
+    for burst in bursts.iter().filter(|burst| !burst.blastable.keep) {
+        let Some(entity) = burst.victim else { continue };
         let goes =
             |victim: EntityRef| Victim::of(world, victim).is_none() && !is_disabled(world, victim);
         if world.get_entity(entity).is_ok_and(goes) {
-            world.despawn(entity);
+            despawn_victim(world, entity, &burst.blast);
         }
     }
+}
+
+/// Despawns a victim. Its descendants go too, so those that are victims are shattered first.
+fn despawn_victim(world: &mut World, victim: Entity, blast: &Blast) {
+    let mut next: Vec<_> = world.get::<Children>(victim).into_iter().flatten().copied().collect();
+    while let Some(entity) = next.pop() {
+        let Some(child) =
+            world.get_entity(entity).ok().filter(|&it| entity != victim && !is_disabled(world, it))
+        else {
+            continue;
+        };
+        next.extend(child.get::<Children>().into_iter().flatten());
+        if Victim::of(world, child).is_some() {
+            world.trigger(Shatter::new(entity, blast.clone()));
+            world.flush();
+        }
+    }
+    world.try_despawn(victim).ok();
 }
 
 fn doomed(bursts: &[PackedBurst]) -> impl Iterator<Item = Entity> {

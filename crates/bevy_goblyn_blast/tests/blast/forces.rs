@@ -124,3 +124,37 @@ fn spoilt_traits_never_reach_a_transform() {
         assert_logged_once("`drag` of NaN");
     }
 }
+
+#[test]
+fn chunks_with_traits_have_the_same_bits_in_the_fast_loop_as_out_of_it() {
+    for in_space in
+        [BlastSpace::TopDown, BlastSpace::SideView, BlastSpace::YUp, BlastSpace::Weightless3d]
+    {
+        let [fast, plain] = [false, true].map(|has_parent| {
+            let mut app = app_in(space(in_space));
+            let sort = |drag, gravity| {
+                Blastable::new(30).with_drag(drag).with_gravity_scale(gravity).with_bounce(0.5, 0.5)
+            };
+            let mixed = sort(0., 0.5)
+                .with_extra(sort(2., -0.3))
+                .with_extra(sort(30., 0.).with_face_velocity(true));
+            let chunks = throw(
+                &mut app,
+                Vec3::Y * 50.,
+                mixed.with_extra(sort(1., 1.).with_face_velocity(true)),
+                blast(),
+            );
+            let parent = app.spawn(Transform::default());
+            chunks
+                .iter()
+                .filter(|_| has_parent)
+                .for_each(|&chunk| _ = app.insert(chunk, ChildOf(parent)));
+            app.frames(50);
+            let mut poses: Vec<_> =
+                chunks.iter().map(|&chunk| format!("{:?}", app.get::<Transform>(chunk))).collect();
+            poses.sort();
+            poses
+        });
+        assert_eq!(fast, plain);
+    }
+}

@@ -172,7 +172,7 @@ fn bad_and_clashing_settings_are_named() {
         (one().with_priority(i32::MIN).validate(), "`priority` is -2147483648"),
         (
             Blastable::from_grid(default()).with_size_spread(0.5).validate(),
-            "`size_spread` is 0.5, but must be 0 with a `grid`",
+            "`size_spread` is 0.5, but must be 0 with a `cut` or a `grid`",
         ),
         (tough_extra.validate(), "`tough` is true in number 2 of the `extras`"),
         (BlastSettings::default().with_time_scale(-1.).validate(), "`time_scale` is -1.0"),

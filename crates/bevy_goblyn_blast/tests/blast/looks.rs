@@ -195,3 +195,48 @@ fn a_grid_on_a_mesh_gets_one_warning() {
     });
     assert_logged_once("not a mesh");
 }
+
+#[test]
+fn shards_that_cannot_be_made_get_one_warning() {
+    let shards = Look::default().with_shards(true);
+    let mut app = app();
+    shatter(&mut app, Blastable::new(3).with_look(shards.clone()), blast());
+    assert_logged_once("no `grid`");
+    shatter(&mut app, (Mesh3d::default(), Blastable::from_grid(default())), blast());
+    assert_logged_once("not a mesh");
+    let target =
+        Image::new_target_texture(32, 32, Image::default().texture_descriptor.format, None);
+    let target = add(&mut app, target);
+    let pieces = shatter(
+        &mut app,
+        (Sprite::from(target.clone()), Blastable::from_grid(default()).with_look(shards)),
+        blast(),
+    );
+    assert!(pieces.iter().all(|&piece| app.get::<Sprite>(piece).image == target));
+    assert_logged_once("render target");
+}
+
+#[test]
+fn the_pieces_of_a_grid_of_the_wrong_size_still_lie_on_the_ground() {
+    for size in [8., 128.] {
+        let (mut app, mut tiles) = (app(), TileTerrain::new(Vec2::new(-900., -1800.), 1800.));
+        tiles.set(IVec2::ZERO, TerrainTile::Solid);
+        app.insert_resource(space(BlastSpace::SideView)).insert_resource(tiles);
+        let sprite = Sprite {
+            custom_size: Some(Vec2::splat(32.)),
+            ..add(&mut app, Image::default()).into()
+        };
+        let pieces = shatter(
+            &mut app,
+            (sprite, at(0., 99.), Blastable::from_grid(ChunkGrid::new(2, 2, Vec2::splat(size)))),
+            blast(),
+        );
+        settle(&mut app).update();
+        for piece in pieces {
+            let middle = app
+                .get::<Transform>(piece)
+                .transform_point((-16. * app.get::<Anchor>(piece).0).extend(0.));
+            assert!((middle.y - 8.).abs() < 0.2, "{size}: {middle}");
+        }
+    }
+}

@@ -1,13 +1,17 @@
 //! Blasts, through the public API.
 
 mod bad_input;
+mod boxes;
 mod chunks;
+mod emitters;
 mod extras;
 mod forces;
 mod fountain;
+mod idle_settings;
 mod launches;
 #[cfg(feature = "sprites")]
 mod looks;
+mod magnets;
 mod odd_entities;
 mod spaces;
 mod terrain;

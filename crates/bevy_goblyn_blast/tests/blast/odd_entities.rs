@@ -79,3 +79,13 @@ fn victims_that_share_a_parent_go_without_disturbing_its_other_children() {
     children.retain(|&child| app.exists(child));
     assert!(children.len() == 99 && app.world().get::<Children>(parent).unwrap()[..] == children);
 }
+
+#[test]
+fn a_victim_shatters_in_its_place_however_many_ancestors_it_has() {
+    let mut app = app();
+    let top = app.spawn(at(0., 0.));
+    let victim = (0..3000).fold(top, |parent, _| app.spawn((at(1., 0.), ChildOf(parent))));
+    let shattered = app.record::<Shattered>();
+    app.insert(victim, Blastable::new(1)).trigger(Blast::new(Vec3::X * 3000., 1.)).update();
+    assert_eq!(shattered()[0].position.x, 3000.);
+}

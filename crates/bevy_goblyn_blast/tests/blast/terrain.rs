@@ -41,8 +41,7 @@ fn room() -> TileTerrain {
 const MIDDLE: Vec3 = Vec3::new(190., 150., 0.);
 
 fn app_on(in_space: BlastSpace, terrain: impl Resource) -> App {
-    // The floor would be in the way, if it still applied.
-    let mut app = app_in(space(in_space).with_floor(100.));
+    let mut app = app_in(space(in_space));
     app.insert_resource(terrain);
     app
 }
@@ -361,7 +360,7 @@ fn a_bad_terrain_is_named_once_and_ignored() {
     for (terrain, text) in cases {
         let mut app = app_on(BlastSpace::YUp, terrain);
         let chunks = burst(&mut app, Vec3::Y * 200., balls(1), 0.);
-        assert_eq!(resting_places(&mut app, &chunks)[0].y, 100.);
+        assert_eq!(resting_places(&mut app, &chunks)[0].y, 0.);
         assert_logged_once(text);
     }
     app_on(BlastSpace::SideView, hills(9., 9, 0.)).frames(3);
@@ -421,4 +420,197 @@ fn no_launch_or_terrain_panics_hangs_or_spoils_a_transform() {
             seen > 0
         },
     );
+}
+
+fn floor_of_16() -> App {
+    let mut tiles = TileTerrain::new(Vec2::ZERO, 16.);
+    (-20..20).for_each(|x| tiles.set(IVec2::new(x, -1), TerrainTile::Solid));
+    let mut app = app_in(space(BlastSpace::SideView));
+    app.insert_resource(tiles);
+    app
+}
+
+fn drop_at(app: &mut App, at: Vec3, chunk: Blastable) -> Entity {
+    throw(app, at, chunk, Blast::new(at, 0.).with_speed(0.))[0]
+}
+
+fn fill(tiles: &mut TileTerrain, cells: &[(i32, i32)]) {
+    cells.iter().for_each(|&cell| tiles.set(cell.into(), TerrainTile::Solid));
+}
+
+#[test]
+fn a_buried_chunk_comes_out_on_its_own_side_of_the_floor_and_the_walls() {
+    let heap = [(-1, 0), (0, 0), (1, 0), (0, 1)];
+    let by_a_wall = (
+        [(-1, 0), (-1, 1), (-1, 2), (-1, 3), (-1, 4)],
+        [(0, 0), (1, 0), (2, 0), (0, 1), (0, 2), (0, 3)],
+    );
+    for (old, new, is_replaced) in
+        [(&[][..], &heap[..], false), (&[], &heap, true), (&by_a_wall.0, &by_a_wall.1, false)]
+    {
+        let mut app = floor_of_16();
+        fill(&mut app.world_mut().resource_mut(), old);
+        let chunk =
+            drop_at(&mut app, Vec3::new(8., 9., 0.), Blastable::new(1).with_chunk_radius(3.));
+        if is_replaced {
+            let other = floor_of_16().world().resource::<TileTerrain>().clone();
+            settle(&mut app).insert_resource(other);
+        }
+        fill(&mut settle(&mut app).world_mut().resource_mut(), new);
+        let at = position(settle(app.frames(2)), chunk);
+        assert!(at.y > 2.9 && (old.is_empty() || at.x > 0.), "{at}");
+    }
+}
+
+/// Level at 3 m for x above 0, and at 0 below that.
+fn cliff() -> App {
+    let hills = HeightTerrain::from_fn(Rect::new(-20., -20., 20., 20.), UVec2::splat(81), |xz| {
+        if xz.x >= 0. { 3. } else { 0. }
+    });
+    let mut app = app_in(space(BlastSpace::YUp).with_gravity(9.8));
+    app.insert_resource(hills);
+    app
+}
+
+#[test]
+fn chunks_from_a_cliffs_face_come_out_sideways() {
+    for x in [-0.33, -0.2, 0.1] {
+        let (mut app, at) = (cliff(), Vec3::new(x, 1., 0.));
+        for spark in burst(&mut app, at, Blastable::new(20).with_chunk_radius(0.05), 2.) {
+            let now = position(app.set_frame(1e-3).frames(1), spark);
+            assert!(now.x < -0.3 && (now.y - 1.).abs() < 0.2, "{now}");
+        }
+    }
+}
+
+#[test]
+fn a_steered_chunk_stays_under_the_hills_and_is_lost_below_them() {
+    for steers_position in [false, true] {
+        let mut app = cliff();
+        let chunk =
+            drop_at(&mut app, Vec3::new(21., 1., 0.), Blastable::new(1).with_chunk_radius(0.1));
+        for _ in 0..240 {
+            if let Some(mut flight) = app.world_mut().get_mut::<Flight>(chunk) {
+                assert!(flight.position.z < 1.01);
+                flight.velocity.x -= 1.;
+                flight.position.x -= f32::from(steers_position) * 0.1;
+            }
+            app.update();
+        }
+        assert!(!app.exists(chunk));
+    }
+}
+
+#[test]
+fn a_platform_lifts_no_chunk_that_comes_from_below_but_holds_one_that_starts_on_it() {
+    let mut app = floor_of_16();
+    (-3..3).for_each(|x| {
+        app.world_mut().resource_mut::<TileTerrain>().set(IVec2::new(x, 3), TerrainTile::OneWay)
+    });
+    let (ball, start) = (Blastable::new(1).with_chunk_radius(12.), Vec3::Y * 15.);
+    // It peaks at y = 65, one unit above the platform.
+    let rising = throw(
+        &mut app,
+        start,
+        ball.clone(),
+        Blast::new(start, 0.).with_speed((2. * 1800. * 50_f32).sqrt()),
+    )[0];
+    let standing = drop_at(&mut app, Vec3::Y * 64., ball);
+    settle(&mut app);
+    assert_near(position(&app, rising), Vec3::Y * 12., 0.1);
+    assert_near(position(&app, standing), Vec3::Y * 76., 0.1);
+}
+
+#[test]
+fn a_bad_flight_never_reaches_a_transform_among_many() {
+    let mut app = floor_of_16();
+    let chunks = burst(&mut app, Vec3::Y * 99., balls(64), 9.);
+    app.frames(1).edit::<Flight>(chunks[9]).position.x = f32::NAN;
+    assert!(position(app.frames(2), chunks[9]).is_finite());
+    assert_logged_once("Flight removed");
+}
+
+#[test]
+fn a_lifted_chunk_stays_when_the_same_terrain_is_put_back_and_falls_when_another_is() {
+    let mut app = floor_of_16();
+    let chunk = drop_at(&mut app, Vec3::Y * 9., balls(1));
+    settle(&mut app).edit::<Transform>(chunk).translation.y = 50.;
+    let mut copy = app.world().resource::<TileTerrain>().clone();
+    assert_eq!(position(app.insert_resource(copy.clone()).frames(9), chunk).y, 50.);
+    fill(&mut copy, &[(-90, 0), (90, 9)]);
+    assert_eq!(position(app.insert_resource(copy).frames(9), chunk).y, 50.);
+    assert!(position(app.insert_resource(room()).frames(30), chunk).y < 49.);
+}
+
+#[test]
+fn darts_and_squares_come_to_rest_on_their_sides() {
+    let mut slope = TileTerrain::new(Vec2::splat(-5000.), 10_000.);
+    slope.set(IVec2::ZERO, TerrainTile::Slope { left: 0.3, right: 0.7 });
+    let mut on_slope = app_in(space(BlastSpace::SideView));
+    on_slope.insert_resource(slope);
+    let worlds = [
+        (on_slope, Vec3::new(-0.4, 1., 0.).normalize()),
+        (floor_of_16(), Vec3::Y),
+        (app_in(space(BlastSpace::YUp)), Vec3::Y),
+    ];
+    for (mut app, up) in worlds {
+        let has_terrain = app.world().contains_resource::<TileTerrain>();
+        let darts = burst(
+            &mut app,
+            Vec3::Y * 99.,
+            balls(20).with_face_velocity(true).with_bounce(0.3, 0.2),
+            99.,
+        );
+        let squares = burst(&mut app, Vec3::Y * 99., Blastable::from_grid(default()), 99.);
+        settle(&mut app);
+        assert!(darts.iter().all(|&dart| app.get::<Transform>(dart).right().dot(up).abs() < 1e-3));
+        for pose in
+            squares.iter().filter(|_| has_terrain).map(|&square| app.get::<Transform>(square))
+        {
+            assert!(pose.right().dot(up).abs().max(pose.up().dot(up).abs()) > 0.9999);
+        }
+    }
+}
+
+#[test]
+fn a_dart_that_has_all_but_stopped_keeps_its_heading() {
+    for mut app in [
+        floor_of_16(),
+        app_in(space(BlastSpace::SideView)),
+        app(),
+        app_in(space(BlastSpace::Weightless3d)),
+    ] {
+        let darts = balls(30)
+            .with_face_velocity(true)
+            .with_drag(12.)
+            .with_gravity_scale(0.)
+            .with_lifetime(99.);
+        let darts = burst(&mut app, Vec3::Y * 999., darts.with_height(99.), 600.);
+        let headings = |app: &mut App| {
+            darts.iter().map(|&dart| *app.get::<Transform>(dart).right()).collect::<Vec<_>>()
+        };
+        for (first, last) in headings(app.frames(1)).into_iter().zip(headings(app.frames(900))) {
+            assert_near(last, first, 0.02);
+        }
+    }
+}
+
+#[test]
+fn a_wall_shields_a_large_victim_behind_it_but_not_one_that_is_the_wall() {
+    for (x, radius, dies) in [(28., 40., false), (8., 8., true), (8., 0., true), (-12., 40., true)]
+    {
+        let mut app = floor_of_16();
+        fill(&mut app.world_mut().resource_mut(), &[(0, 0), (0, 1), (0, 2), (0, 3), (0, 4)]);
+        let victim = app.spawn((Blastable::new(1).with_radius(radius), at(x, 24.)));
+        app.trigger(Blast::new(Vec3::new(-60., 24., 0.), 200.).with_stops_at_walls(true)).update();
+        assert_eq!(!app.exists(victim), dies, "{x}, {radius}");
+    }
+}
+
+#[test]
+fn a_terrain_takes_the_floors_place() {
+    let mut app = floor_of_16();
+    app.insert_resource(space(BlastSpace::SideView).with_floor(50.));
+    let chunk = drop_at(&mut app, Vec3::Y * 99., balls(1));
+    assert_near(position(settle(&mut app), chunk), Vec3::Y * RADIUS, 0.1);
 }

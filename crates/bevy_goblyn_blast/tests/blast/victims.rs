@@ -256,3 +256,25 @@ fn observers_of_a_victims_components_see_a_crowd_go_in_order_of_position() {
         assert_eq!(order, [10., 20., 30., 40.]);
     }
 }
+
+#[test]
+fn descendants_that_are_victims_shatter_whenever_their_ancestor_is_despawned() {
+    for (by_request, keep) in [(false, false), (true, false), (false, true)] {
+        let mut app = app();
+        let ship = app.spawn(Blastable::new(1).with_keep(keep));
+        let turret = app.spawn((
+            Blastable::new(10).with_tough(true).with_groups(0),
+            at(900., 0.),
+            ChildOf(ship),
+        ));
+        app.spawn((Blastable::new(100), at(0., 900.), ChildOf(turret)));
+        app.spawn((Blastable::new(1000), ChildOf(ship)));
+        let shattered = app.record::<Shattered>();
+        if by_request { app.trigger(Shatter::new(ship, blast())) } else { app.trigger(blast()) }
+            .update();
+        assert_eq!(
+            (app.count::<With<Chunk>>(), shattered().len()),
+            if keep { (1001, 2) } else { (1111, 4) }
+        );
+    }
+}

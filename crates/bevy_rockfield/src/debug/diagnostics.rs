@@ -36,8 +36,13 @@ fn measure(
     diagnostics.add_measurement(&RockfieldDiagnosticsPlugin::IN_VIEW, || {
         let in_view = rocks.iter().filter(|&(entity, rock, transform, is_child)| {
             let position = poses.position(entity, transform, is_child);
-            let first = fields.get(rock.field).ok().and_then(|state| state.regions.first());
-            first.is_some_and(|first| first.view.contains(position))
+            let sees = |state: &RockfieldState| {
+                state
+                    .regions
+                    .first()
+                    .is_some_and(|first| first.view.contains(state.to_field(position)))
+            };
+            fields.get(rock.field).is_ok_and(sees)
         });
         in_view.count() as f64
     });

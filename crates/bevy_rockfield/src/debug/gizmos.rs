@@ -4,8 +4,9 @@ use bevy::{color::palettes::tailwind, prelude::*};
 use bevy_rubble_core::internal::determinism::Simulation;
 
 use crate::{
-    law::{Bounds, ZoneShape},
+    law::Bounds,
     model::{Rockfield, RockfieldState},
+    zones::ZoneShape,
 };
 
 /// Draws each field's views (green), regions (blue), zones (pink, and their edges fainter) and, as an arrow,
@@ -34,17 +35,22 @@ impl Plugin for RockfieldGizmosPlugin {
 
 fn draw(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<&RockfieldState>) {
     let regions = fields.iter().flat_map(|state| {
-        (0..).zip(&state.regions).map(|(index, region)| (region, state.gates.get(index)))
+        (0..)
+            .zip(&state.regions)
+            .map(move |(index, region)| (frame(state), region, state.gates.get(index)))
     });
-    for (region, gates) in regions {
+    for (frame, region, gates) in regions {
         let (center, size) = (region.bounds.center(), region.bounds.size());
-        outline(&mut gizmos, &region.bounds, tailwind::SKY_400);
+        outline(&mut gizmos, frame, &region.bounds, tailwind::SKY_400);
         match region.view.half_sides {
-            Some([right, up]) => {
+            Some([right, up]) if region.bounds.is_flat() => {
                 let corners = [right + up, up - right, -right - up, right - up];
-                gizmos.lineloop_2d(corners.map(|corner| center.xy() + corner), tailwind::GREEN_400);
+                gizmos.lineloop(
+                    corners.map(|corner| frame * (center + corner.extend(0.))),
+                    tailwind::GREEN_400,
+                );
             }
-            None => outline(&mut gizmos, &region.view.bounds, tailwind::GREEN_400),
+            _ => outline(&mut gizmos, frame, &region.view.bounds, tailwind::GREEN_400),
         }
         // A persistent field has no flow through its edges to show.
         let Some(gates) = gates else { continue };
@@ -53,7 +59,7 @@ fn draw(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<&RockfieldState>) {
             let inward = Vec3::AXES[edge / 2] * [1., -1.][edge % 2];
             let start = center - inward * size / 2.;
             let end = start + inward * size.xy().min_element() * 0.4 * due / total;
-            gizmos.arrow(start, end, tailwind::AMBER_400);
+            gizmos.arrow(frame * start, frame * end, tailwind::AMBER_400);
         }
     }
 }
@@ -65,10 +71,10 @@ fn draw_zones(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<(&Rockfield, &R
             let (color, flat) = (tailwind::PINK_400.with_alpha(alpha), state.is_flat());
             match zone.shape {
                 ZoneShape::Disc { center, radius } if flat => {
-                    _ = gizmos.circle(center, radius + edge, color).resolution(128)
+                    _ = gizmos.circle(state.to_world(center), radius + edge, color).resolution(128)
                 }
                 ZoneShape::Disc { center, radius } => {
-                    _ = gizmos.sphere(center, radius + edge, color).resolution(64)
+                    _ = gizmos.sphere(state.to_world(center), radius + edge, color).resolution(64)
                 }
                 ZoneShape::Ring { center, inner, outer, thickness } => {
                     let half =
@@ -81,7 +87,11 @@ fn draw_zones(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<(&Rockfield, &R
                     for radius in [(inner - edge).max(0.), outer + edge] {
                         for y in [-half, half] {
                             gizmos
-                                .circle(Isometry3d::new(center + Vec3::Y * y, turn), radius, color)
+                                .circle(
+                                    Isometry3d::new(state.to_world(center) + Vec3::Y * y, turn),
+                                    radius,
+                                    color,
+                                )
                                 .resolution(128);
                         }
                     }
@@ -89,11 +99,12 @@ fn draw_zones(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<(&Rockfield, &R
                 ZoneShape::Box { center, size } => {
                     let size = size + 2. * edge;
                     gizmos.cube(
-                        Transform::from_translation(center).with_scale(if flat {
-                            size.with_z(0.)
-                        } else {
-                            size
-                        }),
+                        frame(state)
+                            * Transform::from_translation(center).with_scale(if flat {
+                                size.with_z(0.)
+                            } else {
+                                size
+                            }),
                         color,
                     );
                 }
@@ -102,6 +113,15 @@ fn draw_zones(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<(&Rockfield, &R
     }
 }
 
-fn outline(gizmos: &mut Gizmos<RockfieldGizmos>, bounds: &Bounds, color: Srgba) {
-    gizmos.cube(Transform::from_translation(bounds.center()).with_scale(bounds.size()), color);
+fn outline(gizmos: &mut Gizmos<RockfieldGizmos>, frame: Transform, bounds: &Bounds, color: Srgba) {
+    gizmos.cube(
+        frame * Transform::from_translation(bounds.center()).with_scale(bounds.size()),
+        color,
+    );
+}
+
+/// From a field's own frame to the world.
+fn frame(state: &RockfieldState) -> Transform {
+    let rotation = state.turn.map_or(Quat::IDENTITY, |turn| turn.rotation_back().inverse());
+    Transform::from_translation(state.to_world(Vec3::ZERO)).with_rotation(rotation)
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::sight::Sight;
+use crate::perspective::Sight;
 
 /// The z extent that marks a box as 2D: it has no edges in z. Saved worlds hold this value.
 const UNBOUNDED: f32 = f32::MAX;
@@ -43,6 +43,11 @@ impl Bounds {
         if self.is_flat() { size.with_z(0.) } else { size }
     }
 
+    /// The part of `vector` in the plane that views turn in: x and y, or in 3D x and z.
+    pub fn across(&self, vector: Vec3) -> Vec2 {
+        if self.is_flat() { vector.xy() } else { vector.xz() }
+    }
+
     /// Area or volume.
     pub fn measure(&self) -> f64 {
         self.size().as_dvec3().to_array()[..self.axes()].iter().product()
@@ -56,6 +61,16 @@ impl Bounds {
     #[inline]
     pub fn grown(&self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// The box around both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The part of it that is in `other`. If there is none, a box of no size on its side.
+    pub fn within(self, other: Self) -> Self {
+        Self { min: other.min.clamp(self.min, self.max), max: other.max.clamp(self.min, self.max) }
     }
 
     /// The area or volume of the part that is in none of `others`.
@@ -90,7 +105,7 @@ impl Bounds {
 #[type_path = "bevy_rockfield"]
 pub(crate) struct View {
     pub bounds: Bounds,
-    /// For a camera, which may be turned: from the middle to the right side and to the top.
+    /// For a view that may be turned: from the middle to two sides, in the plane of [`Bounds::across`].
     pub half_sides: Option<[Vec2; 2]>,
     /// For a 3D camera, which is in the middle of `bounds`. Those hold its whole range, so that turning
     /// shows the same rocks.
@@ -114,7 +129,10 @@ impl View {
     /// Area or volume.
     pub fn measure(&self) -> f64 {
         match (self.half_sides, self.sight) {
-            (Some([right, up]), _) => 4. * right.as_dvec2().perp_dot(up.as_dvec2()).abs(),
+            (Some([right, up]), _) => {
+                let height = if self.bounds.is_flat() { 1. } else { self.bounds.size().y.into() };
+                4. * right.as_dvec2().perp_dot(up.as_dvec2()).abs() * height
+            }
             (_, Some(sight)) => sight.volume(),
             _ => self.bounds.measure(),
         }
@@ -125,7 +143,7 @@ impl View {
             && self.sight.is_none_or(|sight| sight.contains(point - self.bounds.center()))
             && self.half_sides.is_none_or(|[right, up]| {
                 let (offset, whole) =
-                    ((point - self.bounds.center()).xy(), right.perp_dot(up).abs());
+                    (self.bounds.across(point - self.bounds.center()), right.perp_dot(up).abs());
                 offset.perp_dot(up).abs() <= whole && offset.perp_dot(right).abs() <= whole
             })
     }
@@ -140,13 +158,15 @@ pub(crate) struct Region {
     pub bounds: Bounds,
     /// How far the view moved in its last step.
     pub motion: Vec3,
+    /// Whether `bounds` leaves out a part of the view, in which the field's zones allow no rock.
+    pub is_clipped: bool,
 }
 
 impl Region {
     /// Whether a rock here is in the region, or is large enough to be seen from outside it.
     #[inline]
     pub fn holds(&self, position: Vec3, radius: f32) -> bool {
-        self.bounds.contains(position) || self.may_show(position, radius)
+        self.bounds.contains(position) || !self.is_clipped && self.may_show(position, radius)
     }
 
     /// How much of a rock here is within a 3D camera's range. Any other region has all that it holds.

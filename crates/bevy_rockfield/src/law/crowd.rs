@@ -3,7 +3,7 @@
 use bevy::{platform::collections::HashMap, prelude::*};
 
 /// How many places a rock tries before it is left out.
-pub(super) const TRIES: u32 = 48;
+pub(crate) const TRIES: u32 = 48;
 
 /// Discs or balls, filed by place.
 pub(crate) struct Crowd {
@@ -53,7 +53,7 @@ impl Crowd {
 }
 
 /// The steps from a cell to itself and to each cell that it touches.
-pub(super) fn neighbours(flat: bool) -> impl Iterator<Item = IVec3> {
+pub(crate) fn neighbours(flat: bool) -> impl Iterator<Item = IVec3> {
     (if flat { 9..18 } else { 0..27 })
         .map(|index| IVec3::new(index % 3, index / 3 % 3, index / 9) - 1)
 }

@@ -204,7 +204,7 @@ impl Flow<'_> {
         let before = arrival.position - arrival.velocity * self.dt;
         let was_held = self.old.iter().enumerate().any(|(other, old)| {
             if crossed == Some(other) {
-                old.may_show(before, arrival.radius)
+                !old.is_clipped && old.may_show(before, arrival.radius)
             } else {
                 old.holds(before, arrival.radius)
             }

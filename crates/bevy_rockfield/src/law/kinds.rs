@@ -5,7 +5,7 @@ use core::ops::RangeInclusive;
 use bevy::prelude::*;
 #[cfg(feature = "sprites")]
 use bevy_rubble_core::Look;
-use bevy_rubble_core::{Span, internal::InlineLook};
+use bevy_rubble_core::{Span, internal::Shared};
 use rand::{Rng, RngExt};
 
 /// One of a field's [`kinds`](crate::Rockfield::kinds) of rock.
@@ -29,8 +29,11 @@ pub struct RockKind {
     pub weight: f32,
     /// Its rocks' radii, in world units. Default: the field's.
     pub radius: Option<Span>,
-    #[reflect(ignore)]
-    pub(crate) look: InlineLook,
+    #[cfg_attr(
+        feature = "presets",
+        serde(with = "bevy_rubble_core::internal::presets::look_setting")
+    )]
+    pub(crate) look: Shared,
 }
 
 impl Default for RockKind {
@@ -51,17 +54,17 @@ impl RockKind {
         Self { radius: Some(radius.into()), ..self }
     }
 
-    /// Draws its rocks with `look`, in place of the field's. A preset calls it `look`. Looks are not saved.
+    /// Draws its rocks with `look`, in place of the field's. A preset calls it `look`.
     #[cfg(feature = "sprites")]
     #[must_use]
     pub fn with_look(self, look: Look) -> Self {
-        Self { look: InlineLook(Some(look.into())), ..self }
+        Self { look: Shared::new(look), ..self }
     }
 
     /// Its look. Default: none, so its rocks have the field's.
     #[cfg(feature = "sprites")]
     pub fn look(&self) -> Option<&Look> {
-        self.look.0.as_deref()
+        self.look.get()
     }
 }
 

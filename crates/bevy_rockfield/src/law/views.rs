@@ -20,6 +20,18 @@ pub(crate) fn count_measure(view: &View, rock_margin: f32, margin: f32) -> f64 {
     view.measure().max(flooding * region / f64::from(2u32.pow(axes)))
 }
 
+/// Whether a view is so thin or small that a count spread over it crowds the space around it, as while a window
+/// is being dragged.
+pub(crate) fn is_absurd(view: &View, rock_margin: f32) -> bool {
+    match view.sight {
+        Some(sight) => sight.area.size().max_element() > 20. * sight.area.size().min_element(),
+        None => {
+            view.bounds.grown(rock_margin).measure()
+                > f64::from(3u32.pow(view.bounds.axes() as u32)) * view.bounds.measure()
+        }
+    }
+}
+
 /// The extra margin for frames that are drawn between steps: the furthest that rocks which move
 /// `rock_travel` in a step and a view can close on each other.
 pub(crate) fn lag_margin(view: &View, last: Option<&Region>, rock_travel: f32) -> f32 {

@@ -3,13 +3,12 @@
 use bevy_rubble_core::{
     InvalidSetting,
     internal::checks::{
-        ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_count, check_number,
-        check_option, check_span, check_vector,
+        ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_count, check_look,
+        check_number, check_option, check_span, check_vector,
     },
 };
 
 use super::settings::Rockfield;
-use crate::law::Zone;
 
 impl Rockfield {
     /// Returns the error that the plugin would log for these settings.
@@ -49,12 +48,12 @@ impl Rockfield {
 
     fn validate_lists(&self) -> Checked {
         check_count("zones", self.zones.len() as u64, 256)?;
-        self.zones.iter().try_for_each(Zone::validate)?;
+        self.zones.iter().try_for_each(|zone| zone.validate())?;
         check_count("kinds", self.kinds.len() as u64, 256)?;
         for kind in &self.kinds {
             check_number("kinds.weight", kind.weight, NON_NEGATIVE)?;
             check_span("kinds.radius", kind.radius.unwrap_or_default(), NON_NEGATIVE)?;
-            kind.look.validate()?;
+            check_look(&kind.look)?;
         }
         let has_weight = self.kinds.is_empty() || self.kinds.iter().any(|kind| kind.weight > 0.);
         check(has_weight, "kinds.weight", "0 for every kind", "above 0 for one")

@@ -11,11 +11,8 @@ use bevy_rubble_core::internal::geometry::facing;
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_rockfield::prelude::*;
-/// fn split(commands: &mut Commands, entity: Entity, rock: &Rock, pose: Transform) {
-///     commands.entity(entity).despawn();
-///     for way in [Vec3::Y, Vec3::NEG_Y] {
-///         commands.spawn((Rock::new(rock.field, rock.radius * 0.7), Drift::new(way * 80.), pose));
-///     }
+/// fn hurl(commands: &mut Commands, field: Entity, from: Transform) {
+///     commands.spawn((Rock::new(field, 30.), Drift::new(from.up() * 80.), from));
 /// }
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect, MapEntities)]
@@ -113,11 +110,11 @@ impl Default for RockPresence {
 // With `spin` right after `velocity`, the fast loop reads the velocity as one four-number vector.
 #[repr(C)]
 pub struct Drift {
-    /// World units/s. Default: zero.
+    /// World units/s, in the turning frame if its field has an [`Orbit`](crate::Orbit). Default: zero.
     pub velocity: Vec3,
     /// Angular velocity about the world's axes, in radians/s; z is the one for 2D. Default: zero.
     pub spin: Vec3,
-    /// Whether the entity points its +x along its velocity while it moves. Default: `false`.
+    /// Whether the entity points its +x along its velocity, with its field's wind, while it moves. Default: `false`.
     pub face_velocity: bool,
 }
 
@@ -139,10 +136,34 @@ impl Drift {
         Self { face_velocity, ..self }
     }
 
-    /// Points `transform` along the velocity, if [`face_velocity`](Self::face_velocity) asks for it.
-    pub(crate) fn face(&self, transform: &mut Transform) {
+    /// Points `transform` along the velocity and the `wind`, if [`face_velocity`](Self::face_velocity) asks for it.
+    pub(crate) fn face(&self, wind: Vec3, transform: &mut Transform) {
         if self.face_velocity {
-            transform.rotation = facing(self.velocity).unwrap_or(transform.rotation);
+            // Adding 0 would change the sign of a zero, and so a seed's bits.
+            let velocity = if wind == Vec3::ZERO { self.velocity } else { self.velocity + wind };
+            transform.rotation = facing(velocity).unwrap_or(transform.rotation);
         }
     }
 }
+
+/// Keeps a rock, with all its components, when it leaves its field's views. It flies on unseen, and is
+/// there when a view comes back. Zones leave it alone, so add it to a rock that you pull out of one. It works in any
+/// field, up to [`MAX_REMEMBERED`](crate::Rockfield::MAX_REMEMBERED).
+///
+/// A persistent field adds this to a rock that the game has pushed, moved or resized. Add it yourself
+/// when you change a component of your own, or to a rock of your own.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_rockfield::prelude::*;
+/// # #[derive(Component)]
+/// # struct Ore(u32);
+/// fn mine(commands: &mut Commands, rock: Entity, ore: &mut Ore) {
+///     ore.0 = ore.0.saturating_sub(1);
+///     commands.entity(rock).insert(RememberedRock);
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_rockfield"]
+pub struct RememberedRock;

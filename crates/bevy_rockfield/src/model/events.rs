@@ -2,8 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::memory::RockId;
-
 /// Despawns a field's rocks at once. New ones keep entering at the edges. In a persistent field they
 /// stay destroyed.
 ///
@@ -49,24 +47,6 @@ impl RestartRockfield {
     /// Restarts `field`.
     pub fn new(field: Entity) -> Self {
         Self { entity: field }
-    }
-}
-
-/// Destroys one rock of a persistent field for good, whether it is an entity now or not. Despawning a
-/// rock does the same.
-#[derive(EntityEvent, Clone, Debug)]
-#[non_exhaustive]
-pub struct DestroyRock {
-    /// The field.
-    pub entity: Entity,
-    /// The rock.
-    pub id: RockId,
-}
-
-impl DestroyRock {
-    /// Destroys the rock of `field` that has this `id`.
-    pub fn new(field: Entity, id: RockId) -> Self {
-        Self { entity: field, id }
     }
 }
 

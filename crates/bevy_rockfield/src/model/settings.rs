@@ -3,15 +3,15 @@
 use core::ops::RangeInclusive;
 
 use bevy::prelude::*;
+use bevy_rubble_core::Span;
 #[cfg(feature = "presets")]
 use bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3;
-use bevy_rubble_core::{Span, internal::determinism::scramble};
 
-use super::{
-    ownership::despawn_rocks_with_field, state::RockfieldState, velocity::RockVelocity,
-    view::RockfieldView,
+use super::{state::RockfieldState, velocity::RockVelocity, view::RockfieldView};
+use crate::{
+    law::{RockKind, Sizes},
+    zones::Zone,
 };
-use crate::law::{RockKind, Sizes, Velocities, View, Zone};
 
 /// Keeps rocks drifting through a [`RockfieldView`]. Despawn it, and its rocks go too.
 ///
@@ -36,7 +36,6 @@ use crate::law::{RockKind, Sizes, Velocities, View, Zone};
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[require(RockfieldView, RockfieldState)]
 #[cfg_attr(feature = "sprites", require(bevy_rubble_core::Look))]
-#[component(on_remove = despawn_rocks_with_field)]
 #[cfg_attr(
     feature = "presets",
     derive(Asset, serde::Serialize, serde::Deserialize),
@@ -103,10 +102,17 @@ pub struct Rockfield {
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[cfg_attr(feature = "presets", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Default)]
 #[type_path = "bevy_rockfield"]
 enum Amount {
     Count(u32),
     Density(f32),
+}
+
+impl Default for Amount {
+    fn default() -> Self {
+        Self::Count(0)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
@@ -131,15 +137,16 @@ impl Default for Rockfield {
 }
 
 impl Rockfield {
-    /// The most rocks that a field may keep, in view and around it. At this many it logs one
-    /// error, and lets rocks in only as others leave.
+    /// The most rocks that a field may keep, in view and around it together, so a count must be somewhat
+    /// lower. A field that would need more is refused. One that reaches this many logs one error,
+    /// and lets rocks in only as others leave.
     pub const MAX_ROCKS: u32 = 2_000_000;
 
     /// The most destroyed rocks that a persistent field remembers. Past it, the oldest tenth come
     /// back, with one warning.
     pub const MAX_DESTROYED: u32 = 1_000_000;
 
-    /// The most rocks with [`RememberedRock`](crate::RememberedRock) that a persistent field keeps out of
+    /// The most rocks with [`RememberedRock`](crate::RememberedRock) that a field keeps out of
     /// its views. Past it, the furthest tenth are destroyed, with one warning.
     pub const MAX_REMEMBERED: u32 = 10_000;
 
@@ -374,34 +381,6 @@ impl Rockfield {
     /// How far apart rocks' centres may have to be.
     pub(crate) fn spacing(&self) -> f32 {
         if self.no_overlap { 2.004 * self.sizes().largest() } else { 0. }
-    }
-
-    /// A hash of all that decides a persistent field's rocks. Any other field has only whether its
-    /// `view` is a 3D camera.
-    pub(crate) fn fingerprint(&self, view: &View) -> u64 {
-        let flat = view.bounds.is_flat();
-        if !self.persistent {
-            return view.sight.is_some().into();
-        }
-        let velocities = match self.velocity.to_law(flat) {
-            Velocities::Between { from, to, on_line } => [from, to, Vec3::splat(on_line.into())],
-            Velocities::Round { speed, .. } => {
-                [Vec3::splat(speed.min), Vec3::splat(speed.max), Vec3::NEG_ONE]
-            }
-        };
-        let sizes = |weight, radius: Span| Vec3::new(weight, radius.min, radius.max);
-        let kinds =
-            self.kinds.iter().map(|kind| sizes(kind.weight, kind.radius.unwrap_or(self.radius)));
-        let own = [
-            sizes(self.density().unwrap_or(0.), self.radius),
-            Vec3::new(flat.into(), self.no_overlap.into(), self.seed.is_some().into()),
-        ];
-        let numbers = own.into_iter().chain(velocities).chain(kinds).flat_map(<[f32; 3]>::from);
-        numbers
-            .fold(self.seed.unwrap_or(0), |hash, number| {
-                scramble(hash) ^ u64::from(number.to_bits())
-            })
-            .max(2)
     }
 
     /// Whether a rock is wholly outside the clear zone.

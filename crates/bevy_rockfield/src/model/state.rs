@@ -8,8 +8,12 @@ use bevy::{
 use bevy_rand::prelude::WyRand;
 use bevy_rubble_core::internal::checks::{ANY_SIGN, check_number, check_vector};
 
-use super::memory::{Memory, RockId};
-use crate::law::{Arrival, Gates, Region};
+use crate::{
+    law::{Arrival, Gates, Region},
+    orbit::Turn,
+    persistent::Memory,
+    zones::ZoneGrid,
+};
 
 /// What a field remembers between steps. [`Rockfield`](crate::Rockfield) adds it; save it and roll it back with the rest.
 /// A clone of a field's entity starts anew.
@@ -42,6 +46,10 @@ pub struct RockfieldState {
     pub(crate) density: f64,
     /// How far parallax and wind carry rocks in this step.
     pub(crate) carry: Vec3,
+    /// The wind, without the z that a flat field ignores.
+    pub(crate) wind: Vec3,
+    /// For how many more seconds a fall in density removes rocks at once, after a view that was absurdly thin.
+    pub(crate) flooded_for: f32,
     /// The serial number of the last rock to enter.
     pub(crate) serial: u64,
     /// With refill: how many of the rocks that entered should still be here.
@@ -64,12 +72,16 @@ pub struct RockfieldState {
     /// Each zone's centre and velocity.
     pub(crate) zone_centers: Vec<Vec3>,
     pub(crate) zone_velocities: Vec<Vec3>,
+    #[reflect(ignore)]
+    pub(crate) zone_grid: ZoneGrid,
     /// For a 3D camera: the height of what it first showed, and the default range.
     pub(crate) first_sight: Option<(f32, f32)>,
     /// The fingerprint of the settings that it started with.
     pub(crate) fingerprint: u64,
     /// Only a persistent field has it.
     pub(crate) memory: Option<Memory>,
+    /// Only a field that has had an orbit has it. Its regions, zones, tracks and absent rocks are in that frame.
+    pub(crate) turn: Option<Turn>,
     /// The setting that was last reported as bad, so that it is reported once.
     #[reflect(ignore)]
     pub(crate) reported: Option<&'static str>,
@@ -88,7 +100,23 @@ fn start_anew(source: &SourceComponent, context: &mut ComponentCloneCtx) {
 impl RockfieldState {
     /// Whether `point` was in one of the field's views at its last step.
     pub fn sees(&self, point: Vec3) -> bool {
-        self.regions.iter().any(|region| region.view.contains(point))
+        self.regions.iter().any(|region| region.view.contains(self.to_field(point)))
+    }
+
+    /// A point of the world, in the field's own frame.
+    #[inline]
+    pub(crate) fn to_field(&self, point: Vec3) -> Vec3 {
+        self.turn.as_ref().map_or(point, |turn| turn.to_field(point.into()).into())
+    }
+
+    #[inline]
+    pub(crate) fn to_world(&self, point: Vec3) -> Vec3 {
+        self.turn.as_ref().map_or(point, |turn| turn.to_world(point.into()).into())
+    }
+
+    /// The world velocity, in the field's own time, of a rock at `point` in the world that drifts at `velocity`.
+    pub(crate) fn world_velocity(&self, point: Vec3, velocity: Vec3) -> Vec3 {
+        self.turn.as_ref().map_or(velocity, |turn| turn.velocity(point, velocity))
     }
 
     /// The mean number of rocks that the (first) view should hold where no zone thins it; 0 until there is a view.
@@ -126,14 +154,6 @@ impl RockfieldState {
         }
     }
 
-    /// The rocks of a persistent field that have been destroyed, from the first on. One that the game
-    /// despawns is listed from the next step.
-    pub fn destroyed(&self) -> Vec<RockId> {
-        let mut all: Vec<_> = self.memory.iter().flat_map(|memory| &memory.destroyed).collect();
-        all.sort_unstable_by_key(|&(_, order)| order);
-        all.into_iter().map(|(&id, _)| RockId::from_bits(id)).collect()
-    }
-
     /// Follows an origin shift.
     pub(crate) fn shift(&mut self, offset: Vec3) {
         self.regions.iter_mut().for_each(|region| region.shift(offset));
@@ -141,6 +161,7 @@ impl RockfieldState {
         self.zone_centers.iter_mut().for_each(|center| *center += offset);
         self.origin += offset.as_dvec3();
         let offset = if self.is_flat() { offset.with_z(0.) } else { offset };
+        self.turn.iter_mut().for_each(|turn| turn.center += Vec3A::from(offset));
         if let Some(memory) = &mut self.memory {
             memory.offset += offset.as_dvec3();
             memory.magnitude += offset.abs().max_element();

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::presence::Thinning;
 use crate::{
     law::{Arrival, Crowd, Flow, Gates},
     model::{Rockfield, RockfieldState},
+    zones,
 };
 
 /// Refill adds at most this many times the usual inflow, so that a cleared view gets no wall of rocks.
@@ -22,18 +22,13 @@ pub(super) fn arrivals(
     if !state.is_ranked && state.absent.is_empty() {
         return draw_arrivals(field, state, others);
     }
-    let mut absent = core::mem::take(&mut state.absent);
-    let new = draw_arrivals(
-        field,
-        state,
-        others.chain(absent.iter().map(|rock| (rock.position, rock.radius))),
-    );
-    absent.extend(new);
-    let shares = Thinning::new(field, state, dt).shares;
-    let present = absent.extract_if(.., |rock| rock.rank < shares.at(rock.position)).collect();
-    absent.truncate(Rockfield::MAX_ROCKS as usize);
-    state.absent = absent;
-    present
+    zones::with_absent(field, state, dt, |state, absent| {
+        draw_arrivals(
+            field,
+            state,
+            others.chain(absent.iter().map(|rock| (rock.position, rock.radius))),
+        )
+    })
 }
 
 /// The rocks that the law lets in: through the edges, and anywhere if the density has risen.

@@ -7,7 +7,10 @@ use core::{array, ops::Range};
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_rubble_core::internal::geometry::apply_spins;
 
-use crate::model::{Drift, Rock, RockfieldState};
+use crate::{
+    model::{Drift, Rock, RockfieldState},
+    orbit::Turn,
+};
 
 /// The regions of all running fields whose time passes at the usual rate, in one list.
 ///
@@ -16,6 +19,8 @@ use crate::model::{Drift, Rock, RockfieldState};
 #[derive(Default)]
 pub(super) struct Regions {
     all: Vec<RegionBounds>,
+    /// The turn of each, kept apart so that the rest stays small. Empty if no field has an orbit.
+    turns: Vec<Option<Turn>>,
     by_field: EntityHashMap<Range<usize>>,
 }
 
@@ -25,6 +30,7 @@ struct RegionBounds {
     min: Vec3A,
     max: Vec3A,
     carry: Vec3A,
+    wind: Vec3,
 }
 
 impl RegionBounds {
@@ -37,6 +43,7 @@ impl RegionBounds {
 impl Regions {
     pub fn update<'a>(&mut self, fields: impl Iterator<Item = (Entity, &'a RockfieldState)>) {
         self.all.clear();
+        self.turns.clear();
         self.by_field.clear();
         for (field, state) in fields {
             let (start, carry) = (self.all.len(), state.carry.into());
@@ -45,16 +52,28 @@ impl Regions {
                 min: region.bounds.min.into(),
                 max: region.bounds.max.into(),
                 carry,
+                wind: state.wind,
             }));
             self.by_field.insert(field, start..self.all.len());
+            self.turns.resize(self.all.len(), state.turn);
         }
+        if self.turns.iter().all(Option::is_none) {
+            self.turns.clear();
+        }
+    }
+
+    #[inline(always)]
+    fn turn(&self, index: usize) -> Option<&Turn> {
+        self.turns.get(index)?.as_ref()
     }
 
     /// Points `hint` at a region of `field` that contains `position`, if there is one.
     pub fn correct(&self, hint: &mut u32, field: Entity, position: Vec3) {
         let holds = |index: &usize| {
             let region = self.all.get(*index);
-            region.is_some_and(|it| it.field == field && it.contains(position.into()).all())
+            let position =
+                self.turn(*index).map_or(position.into(), |turn| turn.to_field(position.into()));
+            region.is_some_and(|it| it.field == field && it.contains(position).all())
         };
         if !holds(&(*hint as usize))
             && let Some(found) = self.by_field.get(&field).and_then(|own| own.clone().find(holds))
@@ -68,7 +87,7 @@ impl Regions {
 /// field's and it ends inside that. A NaN velocity fails.
 #[inline(always)]
 fn ordinary_position(
-    region: Option<&RegionBounds>,
+    (region, turn): (Option<&RegionBounds>, Option<&Turn>),
     rock: &Rock,
     drift: &Drift,
     transform: &Transform,
@@ -78,8 +97,10 @@ fn ordinary_position(
     // Each fourth number is the one next in memory, so that each vector is one load.
     let from = transform.translation.extend(transform.scale.x);
     let velocity = drift.velocity.extend(drift.spin.x);
-    let position = Vec3A::from_vec4(from) + (Vec3A::from_vec4(velocity) * dt + region.carry);
-    Some((position, region.contains(position)))
+    let (from, way) = (Vec3A::from_vec4(from), Vec3A::from_vec4(velocity) * dt + region.carry);
+    let Some(turn) = turn else { return Some((from + way, region.contains(from + way))) };
+    let position = from + turn.moved(from, way);
+    (!drift.face_velocity).then(|| (position, region.contains(turn.to_field(position))))
 }
 
 /// Steps rocks for as long as all of the next four are ordinary, and returns how many it stepped.
@@ -95,17 +116,28 @@ pub(super) fn step_ordinary_rocks(
     let fours =
         rocks.as_chunks().0.iter().zip(drifts.as_chunks().0).zip(transforms.as_chunks_mut().0);
     4 * match regions.all[..] {
-        // A copy of the loop for one region, which can then stay in registers.
-        [only] => fours.map_while(|rows| step_four(|_| Some(&only), rows, dt)).count(),
+        // Copies of the loop for one region, which can then stay in registers.
+        [only] => match regions.turn(0) {
+            None => fours.map_while(|rows| step_four(|_| (Some(&only), None), rows, dt)).count(),
+            turn @ Some(_) => {
+                fours.map_while(|rows| step_four(|_| (Some(&only), turn), rows, dt)).count()
+            }
+        },
         ref all => (fours.zip(hints.as_chunks::<4>().0))
-            .map_while(|(rows, hints)| step_four(|i| all.get(hints[i] as usize), rows, dt))
+            .map_while(|(rows, hints)| {
+                step_four(
+                    |i| (all.get(hints[i] as usize), regions.turn(hints[i] as usize)),
+                    rows,
+                    dt,
+                )
+            })
             .count(),
     }
 }
 
 #[inline(always)]
 fn step_four<'a>(
-    region: impl Fn(usize) -> Option<&'a RegionBounds>,
+    region: impl Fn(usize) -> (Option<&'a RegionBounds>, Option<&'a Turn>),
     ((rocks, drifts), transforms): ((&[Rock; 4], &[Drift; 4]), &mut [Transform; 4]),
     dt: f32,
 ) -> Option<()> {
@@ -124,13 +156,21 @@ fn step_four<'a>(
     }
     apply_spins(transforms, array::from_fn(|i| &drifts[i].spin), dt);
     if drifts.iter().fold(false, |any, drift| any | drift.face_velocity) {
-        face_four(drifts, transforms);
+        face_four(
+            drifts,
+            array::from_fn(|i| region(i).0.map_or(Vec3::ZERO, |it| it.wind)),
+            transforms,
+        );
     }
     Some(())
 }
 
 /// Kept out of line, so that the loop stays small for the rocks that only spin.
 #[inline(never)]
-fn face_four(drifts: &[Drift; 4], transforms: &mut [Transform; 4]) {
-    drifts.iter().zip(transforms).for_each(|(drift, transform)| drift.face(transform));
+fn face_four(drifts: &[Drift; 4], winds: [Vec3; 4], transforms: &mut [Transform; 4]) {
+    drifts
+        .iter()
+        .zip(winds)
+        .zip(transforms)
+        .for_each(|((drift, wind), transform)| drift.face(wind, transform));
 }

@@ -11,17 +11,12 @@ use bevy_rubble_core::{
         geometry::Poses,
     },
 };
-use rand::Rng;
 
-use super::{
-    arrivals::arrivals,
-    presence::Thinning,
-    seats::seat_rocks,
-    spawning::{Maker, Newcomers},
-};
+use super::{arrivals::arrivals, spawning::Maker};
 use crate::{
-    law::{Arrival, SpacedCells},
-    model::{Rock, RockPresence, Rockfield, RockfieldState, capacity},
+    law::Arrival,
+    model::{Rock, Rockfield, RockfieldState},
+    persistent,
 };
 
 /// Counts `rocks` by field, in one pass.
@@ -83,93 +78,48 @@ pub(super) fn start_fields(
     }
 }
 
-/// `spaced` is a cache, for each persistent field with `no_overlap`, of the settings and seed that it names.
 pub(super) fn admit_rocks(
     mut commands: Commands,
     time: Res<Time>,
     mut fields: Query<(Entity, &Rockfield, &mut RockfieldState)>,
     alive: Query<(Entity, &Rock, &Transform, Has<ChildOf>), Allow<Disabled>>,
     poses: Poses,
-    mut spaced: Local<EntityHashMap<((u64, u64), SpacedCells)>>,
+    mut cache: Local<persistent::SpacedCache>,
 ) {
-    let (mut batches, mut counts, total) = (Vec::new(), EntityHashMap::new(), alive.count());
-    spaced.retain(|&field, (made_for, cells)| {
-        fields.get(field).is_ok_and(|(.., state)| {
-            let needed = capacity(state.density, &state.regions) as usize;
-            *made_for == (state.fingerprint, state.seed) && cells.len() < 4096 + 2 * needed
-        })
-    });
+    let (mut spawns, mut counts, total, dt) =
+        (Vec::new(), EntityHashMap::new(), alive.count(), time.delta_secs());
+    cache.trim(|field| fields.get(field).ok().map(|(.., state)| state));
     for (entity, field, state) in fields.iter_mut().filter(|(.., state)| state.running) {
-        let (state, mut new) = (state.into_inner(), Newcomers::default());
+        let state = state.into_inner();
         if field.persistent {
-            let unused = &mut default();
-            let cache = || ((state.fingerprint, state.seed), default());
-            let cells = if field.no_overlap {
-                &mut spaced.entry(entity).or_insert_with(cache).1
-            } else {
-                unused
-            };
-            new = seat_rocks(field, state, cells);
-        } else {
-            let others = alive.iter().filter(|(_, rock, ..)| rock.field == entity).map(
-                |(entity, rock, own, is_child)| {
-                    (poses.position(entity, own, is_child), rock.radius)
-                },
+            spawns.extend(
+                persistent::admit(entity, field, state, dt, &mut cache)
+                    .map(|spawn| (state.seed, spawn)),
             );
-            new.arrivals = arrivals(field, state, others, time.delta_secs());
-            // Counting by field reads every rock, so it waits until some field could be at the limit.
-            if !new.arrivals.is_empty()
-                && total + new.arrivals.len() > Rockfield::MAX_ROCKS as usize
-            {
-                if counts.is_empty() {
-                    count_by_field(alive.iter().map(|(_, rock, ..)| rock), &mut counts);
-                }
-                keep_within_limit(
-                    entity,
-                    state,
-                    counts.get(&entity).copied().unwrap_or(0),
-                    &mut new.arrivals,
-                );
-            }
-        }
-        if new.arrivals.is_empty() {
             continue;
         }
-        // Rocks come back from being absent for a step after the last zone has gone.
-        if state.is_ranked || !field.persistent && new.arrivals.iter().any(|it| it.rank > 0.) {
-            new.presences = first_presences(field, state, &new.arrivals, time.delta_secs());
-        }
-        let (maker, count) = (Maker::new(entity, field, state), new.arrivals.len() as u32);
-        batches.extend(
-            state.rng.as_mut().map(|rng| (state.seed, maker.spawn(new, seeded(rng.next_u64())))),
+        let turn = state.turn;
+        let others = alive.iter().filter(|(_, rock, ..)| rock.field == entity).map(
+            |(entity, rock, own, is_child)| {
+                let at = poses.position(entity, own, is_child);
+                (turn.map_or(at, |turn| turn.to_field(at.into()).into()), rock.radius)
+            },
         );
-        state.serial += u64::from(count);
-        state.expected = state.expected.map(|expected| expected + count);
+        let mut new = arrivals(field, state, others, dt);
+        // Counting by field reads every rock, so it waits until some field could be at the limit.
+        if !new.is_empty() && total + new.len() > Rockfield::MAX_ROCKS as usize {
+            if counts.is_empty() {
+                count_by_field(alive.iter().map(|(_, rock, ..)| rock), &mut counts);
+            }
+            keep_within_limit(entity, state, counts.get(&entity).copied().unwrap_or(0), &mut new);
+        }
+        if let Some((mut maker, presences)) = Maker::new(entity, field, state, &new, dt) {
+            let rocks = new.into_iter().map(move |arrival| maker.rock(arrival));
+            spawns.push((state.seed, Maker::spawn(rocks, presences)));
+        }
     }
-    batches.sort_by_key(|&(seed, _)| seed);
-    batches.into_iter().for_each(|(_, spawn)| commands.queue(spawn));
-}
-
-/// A rock that appears in sight grows from nothing. Any other is as whole as it may be.
-fn first_presences(
-    field: &Rockfield,
-    state: &RockfieldState,
-    arrivals: &[Arrival],
-    dt: f32,
-) -> Vec<RockPresence> {
-    let thinning = Thinning::new(field, state, dt);
-    let presence = |&Arrival { position, velocity, radius, rank, .. }: &Arrival| {
-        let was_in_sight = state
-            .old_regions
-            .iter()
-            .any(|old| old.may_show(position - velocity * state.dt, radius));
-        RockPresence(if was_in_sight && thinning.shares.fade > 0. {
-            0.
-        } else {
-            thinning.most_presence(position, velocity, rank).min(thinning.shares.in_range(position))
-        })
-    };
-    arrivals.iter().map(presence).collect()
+    spawns.sort_by_key(|&(seed, _)| seed);
+    spawns.into_iter().for_each(|(_, spawn)| commands.queue(spawn));
 }
 
 /// Thins `arrivals` evenly to the room that is left beside `alive` rocks.

@@ -14,7 +14,10 @@ use super::{
     fast_loop::{Regions, step_ordinary_rocks},
     outcomes::{StepOutcome, apply_outcomes},
 };
-use crate::model::{Drift, RememberedRock, Rock, RockfieldState};
+use crate::{
+    law::Region,
+    model::{Drift, RememberedRock, Rock, RockfieldState},
+};
 
 type Fields<'w, 's> =
     Query<'w, 's, (Entity, &'static RockfieldState, Has<Disabled>), Allow<Disabled>>;
@@ -41,16 +44,32 @@ fn step_rock(
     if disabled || !state.running {
         return None;
     }
+    let from = transform.translation;
     let carry = frame.vector_to_local(state.carry);
     match drift {
-        Some(drift) if !apply_drift(drift, transform, frame, carry, state.dt) => {
+        Some(drift) if !apply_drift(drift, transform, frame, (carry, state.wind), state.dt) => {
             return Some(StepOutcome::BadDrift);
         }
         Some(_) => {}
         None => transform.translation += carry,
     }
-    let position = frame.point_to_world(transform.translation);
-    let held = state.regions.iter().any(|region| region.holds(position, rock.radius));
+    if let Some(turn) = &state.turn {
+        let (velocity, at) =
+            (drift.map_or(Vec3::ZERO, |it| it.velocity), frame.point_to_world(from));
+        let moved = turn.moved(at.into(), (velocity * state.dt + state.carry).into());
+        transform.translation = from + frame.vector_to_local(moved.into());
+        if let Some(drift) = drift {
+            let velocity = frame.vector_to_local(turn.velocity(at, velocity + state.wind));
+            Drift { velocity, ..*drift }.face(Vec3::ZERO, transform);
+        }
+    }
+    let position = state.to_field(frame.point_to_world(transform.translation));
+    // The game's own rocks may be anywhere in a clipped view.
+    let holds = |region: &Region| {
+        region.holds(position, rock.radius)
+            || rock.serial == 0 && region.may_show(position, rock.radius)
+    };
+    let held = state.regions.iter().any(holds);
     (!held).then_some(StepOutcome::Left { serial: rock.serial, variant: rock.variant })
 }
 
@@ -59,7 +78,7 @@ fn apply_drift(
     drift: &Drift,
     transform: &mut Transform,
     frame: &Frame,
-    carry: Vec3,
+    (carry, wind): (Vec3, Vec3),
     dt: f32,
 ) -> bool {
     let (velocity, spin) = (frame.vector_to_local(drift.velocity), frame.spin_to_local(drift.spin));
@@ -67,7 +86,7 @@ fn apply_drift(
     if usable {
         transform.translation += velocity * dt + carry;
         apply_spins(array::from_mut(transform), [&spin], dt);
-        Drift { velocity, ..*drift }.face(transform);
+        Drift { velocity, ..*drift }.face(frame.vector_to_local(wind), transform);
     }
     usable
 }
@@ -159,7 +178,7 @@ pub(super) fn move_and_cull(
             Some(rock) => step_rock(&fields, rock, drift, &mut moved, frame)
                 .filter(|outcome| !(is_remembered && matches!(outcome, StepOutcome::Left { .. }))),
             None => drift
-                .is_some_and(|drift| !apply_drift(drift, &mut moved, frame, Vec3::ZERO, dt))
+                .is_some_and(|drift| !apply_drift(drift, &mut moved, frame, default(), dt))
                 .then_some(StepOutcome::BadDrift),
         };
         outcomes.extend(outcome.map(|outcome| (outcome, entity)));

@@ -5,15 +5,15 @@ use bevy_rubble_core::internal::{
     checks::check_vector, entities::prepare_despawns, geometry::pose_in,
 };
 
-use super::tracking::{record_destroyed, stays};
 use crate::{
     law::Arrival,
-    model::{Drift, Rock, RockId, RockLeft, RockfieldState},
+    model::{Drift, Rock, RockLeft, RockfieldState},
+    persistent::{RockId, record_destroyed, stays},
 };
 
 /// Why a rock needs more than moving.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum StepOutcome {
+pub(crate) enum StepOutcome {
     Left {
         serial: u64,
         variant: u32,
@@ -21,12 +21,13 @@ pub(super) enum StepOutcome {
     /// Its rank is no longer below the share where it is.
     Absent {
         serial: u64,
+        variant: u32,
     },
     Orphaned,
     BadDrift,
 }
 
-pub(super) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, Entity)>) {
+pub(crate) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, Entity)>) {
     // Sorted, so that observers never see query order. Despawning the newest first moves fewer rows.
     outcomes.sort_by_key(|&(outcome, _)| outcome);
     prepare_despawns::<Rock>(world, outcomes.iter().rev().map(|&(_, entity)| entity));
@@ -49,17 +50,25 @@ pub(super) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, 
 fn leave(world: &mut World, entity: Entity, is_absent: bool) {
     // Observers may despawn or keep this rock, or a later one.
     let Ok(rock) = world.get_entity(entity) else { return };
-    let Some(&Rock { field, serial, radius, kind, rank, .. }) = rock.get() else { return };
+    let Some(&Rock { field, radius, kind, rank, .. }) = rock.get() else { return };
     let id = rock.get::<RockId>().copied();
     // A persistent field finds its absent rocks again by itself.
     let absent = (is_absent && id.is_none() && rank < 1.).then(|| {
         let position = pose_in(world, entity).unwrap_or_default().translation();
+        let position =
+            world.get(field).map_or(position, |state: &RockfieldState| state.to_field(position));
         let velocity = rock.get::<Drift>().map_or(Vec3::ZERO, |drift| drift.velocity);
         Arrival { position, velocity, radius, kind, rank }
     });
-    if id.is_some() && stays(world, entity, is_absent) {
-        return;
+    if id.is_none() || !stays(world, entity, is_absent) {
+        remove(world, entity, absent);
     }
+}
+
+/// Tells the game that a rock has left, and despawns it. It may drift on as `absent`.
+pub(super) fn remove(world: &mut World, entity: Entity, absent: Option<Arrival>) {
+    let Some(&Rock { field, serial, .. }) = world.get(entity) else { return };
+    let id = world.get::<RockId>(entity).copied();
     // Refill and a persistent field must not take a rock that left for one that was destroyed.
     if serial > 0
         && let Some(mut state) = world.get_mut::<RockfieldState>(field)

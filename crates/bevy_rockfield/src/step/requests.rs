@@ -1,19 +1,15 @@
-//! Clears, restarts and shifts fields, and destroys rocks by id. These observers work even while the simulation is gated.
+//! Clears, restarts, shifts and removes fields. These observers work even while the simulation is gated.
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 use bevy_rubble_core::{
     ShiftOrigin,
-    internal::entities::{entities_with, query_all},
+    internal::entities::{despawn_all, entities_with, query_all},
 };
 
-use super::tracking::record_destroyed;
-use crate::model::{
-    ClearRocks, DestroyRock, RestartRockfield, Rock, RockId, Rockfield, RockfieldState,
-    despawn_rocks,
-};
+use crate::model::{ClearRocks, RestartRockfield, Rock, Rockfield, RockfieldState};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(clear).add_observer(restart).add_observer(destroy).add_observer(shift);
+    app.add_observer(clear).add_observer(restart).add_observer(remove).add_observer(shift);
 }
 
 fn clear(event: On<ClearRocks>, mut world: DeferredWorld) {
@@ -31,23 +27,19 @@ fn restart(event: On<RestartRockfield>, mut world: DeferredWorld) {
     }
 }
 
-fn destroy(event: On<DestroyRock>, mut commands: Commands) {
-    let DestroyRock { entity: field, id } = *event;
-    commands.queue(move |world: &mut World| {
-        if world.get::<Rockfield>(field).is_none_or(|field| !field.persistent) {
-            return error!("DestroyRock ignored: {field} is not a `persistent` Rockfield, or its preset has not loaded");
-        }
-        let memory = world.get::<RockfieldState>(field).and_then(|state| state.memory.as_ref());
-        let is_alive = memory.is_some_and(|memory| memory.alive.contains(&id.to_bits()));
-        record_destroyed(world, field, id);
-        if is_alive {
-            let mut rocks = query_all::<(Entity, &RockId, &Rock)>(world);
-            let found = rocks.iter(world).find(|&(_, own, rock)| *own == id && rock.field == field);
-            if let Some((rock, ..)) = found {
-                world.despawn(rock);
-            }
-        }
-    });
+/// A field's rocks go when it does. A relationship would do this, but makes each removal linear.
+fn remove(event: On<Remove, Rockfield>, mut commands: Commands) {
+    commands.entity(event.entity).try_remove::<RockfieldState>();
+    commands.queue(despawn_rocks(event.entity));
+}
+
+pub(super) fn despawn_rocks(field: Entity) -> impl FnOnce(&mut World) {
+    move |world| {
+        let mut rocks = query_all::<(Entity, &Rock)>(world);
+        let own = rocks.iter(world).filter(|(_, rock)| rock.field == field);
+        let own: Vec<_> = own.map(|(entity, _)| entity).collect();
+        despawn_all::<Rock>(world, &own);
+    }
 }
 
 fn shift(event: On<ShiftOrigin>, mut world: DeferredWorld) {

@@ -7,8 +7,9 @@ use bevy_rubble_core::internal::{
 };
 
 use crate::{
-    law::{Bounds, Region, Sight, View},
+    law::{Bounds, Region, View},
     model::{Rockfield, RockfieldView},
+    perspective::with_range,
 };
 
 #[derive(SystemParam)]
@@ -23,21 +24,18 @@ impl ViewSources<'_, '_> {
     /// Adds a region for each part of `view` that exists and is not empty. `first_sight` is the state's.
     pub fn find(
         &self,
-        field @ (entity, settings): (Entity, &Rockfield),
+        field @ (_, settings): (Entity, &Rockfield),
         view: &RockfieldView,
         first_sight: &mut Option<(f32, f32)>,
         found: &mut Vec<Region>,
     ) -> Checked {
-        let (upright, has_range, was_3d) =
-            (View::upright, settings.range.is_some(), first_sight.is_some());
+        let (upright, was_3d) = (View::upright, first_sight.is_some());
         let around = |center: Vec3, size: Vec3| {
             upright(Bounds { min: center - size / 2., max: center + size / 2. })
         };
         let view = match *view {
-            RockfieldView::Auto => self.camera_view(entity, None, has_range, was_3d),
-            RockfieldView::Camera(camera) => {
-                self.camera_view(entity, Some(camera), has_range, was_3d)
-            }
+            RockfieldView::Auto => self.camera_view(field, None, was_3d),
+            RockfieldView::Camera(camera) => self.camera_view(field, Some(camera), was_3d),
             // Bevy's empty rectangle is inside out and infinite.
             RockfieldView::Rect(Rect::EMPTY) => None,
             RockfieldView::Rect(rect) => Some(upright(Bounds::flat(rect.min, rect.max))),
@@ -67,7 +65,7 @@ impl ViewSources<'_, '_> {
         let alike = found.first().is_none_or(|first| first.bounds.is_flat() == bounds.is_flat());
         check(alike, "view", "a union of 2D and 3D views", "all 2D or all 3D")?;
         if view.measure() > 0. && bounds.measure() > 0. {
-            found.push(Region { view, bounds, motion: Vec3::ZERO });
+            found.push(Region { view, bounds, ..default() });
         }
         Ok(())
     }
@@ -79,34 +77,18 @@ impl ViewSources<'_, '_> {
     #[cfg(feature = "camera")]
     fn camera_view(
         &self,
-        field: Entity,
+        (field, settings): (Entity, &Rockfield),
         camera: Option<Entity>,
-        has_range: bool,
         was_3d: bool,
     ) -> Option<View> {
+        let has_range = settings.range.is_some();
         let camera = camera.or_else(|| self.cameras.choose(field, has_range))?;
         // An orthographic camera that turns through looking along z stays 3D.
-        self.cameras.view(camera, &self.pose(camera)?, has_range || was_3d)
+        self.cameras.view(camera, &self.pose(camera)?, has_range || was_3d, settings.depth.min)
     }
 
     #[cfg(not(feature = "camera"))]
-    fn camera_view(&self, _: Entity, _: Option<Entity>, _: bool, _: bool) -> Option<View> {
+    fn camera_view(&self, _: (Entity, &Rockfield), _: Option<Entity>, _: bool) -> Option<View> {
         None
     }
-}
-
-/// Gives a 3D camera's view its range.
-fn with_range(view: View, field: &Rockfield, first_sight: &mut Option<(f32, f32)>) -> View {
-    let Some(sight) = view.sight.filter(|sight| sight.area.height() > 0.) else { return view };
-    let usual = || {
-        sight.default_range(field.count(), field.density().unwrap_or(0.), field.sizes().typical())
-    };
-    let (_, first_range) = *first_sight.get_or_insert_with(|| (sight.area.height(), usual()));
-    // An orthographic camera that zooms out must not see past its range.
-    let range = field.range.unwrap_or(if sight.has_perspective {
-        first_range
-    } else {
-        first_range.max(usual())
-    });
-    View::from_eye(view.bounds.center(), Sight { range, ..sight })
 }

@@ -4,54 +4,67 @@ use bevy::{ecs::bundle::NoBundleEffect, prelude::*};
 use bevy_rand::prelude::WyRand;
 use bevy_rubble_core::{
     Span,
-    internal::geometry::{compose, facing, random_tumble},
+    internal::{determinism::seeded, geometry::random_tumble},
 };
 use rand::{Rng, RngExt};
 
 use crate::{
     law::Arrival,
-    model::{Drift, Rock, RockId, RockPresence, RockTrack, Rockfield, RockfieldState},
+    model::{Drift, Rock, RockPresence, Rockfield, RockfieldState},
+    orbit::Turn,
+    zones::first_presences,
 };
 
-/// The rocks that enter one field in one step. A list that is not empty has an entry for each of them.
-#[derive(Default)]
-pub(super) struct Newcomers {
-    pub arrivals: Vec<Arrival>,
-    /// In a thinned field.
-    pub presences: Vec<RockPresence>,
-    /// In a persistent field, with the generator that each takes the rest of its numbers from.
-    pub seats: Vec<(RockId, RockTrack, WyRand)>,
-}
+/// A command that spawns one field's new rocks.
+pub(crate) type Spawn = Box<dyn FnOnce(&mut World) + Send>;
 
 /// What makes a rock's components from an [`Arrival`].
-pub(super) struct Maker {
+pub(crate) struct Maker {
     field: Entity,
     depth: Span,
     spin: Span,
     face_velocity: bool,
     flat: bool,
-    clock: f64,
+    wind: Vec3,
+    turn: Option<Turn>,
     /// The serial number of the last rock.
     serial: u64,
+    pub rng: WyRand,
 }
 
 impl Maker {
-    pub fn new(entity: Entity, field: &Rockfield, state: &RockfieldState) -> Self {
+    /// Counts `arrivals` in, and gives their presences if the field is thinned. `None` if there are none.
+    pub fn new(
+        entity: Entity,
+        field: &Rockfield,
+        state: &mut RockfieldState,
+        arrivals: &[Arrival],
+        dt: f32,
+    ) -> Option<(Self, Vec<RockPresence>)> {
+        let count = Some(arrivals.len() as u32).filter(|&count| count > 0)?;
         let Rockfield { depth, spin, face_velocity, .. } = *field;
-        Self {
+        let (flat, serial) = (state.is_flat(), state.serial);
+        state.serial += u64::from(count);
+        state.expected = state.expected.map(|expected| expected + count);
+        let rng = seeded(state.rng.as_mut()?.next_u64());
+        let maker = Self {
             field: entity,
             depth,
             spin,
             face_velocity,
-            flat: state.is_flat(),
-            clock: state.clock,
-            serial: state.serial,
-        }
+            flat,
+            wind: state.wind,
+            turn: state.turn,
+            serial,
+            rng,
+        };
+        Some((maker, first_presences(field, state, arrivals, dt)))
     }
 
     #[inline(always)]
-    fn rock(&mut self, arrival: Arrival, rng: &mut WyRand) -> (Transform, Rock, Drift) {
+    pub fn rock(&mut self, arrival: Arrival) -> (Transform, Rock, Drift) {
         let Arrival { mut position, velocity, radius, kind, rank } = arrival;
+        let rng = &mut self.rng;
         self.serial += 1;
         let variant = rng.next_u32();
         if self.flat {
@@ -60,45 +73,27 @@ impl Maker {
         let (mut rotation, spin) = random_tumble(self.flat, self.spin, rng);
         let mut drift = Drift { velocity, spin, face_velocity: self.face_velocity };
         if self.face_velocity {
-            (rotation, drift.spin) = (facing(velocity).unwrap_or_default(), Vec3::ZERO);
+            (rotation, drift.spin) = (Quat::IDENTITY, Vec3::ZERO);
         }
         let rock = Rock { radius, field: self.field, variant, serial: self.serial, kind, rank };
-        (Transform::from_translation(position).with_rotation(rotation), rock, drift)
-    }
-
-    /// A command that spawns `newcomers`. It makes each rock's components as it is spawned, which spares a
-    /// large list of them.
-    pub fn spawn(mut self, newcomers: Newcomers, mut rng: WyRand) -> impl FnOnce(&mut World) {
-        move |world| {
-            let Newcomers { arrivals, presences, seats } = newcomers;
-            if seats.is_empty() {
-                return spawn(
-                    world,
-                    arrivals.into_iter().map(|arrival| self.rock(arrival, &mut rng)),
-                    presences,
-                );
-            }
-            let rocks = arrivals.into_iter().zip(seats).map(|(arrival, (id, track, mut rng))| {
-                let (mut transform, rock, drift) = self.rock(arrival, &mut rng);
-                // It has been turning since the clock began.
-                let angle = f64::from(drift.spin.length()) * self.clock % core::f64::consts::TAU;
-                let turn = Quat::from_scaled_axis(drift.spin.normalize_or_zero() * angle as f32);
-                transform.rotation = compose(turn, transform.rotation);
-                (transform, rock, drift, id, track)
-            });
-            spawn(world, rocks, presences);
+        let mut transform = Transform::from_translation(position).with_rotation(rotation);
+        drift.face(self.wind, &mut transform);
+        if let Some(turn) = &self.turn {
+            transform.translation = turn.to_world(position.into()).into();
+            Drift { velocity: turn.velocity(transform.translation, velocity + self.wind), ..drift }
+                .face(Vec3::ZERO, &mut transform);
         }
+        (transform, rock, drift)
     }
-}
 
-fn spawn(
-    world: &mut World,
-    rocks: impl Iterator<Item: Bundle<Effect: NoBundleEffect>>,
-    presences: Vec<RockPresence>,
-) {
-    if presences.is_empty() {
-        world.spawn_batch(rocks);
-    } else {
-        world.spawn_batch(rocks.zip(presences));
+    /// `rocks` makes each rock's components as it is spawned, which spares a large list of them.
+    pub fn spawn(
+        rocks: impl Iterator<Item: Bundle<Effect: NoBundleEffect>> + Send + 'static,
+        presences: Vec<RockPresence>,
+    ) -> Spawn {
+        Box::new(move |world| match presences.is_empty() {
+            true => _ = world.spawn_batch(rocks),
+            false => _ = world.spawn_batch(rocks.zip(presences)),
+        })
     }
 }

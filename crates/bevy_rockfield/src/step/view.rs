@@ -5,10 +5,12 @@ use core::mem::swap;
 use bevy::prelude::*;
 use bevy_rubble_core::internal::checks::{Checked, Ron, Warnings, check};
 
-use super::{presence::rank_rocks, sources::ViewSources};
+use super::{requests::despawn_rocks, sources::ViewSources};
 use crate::{
-    law::{ART_REACH, Bounds, Region, Sheets, View, Zone, count_measure, follow_views, lag_margin},
-    model::{Memory, Rockfield, RockfieldState, RockfieldView, capacity, despawn_rocks},
+    law::{ART_REACH, Region, View, count_measure, follow_views, lag_margin},
+    model::{Rockfield, RockfieldState, RockfieldView, capacity},
+    orbit::{Orbit, next_turn},
+    persistent, zones,
 };
 
 /// Steps that a new field waits for a view before it warns. Windows take a few to open.
@@ -20,11 +22,11 @@ pub(super) fn update_regions(
     mut commands: Commands,
     time: Res<Time>,
     sources: ViewSources,
-    mut warnings: ResMut<Warnings>,
-    mut fields: Query<(Entity, &Rockfield, &RockfieldView, &mut RockfieldState)>,
+    warnings: Res<Warnings>,
+    mut fields: Query<(Entity, &Rockfield, &RockfieldView, Option<&Orbit>, &mut RockfieldState)>,
     mut found: Local<Vec<Region>>,
 ) {
-    for (entity, field, view, state) in &mut fields {
+    for (entity, field, view, orbit, state) in &mut fields {
         let state = state.into_inner();
         state.running = false;
         found.clear();
@@ -36,20 +38,12 @@ pub(super) fn update_regions(
                 {
                     commands.queue(despawn_rocks(entity));
                 }
-                advance(field, state, &mut found, &time, *camera_lags)
+                advance((field, orbit), state, &mut found, &time, *camera_lags)
             });
 
         if state.running {
-            let is_ranked = field.is_thinned() || state.ranged_regions().is_some();
-            if !core::mem::replace(&mut state.is_ranked, is_ranked) && is_ranked {
-                commands.queue(rank_rocks(entity));
-            }
-            if field.range.is_some() && state.ranged_regions().is_none() {
-                warnings
-                    .once("A Rockfield's `range` does nothing, since its view is not a 3D camera.");
-            }
+            warn_of_idle_settings(field, state.is_flat(), &warnings);
         }
-
         if let Err(error) = &outcome
             && state.reported != Some(error.setting)
         {
@@ -68,23 +62,34 @@ pub(super) fn update_regions(
     }
 }
 
+fn warn_of_idle_settings(field: &Rockfield, is_flat: bool, warnings: &Warnings) {
+    let has_own_spin = || field.spin != default() && field.spin != Rockfield::default().spin;
+    warnings.once_if(
+        field.face_velocity && has_own_spin(),
+        "A Rockfield's `spin` does nothing, since it has `face_velocity`.",
+    );
+    warnings.once_if(
+        !is_flat && field.depth != default(),
+        "A Rockfield's `depth` does nothing, since its view is 3D.",
+    );
+    warnings.once_if(!field.prewarm && field.clear_zone().is_some(), "A Rockfield's `clear_zone` does nothing, since it only applies to `prewarm`, which is off.");
+}
+
 fn run_clock(field: &Rockfield, state: &mut RockfieldState, time: &Time) {
     state.dt = time.delta_secs() * field.time_scale;
     state.clock += time.delta_secs_f64() * f64::from(field.time_scale);
-    if field.persistent {
-        // By the clock, so that setting it gives the wind's share of that time too.
-        let (distance, until) = &mut state.memory.get_or_insert_default().blown;
-        *distance += field.wind.as_dvec3() * (state.clock - core::mem::replace(until, state.clock));
-    }
+    persistent::blow(field, state);
 }
 
 /// Starts a field anew, at the same time, if its fingerprint says that its rocks would now be others.
 fn restart_if_changed(field: &Rockfield, state: &mut RockfieldState, view: &View) -> bool {
-    let fingerprint = field.fingerprint(view);
+    let fingerprint = match field.persistent {
+        true => persistent::fingerprint(field, view.bounds.is_flat()),
+        false => view.sight.is_some().into(),
+    };
     let restarts = state.rng.is_some() && state.fingerprint != fingerprint;
     if restarts {
-        let blown = state.memory.as_ref().map(|memory| memory.blown).filter(|_| field.persistent);
-        let memory = blown.map(Memory::blown_by);
+        let memory = state.memory.as_ref().filter(|_| field.persistent).map(|old| old.emptied());
         *state = RockfieldState {
             clock: state.clock,
             dt: state.dt,
@@ -97,47 +102,14 @@ fn restart_if_changed(field: &Rockfield, state: &mut RockfieldState, view: &View
     restarts
 }
 
-/// Moves a persistent field to where its clock and its first view put it, and sets the step that takes its
-/// rocks there. That step includes any time for which the field had no view.
-fn slide_sheets(field: &Rockfield, state: &mut RockfieldState, first: &Bounds, time: &Time) {
-    let Some(memory) = &mut state.memory else { return };
-    let lag = f64::from(1. - field.parallax) * (first.center().as_dvec3() - state.origin);
-    let offset = memory.blown.0 + lag + state.origin;
-    let offset = if first.is_flat() { offset.with_z(0.) } else { offset };
-    if state.clock != memory.moved_at + time.delta_secs_f64() * f64::from(field.time_scale) {
-        state.dt = (state.clock - memory.moved_at) as f32;
-    }
-    state.carry = (offset - memory.offset).as_vec3();
-    (memory.offset, memory.moved_at) = (offset, state.clock);
-
-    let travel = field.velocity.to_law(first.is_flat()).fastest() * state.dt.abs()
-        + state.carry.abs().max_element();
-    let reach = (first.center().abs() + first.size()).max_element();
-    memory.magnitude = (0.9 * memory.magnitude).max(reach + travel);
-}
-
-/// Notes how fast each zone moves, so that rocks can see one coming.
-fn follow_zones(field: &Rockfield, state: &mut RockfieldState, dt: f32) {
-    let RockfieldState { zone_centers, zone_velocities, .. } = state;
-    if zone_centers.len() != field.zones.len() {
-        *zone_centers = field.zones.iter().map(Zone::center).collect();
-        *zone_velocities = vec![Vec3::ZERO; field.zones.len()];
-    }
-    for ((zone, center), velocity) in field.zones.iter().zip(zone_centers).zip(zone_velocities) {
-        let moved = zone.center() - core::mem::replace(center, zone.center());
-        *velocity = if dt > 0. { moved / dt } else { *velocity };
-    }
-}
-
 /// Adds margins to the views in `next`, and makes them the current regions.
 fn advance(
-    field: &Rockfield,
+    (field, orbit): (&Rockfield, Option<&Orbit>),
     state: &mut RockfieldState,
     next: &mut [Region],
     time: &Time,
     camera_lags: bool,
 ) -> Checked {
-    let last = &mut state.regions;
     let Some(first) = next.first().map(|first| first.view) else { return Ok(()) };
     let rock_margin = ART_REACH * field.sizes().largest();
     let margin = rock_margin + field.margin;
@@ -149,6 +121,8 @@ fn advance(
         (Some(sight), _) => sight.volume(),
         (None, _) => count_measure(&first, rock_margin, margin),
     });
+    let turn = next_turn(field, state, orbit, next)?;
+    let (first, last) = (next[0].view, &state.regions);
     let flat = first.bounds.is_flat();
     let wind = if flat { field.wind.with_z(0.) } else { field.wind };
     let rock_travel = camera_lags
@@ -163,6 +137,9 @@ fn advance(
             margin + extra
         });
     }
+    if capacity(density, next).round() > Rockfield::MAX_ROCKS.into() {
+        zones::clip(field, next);
+    }
     let rocks = capacity(density, next).round();
     check(
         rocks <= Rockfield::MAX_ROCKS.into(),
@@ -170,24 +147,15 @@ fn advance(
         format_args!("enough for {} rocks in and around this view", Ron(rocks as f32)),
         format_args!("enough for at most {}", Rockfield::MAX_ROCKS),
     )?;
-    check(
-        !field.persistent
-            || Sheets::seats_across(density, field.spacing(), flat) <= Sheets::MAX_SEATS.into(),
-        "no_overlap",
-        true,
-        format_args!(
-            "false in a `persistent` field whose largest `radius` has room for over {} rocks",
-            Sheets::MAX_SEATS
-        ),
-    )?;
+    persistent::check_spacing(field, density, flat)?;
 
     // Parallax and wind carry rocks along, so the law must not see that part of the view's motion.
     state.carry = follow_views(last, next) * (1. - field.parallax);
+    (state.wind, state.turn) = (wind, turn);
     if wind != Vec3::ZERO {
         state.carry += wind * state.dt;
     }
-    slide_sheets(field, state, &first.bounds, time);
-    follow_zones(field, state, time.delta_secs());
+    persistent::slide_layers(field, state, &first.bounds, time);
     state.regions.iter_mut().for_each(|region| region.shift(state.carry));
     swap(&mut state.regions, &mut state.old_regions);
     state.regions.clear();

@@ -190,3 +190,27 @@ fn several_cameras_share_one_field_with_zones() {
         0.
     );
 }
+
+#[test]
+fn a_custom_projection_and_a_2d_camera_with_perspective_get_their_counts() {
+    let (lens, pose) = (PerspectiveProjection::default(), Transform::from_xyz(0., 0., 900.));
+    for is_2d in [false, true] {
+        let mut app = app();
+        let camera = app.spawn((Projection::custom(lens.clone()), pose));
+        if is_2d {
+            app.insert(camera, Camera2d)
+        } else {
+            app.insert(camera, Camera3d::default())
+        };
+        app.spawn(Rockfield::new(400).with_radius(1.0..=2.0).with_seed(1));
+        let is_seen =
+            |at: Vec3| at.xy().abs().max_element() < (900. - at.z) * (lens.fov / 2.).tan();
+        let seen = count_where(app.frames(2), is_seen);
+        assert!((340.0..700.).contains(&seen), "{seen}");
+        assert_eq!(count_where(&mut app, |at| at.z != 0.) == 0., is_2d);
+        if is_2d {
+            app.insert(camera, Transform::default()).frames(2);
+            assert_logged_once("higher z");
+        }
+    }
+}

@@ -221,3 +221,48 @@ fn many_fields_and_many_views_each_keep_their_own_rocks() {
         }
     }
 }
+
+#[test]
+fn a_passing_absurd_view_does_not_flood_the_field() {
+    for (thin, frames_to_grow) in [
+        (Vec2::new(640., 1.), 1u8),
+        (Vec2::new(640., 1.), 60),
+        (Vec2::new(4., 720.), 1),
+        (Vec2::splat(30.), 9),
+    ] {
+        let (mut app, field) = app_and_field(Rockfield::new(200).with_seed(1));
+        let view = |size| RockfieldView::Rect(Rect::from_center_size(Vec2::ZERO, size));
+        app.insert(field, view(thin)).set_frame(0.5).frames(60).set_frame(1. / 60.);
+        for frame in 1..=frames_to_grow {
+            app.insert(
+                field,
+                view(thin.lerp(SCREEN, f32::from(frame) / f32::from(frames_to_grow))),
+            )
+            .update();
+        }
+        assert_within(mean_on_screen(&mut app, 9), 200., 0.25, thin);
+    }
+}
+
+#[test]
+fn rain_leans_in_the_wind() {
+    let rain = Rockfield::new(99).with_heading(Vec3::NEG_Y, 400.0..=400.0).with_face_velocity(true);
+    let (mut app, field) = app_and_field(rain.with_wind(Vec3::X * 300.));
+    for heading in [Vec3::new(0.6, -0.8, 0.), Vec3::new(-0.6, -0.8, 0.)] {
+        app.find::<With<Rock>>()
+            .into_iter()
+            .for_each(|drop| assert_near(*app.get::<Transform>(drop).right(), heading, 1e-5));
+        app.edit::<Rockfield>(field).wind.x = -300.;
+        app.update();
+    }
+}
+
+#[test]
+fn a_new_parallax_leaves_a_persistent_fields_rocks_where_they_are() {
+    let mut app = app();
+    let still = Rockfield::from_density(1e-4).with_persistent(true).with_any_direction(0.0..=0.0);
+    let field = app.spawn((still, RockfieldView::Rect(screen_at(Vec2::X * 9000.))));
+    let before = snapshot(app.frames(2));
+    app.edit::<Rockfield>(field).parallax = 0.3;
+    assert!(before.len() > 90 && snapshot(app.frames(2)) == before);
+}

@@ -12,8 +12,10 @@ mod gameplay;
 mod looks;
 mod mixes;
 mod odd_entities;
+mod orbits;
 mod out_of_sight;
 mod persistent;
+mod queries;
 mod views;
 mod zones;
 

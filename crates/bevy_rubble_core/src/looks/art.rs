@@ -1,8 +1,10 @@
 //! Notices when art that looks use has loaded, or has been reloaded in another shape.
 
+use core::any::TypeId;
+
 use bevy::{asset::AssetPath, platform::collections::HashMap, prelude::*};
 
-use super::look::Picture;
+use crate::model::look::Source;
 
 /// What pieces depend on in the art that they were made from.
 #[derive(Resource, Default)]
@@ -11,8 +13,8 @@ pub struct ArtWatch {
     images: HashMap<AssetId<Image>, Option<UVec2>>,
     layouts: HashMap<AssetId<TextureAtlasLayout>, Option<Vec<URect>>>,
     changed: bool,
-    /// The images that presets have named, which stay loaded.
-    named: HashMap<AssetPath<'static>, Handle<Image>>,
+    /// The assets that looks have named, which stay loaded.
+    by_path: HashMap<(AssetPath<'static>, TypeId), UntypedHandle>,
 }
 
 impl ArtWatch {
@@ -21,17 +23,18 @@ impl ArtWatch {
         self.changed
     }
 
-    /// The image that `picture` is or names. A name needs a `server`.
-    pub(super) fn handle(
+    /// The asset that `source` is or names. A name needs a `server`.
+    pub(crate) fn handle<A: Asset>(
         &mut self,
-        picture: &Picture,
+        source: &Source<A>,
         server: Option<&AssetServer>,
-    ) -> Option<Handle<Image>> {
-        Some(match picture {
-            Picture::Handle(handle) => handle.clone(),
-            Picture::Path(path) => {
+    ) -> Option<Handle<A>> {
+        Some(match source {
+            Source::Handle(handle) => handle.clone(),
+            Source::Path(path) => {
+                let handle = self.by_path.entry((path.clone(), TypeId::of::<A>()));
                 let server = server?;
-                self.named.entry(path.clone()).or_insert_with(|| server.load(path)).clone()
+                handle.or_insert_with(|| server.load::<A>(path).untyped()).clone().typed()
             }
         })
     }

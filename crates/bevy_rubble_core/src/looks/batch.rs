@@ -2,19 +2,22 @@
 //!
 //! The GPU keeps a copy of every batched piece, in the order of Bevy's tables. Each frame:
 //!
-//! 1. `extract` reads the tables, and `mirror` uploads the parts that changed into `sheets`.
+//! 1. `extract` reads the tables, and `mirror` uploads the parts that changed into a `texture`.
 //! 2. `order` brings each image's list of pieces, sorted by z, up to date.
 //! 3. `queue` cuts those lists where the game's own sprites come between, and `pipeline` draws them.
+//!    In 3D, `billboards` sorts and cuts them for each camera.
 
-mod extract;
-mod mirror;
+#[cfg(feature = "pbr")]
+mod billboards;
+mod curves;
+pub(crate) mod extract;
+pub(crate) mod mirror;
 mod order;
 mod pipeline;
-mod quad;
+pub(crate) mod quad;
 mod queue;
-mod sheets;
 mod sorting;
-pub(crate) mod stamps;
+mod texture;
 
 use bevy::{
     asset::embedded_asset,
@@ -22,11 +25,13 @@ use bevy::{
     prelude::*,
     render::{
         GpuResourceAppExt, Render, RenderApp, RenderSystems,
-        render_phase::{AddRenderCommand, sort_phase_system},
+        render_phase::{AddRenderCommand, DrawFunctions, sort_phase_system},
     },
+    sprite_render::Mesh2dPipeline,
 };
 
-use super::writer::Batching;
+use super::{markers::Batching, shadow::ShadowStyle};
+use crate::model::over_life::LookClock;
 
 /// Draws every [`Look`](crate::Look) in about one call for each image, in place of a `Sprite` for
 /// each entity. Add it once, after `DefaultPlugins`; it serves rocks and chunks.
@@ -53,26 +58,52 @@ impl Plugin for BatchPlugin {
             );
             return;
         }
-        crate::internal::add_core(app);
-        embedded_asset!(app, "batch/quad.wgsl");
-        let Some(render_app) = app.insert_resource(Batching).get_sub_app_mut(RenderApp) else {
+        add_renderer(app.insert_resource(Batching));
+    }
+}
+
+/// Adds the pipeline, once. Batches and flat art in 3D both need it.
+pub(crate) fn add_renderer(app: &mut App) {
+    if !app.is_plugin_added::<RendererPlugin>() {
+        // Either plugin may come later.
+        app.init_resource::<ShadowStyle>().init_resource::<LookClock>().add_plugins(RendererPlugin);
+    }
+}
+
+struct RendererPlugin;
+
+impl Plugin for RendererPlugin {
+    fn build(&self, _: &mut App) {}
+
+    /// Not in `build`, since the plugins may come before Bevy's renderer.
+    fn finish(&self, app: &mut App) {
+        if app.get_sub_app(RenderApp).is_none() {
             return;
-        };
+        }
+        embedded_asset!(app, "batch/quad.wgsl");
+        let render_app = app.sub_app_mut(RenderApp);
         render_app
             .init_gpu_resource::<mirror::Mirrors>()
             .init_gpu_resource::<pipeline::BatchPipeline>()
-            .init_resource::<pipeline::Draws>()
-            .add_render_command::<Transparent2d, pipeline::DrawBatch>()
+            .init_gpu_resource::<pipeline::Draws>()
             .add_systems(ExtractSchedule, extract::extract_pieces)
             .add_systems(
                 Render,
                 (
-                    // After `Queue`, so that it sees every sprite and mesh that it must go between.
-                    queue::queue_batches
-                        .in_set(RenderSystems::PhaseSort)
-                        .before(sort_phase_system::<Transparent2d>),
-                    pipeline::prepare_bind_groups.in_set(RenderSystems::PrepareBindGroups),
+                    pipeline::forget_draws.in_set(RenderSystems::Queue),
+                    pipeline::prepare_draws.in_set(RenderSystems::PrepareBindGroups),
                 ),
             );
+        // After `Queue`, so that they see every sprite and mesh that they must go between.
+        if render_app.world().contains_resource::<DrawFunctions<Transparent2d>>() {
+            let queue = queue::queue_batches
+                .run_if(resource_exists::<Mesh2dPipeline>)
+                .in_set(RenderSystems::PhaseSort);
+            render_app
+                .add_render_command::<Transparent2d, pipeline::DrawBatch>()
+                .add_systems(Render, queue.before(sort_phase_system::<Transparent2d>));
+        }
+        #[cfg(feature = "pbr")]
+        billboards::add_to(render_app);
     }
 }

@@ -6,62 +6,64 @@ use bevy::{asset::uuid_handle, image::ImageSampler, prelude::*};
 use rand::RngExt;
 
 use super::stones::Stone;
-use crate::determinism::rng::seeded;
-
-/// Each is an image with a row of cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum BuiltIn {
-    Stones,
-    Sparks,
-    Smoke,
-    Glow,
-    Drops,
-    Coins,
-}
+use crate::{law::random::seeded, model::look::BuiltIn};
 
 /// Gives the colour at a point of a cell, from -1 to 1 on both axes, with y downward.
 type Painter = Box<dyn Fn(Vec2) -> Srgba>;
 
+/// One image holds it all, so that an effect of several looks needs few draw calls.
+const IMAGE: Handle<Image> = uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a1");
+const SIZE: UVec2 = UVec2::new(640, 396);
+
 impl BuiltIn {
-    /// Its image, how many cells that has, and a cell's size in pixels.
-    pub fn sheet(self) -> (Handle<Image>, u32, UVec2) {
+    const ALL: [Self; 7] = [
+        Self::Stones,
+        Self::Sparks,
+        Self::Smoke,
+        Self::Glow,
+        Self::Drops,
+        Self::Coins,
+        Self::Confetti,
+    ];
+
+    /// How many cells its row has, a cell's size in pixels, and the row's top.
+    pub fn row(self) -> (u32, UVec2, u32) {
         match self {
-            Self::Stones => {
-                (uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a1"), 8, UVec2::splat(80))
-            }
-            Self::Sparks => {
-                (uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a2"), 1, UVec2::new(64, 16))
-            }
-            Self::Smoke => {
-                (uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a3"), 4, UVec2::splat(96))
-            }
-            Self::Glow => {
-                (uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a4"), 1, UVec2::splat(96))
-            }
-            Self::Drops => {
-                (uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a5"), 1, UVec2::new(40, 22))
-            }
-            Self::Coins => {
-                (uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a6"), 8, UVec2::splat(40))
-            }
+            Self::Stones => (8, UVec2::splat(80), 0),
+            Self::Sparks => (1, UVec2::new(64, 16), 82),
+            Self::Smoke => (4, UVec2::splat(96), 100),
+            Self::Glow => (1, UVec2::splat(96), 198),
+            Self::Drops => (1, UVec2::new(40, 22), 296),
+            Self::Coins => (8, UVec2::splat(40), 320),
+            Self::Confetti => (8, UVec2::splat(32), 362),
         }
     }
 
-    /// Its image, and one cell of that.
+    /// The image, and one of its cells in that.
     pub fn cell(
         self,
         images: &mut ResMut<Assets<Image>>,
         index: u32,
     ) -> Option<(Handle<Image>, Rect)> {
-        let (image, _, size) = self.sheet();
-        if !images.contains(&image) {
-            images.insert(&image, self.paint()).ok()?;
+        if !images.contains(&IMAGE) {
+            // Clear white, so that filtering does not darken an edge.
+            let mut pixels = vec![[255, 255, 255, 0]; SIZE.element_product() as usize];
+            Self::ALL.into_iter().for_each(|art| art.paint(&mut pixels));
+            let mut image = Image {
+                data: Some(pixels.into_flattened()),
+                sampler: ImageSampler::linear(),
+                ..default()
+            };
+            (image.texture_descriptor.size.width, image.texture_descriptor.size.height) =
+                SIZE.into();
+            images.insert(&IMAGE, image).ok()?;
         }
-        Some((image, URect::new(index * size.x, 0, (index + 1) * size.x, size.y).as_rect()))
+        let (_, size, top) = self.row();
+        Some((IMAGE, URect::new(index * size.x, top, (index + 1) * size.x, top + size.y).as_rect()))
     }
 
-    fn paint(self) -> Image {
-        let (_, cells, size) = self.sheet();
+    fn paint(self, pixels: &mut [[u8; 4]]) {
+        let (cells, size, top) = self.row();
         let painter = |index| -> Painter {
             match self {
                 Self::Stones => {
@@ -72,21 +74,16 @@ impl BuiltIn {
                 Self::Smoke => Box::new(puff(index)),
                 Self::Glow => Box::new(glow),
                 Self::Drops => Box::new(drop),
+                Self::Confetti => Box::new(move |at| slip(at, PI * index as f32 / cells as f32)),
                 Self::Coins => Box::new(move |at| coin(at, PI * index as f32 / cells as f32)),
             }
         };
         let painters: Vec<_> = (0..cells).map(painter).collect();
-        let pixels = (0..size.y).flat_map(|y| (0..size.x * cells).map(move |x| (x, y)));
-        let data = pixels.flat_map(|(x, y)| {
+        for (x, y) in (0..size.y).flat_map(|y| (0..size.x * cells).map(move |x| (x, y))) {
             let at = (UVec2::new(x % size.x, y).as_vec2() + 0.5) * (2. / size.as_vec2()) - 1.;
-            painters[(x / size.x) as usize](at).to_u8_array()
-        });
-        let mut image = Image::default();
-        image.texture_descriptor.size.width = size.x * cells;
-        image.texture_descriptor.size.height = size.y;
-        image.data = Some(data.collect());
-        image.sampler = ImageSampler::linear();
-        image
+            pixels[((top + y) * SIZE.x + x) as usize] =
+                painters[(x / size.x) as usize](at).to_u8_array();
+        }
     }
 }
 
@@ -134,6 +131,14 @@ fn drop(at: Vec2) -> Srgba {
     let (center, radius) = (Vec2::X * at.x.clamp(-1.6, 0.8), 0.05 + 0.85 * ramp(-2., 1., at.x));
     let light = 0.8 + 0.2 * ramp(0.5, 0.2, at.distance(Vec2::new(0.95, -0.3)));
     Srgba::gray(light).with_alpha(ramp(0.06, -0.1, at.distance(center) - radius))
+}
+
+/// A slip of paper that has turned by `angle` about its long axis, and is darker from the side.
+fn slip(at: Vec2, angle: f32) -> Srgba {
+    let (sin, cos) = ops::sin_cos(angle);
+    let out = ((at.x + 0.3 * sin * cos.signum() * at.y).abs() - 0.75)
+        .max(at.y.abs() - 0.05 - 0.45 * cos.abs());
+    Srgba::gray(0.72 + 0.28 * cos.abs()).with_alpha(ramp(0.06, -0.06, out))
 }
 
 /// A coin that has turned by `angle` about its upright axis.

@@ -2,7 +2,7 @@
 
 use bevy::{asset::AssetEventSystems, camera::visibility::VisibilitySystems, prelude::*};
 
-use crate::determinism::order::Simulation;
+use crate::step::schedule::Simulation;
 
 /// Gives rocks and chunks their [`Piece`](crate::Piece)s and draws them: in `PostUpdate`, after both simulations and before
 /// transforms propagate. It runs only in apps that have `Assets<Image>`.
@@ -12,8 +12,6 @@ pub struct LookSystems;
 /// The chained parts of [`LookSystems`].
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub enum LookStep {
-    /// Starts to load the art that presets name.
-    Load,
     /// Finds what the game has changed since the last frame.
     Notice,
     /// The rockfield's looks.
@@ -22,13 +20,15 @@ pub enum LookStep {
     Chunks,
     /// Hands pieces to sprites and batches.
     Draw,
+    /// What follows the sprites as they now are.
+    Follow,
 }
 
 pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(
         PostUpdate,
         (
-            (LookStep::Load, LookStep::Notice, LookStep::Rocks, LookStep::Chunks, LookStep::Draw)
+            (LookStep::Notice, LookStep::Rocks, LookStep::Chunks, LookStep::Draw, LookStep::Follow)
                 .chain()
                 .in_set(LookSystems),
             LookSystems

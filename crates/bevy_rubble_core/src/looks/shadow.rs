@@ -6,6 +6,10 @@ use bevy::prelude::*;
 #[derive(Component, Clone, Default)]
 pub struct Shadow(pub f32);
 
+/// Marks a batched piece that casts no shadow, since it is light.
+#[derive(Component, Clone)]
+pub struct Unshadowed;
+
 /// How all shadows are drawn.
 #[derive(Resource, Clone, Copy, Default, PartialEq)]
 pub struct ShadowStyle {

@@ -5,7 +5,7 @@ use core::f32::consts::TAU;
 use bevy::prelude::*;
 use rand::RngExt;
 
-use crate::determinism::rng::seeded;
+use crate::law::random::seeded;
 
 /// A ball of radius about 1 with slices cut off. Each slice is a normal and a distance.
 pub(super) struct Stone {

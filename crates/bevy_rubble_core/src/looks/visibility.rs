@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::geometry::pose::MAX_DEPTH;
+use crate::step::poses::lineage;
 
 /// Finds whether entities are hidden now, by their own `Visibility` or an ancestor's.
 #[derive(SystemParam)]
@@ -16,10 +16,11 @@ pub struct Visibilities<'w, 's>(
 impl Visibilities<'_, '_> {
     /// Whether `entity` is hidden. As in Bevy, an ancestor with no `Visibility` passes nothing down.
     pub fn is_hidden(&self, entity: Entity) -> bool {
-        let line = core::iter::successors(self.0.get(entity).ok(), |(_, child_of)| {
-            self.0.get(child_of.as_ref()?.parent()).ok().filter(|parent| parent.0.is_some())
-        });
-        let mut line = line.take(MAX_DEPTH).filter_map(|(visibility, _)| visibility);
+        let parent = |entity| {
+            let parent = self.0.get(entity).ok()?.1?.parent();
+            self.0.get(parent).ok()?.0.map(|_| parent)
+        };
+        let mut line = lineage(entity, parent).filter_map(|entity| self.0.get(entity).ok()?.0);
         line.find(|&visibility| visibility != Visibility::Inherited) == Some(&Visibility::Hidden)
     }
 }

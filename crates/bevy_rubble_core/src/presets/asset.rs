@@ -9,8 +9,10 @@ use bevy::{
     prelude::*,
 };
 
+#[cfg(feature = "sprites")]
+use super::art::NamedArt;
 use super::file::{MAX_BYTES, PresetError, PresetFile, Settings};
-use crate::determinism::order::Simulation;
+use crate::step::schedule::Simulation;
 
 /// Gives its entity the settings `T` from an asset once that has loaded, and overwrites them
 /// whenever it changes. A file that fails to reload leaves the last good settings in force.
@@ -24,17 +26,28 @@ use crate::determinism::order::Simulation;
 ///     commands.spawn(Preset::<Rockfield>::new(assets.load("belt.rockfield.ron")));
 /// }
 /// ```
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Clone, Debug, Reflect)]
+#[reflect(Component, Default)]
+#[type_path = "rubble"]
 pub struct Preset<T: Asset> {
     handle: Handle<T>,
-    /// How many times the asset had changed when it was last applied.
-    applied: Option<u32>,
+    is_applied: bool,
+    /// How many times the asset had changed then. After a load that is not known, and the saved settings stand.
+    #[reflect(ignore)]
+    changes: Option<u32>,
+}
+
+impl<T: Asset> Default for Preset<T> {
+    /// Follows the default handle.
+    fn default() -> Self {
+        Self::new(default())
+    }
 }
 
 impl<T: Asset> Preset<T> {
     /// Follows the asset behind `handle`.
     pub fn new(handle: Handle<T>) -> Self {
-        Self { handle, applied: None }
+        Self { handle, is_applied: false, changes: None }
     }
 
     /// The asset that it follows, to check whether that has loaded or to give it to another entity.
@@ -52,15 +65,13 @@ pub fn assets_ready(app: &App, plugin: &str) -> bool {
     ready
 }
 
-/// Makes `T` load from preset files.
-pub fn load_presets<T: Settings>(app: &mut App) {
-    crate::internal::add_core(app);
-    app.init_asset::<T>().register_asset_loader(PresetLoader::<T>(PhantomData));
-    #[cfg(feature = "sprites")]
-    {
-        crate::looks::preset::load_art_early::<T>(app);
-        crate::looks::preset::load_look_presets(app);
-    }
+pub(super) fn add_loader<T: Settings>(app: &mut App) {
+    let loader = PresetLoader::<T> {
+        #[cfg(feature = "sprites")]
+        art: NamedArt::of(app),
+        settings: PhantomData,
+    };
+    app.init_asset::<T>().register_asset_loader(loader);
 }
 
 /// Makes [`Preset<T>`] work.
@@ -85,14 +96,17 @@ fn apply<T: Settings + Component>(
         }
     }
     for (entity, mut preset, has_settings) in &mut followers {
-        let latest = Some(changes.get(&preset.handle.id()).copied().unwrap_or(0));
+        let latest = changes.get(&preset.handle.id()).copied().unwrap_or(0);
+        if preset.is_applied && preset.changes.is_none() {
+            preset.changes = Some(latest);
+        }
         // A kept victim loses its settings when it is shattered, and a reload must not revive it.
-        if preset.applied != latest
-            && (has_settings || preset.applied.is_none())
+        if preset.changes != Some(latest)
+            && (has_settings || !preset.is_applied)
             && let Some(settings) = assets.get(&preset.handle)
         {
             commands.entity(entity).try_insert(settings.clone());
-            preset.applied = latest;
+            (preset.is_applied, preset.changes) = (true, Some(latest));
         }
     }
 }
@@ -100,7 +114,11 @@ fn apply<T: Settings + Component>(
 // A `.meta` file names its loader by this path.
 #[derive(TypePath)]
 #[type_path = "bevy_rubble_core::preset"]
-struct PresetLoader<T>(PhantomData<T>);
+struct PresetLoader<T> {
+    #[cfg(feature = "sprites")]
+    art: NamedArt,
+    settings: PhantomData<T>,
+}
 
 impl<T: Settings> AssetLoader for PresetLoader<T> {
     type Asset = T;
@@ -111,14 +129,17 @@ impl<T: Settings> AssetLoader for PresetLoader<T> {
         &self,
         reader: &mut dyn Reader,
         _: &(),
-        _: &mut LoadContext<'_>,
+        _context: &mut LoadContext<'_>,
     ) -> Result<T, PresetError> {
         let mut bytes = Vec::new();
         reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
         if bytes.len() > MAX_BYTES {
             return Err(PresetError::TooLarge);
         }
-        T::from_ron(str::from_utf8(&bytes).map_err(|_| PresetError::NotUtf8)?)
+        let settings = T::from_ron(str::from_utf8(&bytes).map_err(|_| PresetError::NotUtf8)?)?;
+        #[cfg(feature = "sprites")]
+        settings.looks().for_each(|look| self.art.load(look, _context));
+        Ok(settings)
     }
 
     fn extensions(&self) -> &[&str] {

@@ -7,7 +7,7 @@ use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserializer, Serialize, de};
 
 use super::forms::Value;
-use crate::checks::{Checked, InvalidSetting};
+use crate::law::checks::{Checked, InvalidSetting};
 
 /// The most bytes that a preset file may have.
 pub(crate) const MAX_BYTES: usize = 65_536;
@@ -52,7 +52,7 @@ pub trait Settings: Asset + Clone + Serialize + de::DeserializeOwned {
 
     /// The looks that it holds, whose art is loaded with it.
     #[cfg(feature = "sprites")]
-    fn looks(&self) -> impl Iterator<Item = &crate::Look> {
+    fn looks(&self) -> impl Iterator<Item = &crate::model::look::Look> {
         core::iter::empty()
     }
 }
@@ -134,7 +134,8 @@ fn explain<'a>(mut error: ron::Error, path: Option<&'a str>, example: &Value) ->
     };
     // An item of a list may have the same settings as the file.
     let first = |path: &'a str| path.split(['.', '[']).next().unwrap_or(path);
-    let inner = path.rsplit_once("].").map(|(_, inner)| first(inner));
+    let inner =
+        path.rsplit_once("throws.").or(path.rsplit_once("].")).map(|(_, inner)| first(inner));
     let setting =
         inner.filter(|inner| !example.parts_named(inner).is_empty()).unwrap_or(first(path));
     let forms: Vec<_> = example

@@ -115,7 +115,15 @@ fn long_form(text: &str, forms: &[&str], file: &Value) -> String {
             format!("{variant}({})", parts.join(", "))
         }
         _ if value.has_names() => {
-            variant.to_owned() + &value.with_long_parts(|name| form.parts_named(name), file)
+            // A value may be settings of the file's own type, whose example need not repeat them, or of another type.
+            let is_own =
+                form.parts[0].0.as_ref().is_some_and(|name| !file.parts_named(name).is_empty());
+            let forms_of = |name: &str| {
+                Some(form.parts_named(name))
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or_else(|| file.parts_named(name))
+            };
+            variant.to_owned() + &value.with_long_parts(forms_of, if is_own { file } else { &form })
         }
         parts if form.has_names() && (2..=form.parts.len()).contains(&parts) => {
             value.rewrite(|index, _, text| named(index, text))

@@ -1,8 +1,8 @@
 //! Bullets, splitting and snow.
 
-use rubble_integration::{bullets, snow};
+use rubble_integration::snow;
 
-use super::*;
+use super::{released::bullets, *};
 
 #[test]
 fn the_fastest_bullet_splits_the_first_rock_in_its_way_and_the_halves_are_there_later() {

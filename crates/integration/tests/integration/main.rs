@@ -3,6 +3,7 @@
 mod gameplay;
 mod interpolation;
 mod physics;
+mod released;
 mod rollback;
 mod saving;
 mod terrain;

@@ -1,9 +1,11 @@
 //! avian2d.
 
 use avian2d::prelude::*;
-use rubble_integration::saving::{load, save};
 
-use super::*;
+use super::{
+    released::saving::{load, save},
+    *,
+};
 
 /// Each frame is one of avian's 64 steps a second.
 fn app() -> App {
@@ -75,15 +77,35 @@ fn handed_over_rocks_and_chunks_carry_on_after_a_load() {
     let drift = Drift::new(Vec3::X * 100.).with_spin(Vec3::Z);
     played.spawn((Rock::new(field, 10.), drift, Transform::from_xyz(0., -200., 0.)));
     played.trigger(ThrowChunks::new(Vec3::X * 90., Blastable::new(1), default())).frames(20);
-    let mut loaded = app();
-    load(loaded.world_mut(), &save(played.world_mut()).unwrap()).unwrap();
-    let [played, loaded] = [played, loaded].map(|mut app| {
+    let (mut loaded, mut by_recipe) = (app(), app());
+    let saver = RubbleSave::default()
+        .with_component::<LinearVelocity>()
+        .with_component::<AngularVelocity>();
+    saver.load(loaded.world_mut(), &saver.save(played.world_mut()).unwrap()).unwrap();
+    load(by_recipe.world_mut(), &save(played.world_mut()).unwrap()).unwrap();
+    let [played, loaded, by_recipe] = [played, loaded, by_recipe].map(|mut app| {
         let things = [app.frames(64).find::<With<Rock>>()[0], app.find::<With<Chunk>>()[0]];
         things.map(|thing| app.get::<Transform>(thing))
     });
     assert!(played[0].translation.x > 120.);
-    for (played, loaded) in played.into_iter().zip(loaded) {
+    for (played, loaded) in played.into_iter().cycle().zip([loaded, by_recipe].concat()) {
         assert_near(loaded.translation, played.translation, 0.01);
         assert_near(*loaded.right(), played.right(), 0.01);
     }
+}
+
+#[test]
+fn cut_pieces_become_bodies_that_together_weigh_what_their_victim_would() {
+    let mut app = app_with((
+        TransformPlugin,
+        AssetPlugin::default(),
+        ImagePlugin::default(),
+        PhysicsPlugins::default(),
+        GoblynBlastPlugin::default(),
+    ));
+    app.add_observer(rubble_integration::pieces::hand_over_piece)
+        .spawn((Blastable::cut(8), Sprite::from_color(Color::WHITE, Vec2::new(40., 30.))));
+    let masses = app.trigger(Blast::default()).frames(4).placed::<ComputedMass>();
+    assert_eq!((masses.len(), app.count::<With<Flight>>()), (8, 0));
+    assert_within(masses.iter().map(|it| f64::from(it.1.value())).sum(), 1200., 0.05, "their mass");
 }

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use bevy::camera::visibility::VisibilityClass;
 use bevy_ggrs::{LocalInputs, LocalPlayers, RollbackFrameCount, prelude::*};
 
 use super::*;
@@ -41,32 +42,41 @@ fn play(
     }
 }
 
-/// Whether a sync test stays in sync, and how many victims it shatters.
-fn sync_test(frames: i32, sabotage: impl Fn(&mut App)) -> (bool, usize) {
+/// An app that rolls back seven frames in every frame.
+fn rolling_back(recipe: fn(&mut App)) -> App {
     let session =
         SessionBuilder::<Config>::new().with_num_players(1).unwrap().with_check_distance(7);
     let session =
         session.add_player(PlayerType::Local, 0).unwrap().start_synctest_session().unwrap();
     let mut app = new_app();
-    app.add_plugins((
-        MinimalPlugins,
-        GgrsPlugin::<Config>::default(),
-        rubble_integration::rollback::plugin,
-    ))
-    .insert_resource(Session::SyncTest(session))
-    .insert_resource(RubbleRng::new(1))
-    .insert_resource(BlastSettings::default().with_max_chunks(20))
-    .add_systems(ReadInputs, no_input)
-    .add_systems(GgrsSchedule, play.before(RockfieldSystems))
-    .checksum_component::<Transform>(checksum)
-    .checksum_component::<Drift>(checksum)
-    .checksum_component::<Chunk>(checksum)
-    .checksum_component::<Flight>(checksum)
-    .checksum_resource::<RubbleRng>(checksum)
-    // A chain reaction leaves a blast waiting from one frame to the next.
-    .add_observer(|event: On<Shattered>, mut commands: Commands| {
-        commands.trigger(Blast::new(event.position, 40.))
-    });
+    app.add_plugins((MinimalPlugins, GgrsPlugin::<Config>::default(), recipe))
+        .insert_resource(Session::SyncTest(session))
+        .insert_resource(RubbleRng::new(1))
+        .add_systems(ReadInputs, no_input);
+    app
+}
+
+/// Whether a sync test stays in sync, and how many victims it shatters: the same with today's recipe and the released one.
+fn sync_test(frames: i32, sabotage: impl Fn(&mut App)) -> (bool, usize) {
+    let [now, released] = [rubble_integration::rollback::plugin, released::rollback::plugin]
+        .map(|recipe| sync_test_with(recipe, frames, &sabotage));
+    assert_eq!(now, released);
+    now
+}
+
+fn sync_test_with(recipe: fn(&mut App), frames: i32, sabotage: impl Fn(&mut App)) -> (bool, usize) {
+    let mut app = rolling_back(recipe);
+    app.insert_resource(BlastSettings::default().with_max_chunks(20))
+        .add_systems(GgrsSchedule, play.before(RockfieldSystems))
+        .checksum_component::<Transform>(checksum)
+        .checksum_component::<Drift>(checksum)
+        .checksum_component::<Chunk>(checksum)
+        .checksum_component::<Flight>(checksum)
+        .checksum_resource::<RubbleRng>(checksum)
+        // A chain reaction leaves a blast waiting from one frame to the next.
+        .add_observer(|event: On<Shattered>, mut commands: Commands| {
+            commands.trigger(Blast::new(event.position, 40.))
+        });
     sabotage(&mut app);
     let (mismatches, shattered) = (app.record::<SyncTestMismatch>(), app.record::<Shattered>());
     app.spawn(Rockfield::new(15).with_refill(true));
@@ -141,4 +151,116 @@ fn a_persistent_field_with_zones_pushes_and_losses_stays_in_sync() {
     });
     assert!(in_sync && shattered > 100, "{in_sync}, {shattered}");
     assert_quiet();
+}
+
+/// Every sprite that is shown, as text.
+fn picture(app: &mut App) -> Vec<String> {
+    let world = app.world_mut();
+    let mut sprites = world.query::<(&Sprite, &Transform, &Visibility, &VisibilityClass)>();
+    let line =
+        |(sprite, pose, visible, classes): (&Sprite, &Transform, &Visibility, &VisibilityClass)| {
+            let Sprite { image, color, custom_size, rect, .. } = sprite;
+            format!(
+                "{:?}",
+                (image.id(), color.to_linear(), custom_size, rect, pose, visible, classes.len())
+            )
+        };
+    let mut lines: Vec<_> = sprites.iter(world).map(line).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn rolling_back_past_a_fields_despawn_and_a_blast_brings_back_the_same_picture() {
+    /// Each pass over frame 30 despawns the fields, and hits the victim, only if the game is told to.
+    #[derive(Resource)]
+    struct Doomed(bool);
+
+    let play = |mut commands: Commands,
+                frame: Res<RollbackFrameCount>,
+                doomed: Res<Doomed>,
+                fields: Query<Entity, With<Rockfield>>| {
+        if frame.0 == 12 || frame.0 == 30 && doomed.0 {
+            commands.trigger(Blast::new(Vec3::X * frame.0 as f32 * 100., 50.).with_seed(1));
+        }
+        if frame.0 == 30 && doomed.0 {
+            fields.iter().for_each(|field| commands.entity(field).despawn());
+        }
+    };
+    let [calm, rolled_back] = [false, true].map(|is_doomed| {
+        let mut app = rolling_back(rubble_integration::rollback::plugin);
+        app.init_resource::<Assets<Image>>()
+            .insert_resource(Doomed(is_doomed))
+            .add_systems(GgrsSchedule, play.before(RockfieldSystems));
+        let kinds = [RockKind::new(1.), RockKind::new(1.).with_look(Look::coins())];
+        let view = RockfieldView::Rect(screen_at(0.));
+        app.spawn((
+            Rockfield::new(15).with_kinds(kinds),
+            view.clone(),
+            Look::glow().with_tint(LinearRgba::RED),
+        ));
+        app.spawn((Rockfield::new(5), view, Visibility::Hidden));
+        let image = app.world_mut().resource_mut::<Assets<Image>>().add(Image::default());
+        let puff = Blastable::new(3).with_lifetime(2.).with_fade(2.).with_look(Look::smoke());
+        for x in [1200., 3000.] {
+            app.spawn((
+                Sprite::from(image.clone()),
+                Transform::from_xyz(x, 0., 0.),
+                Blastable::from_grid(default()).with_extra(puff.clone()),
+            ));
+        }
+        let run_to = |app: &mut App, frame| {
+            while app.world().resource::<RollbackFrameCount>().0 < frame {
+                app.update();
+            }
+        };
+        run_to(app.start(), 10);
+        let flashed =
+            app.find::<With<Rock>>().into_iter().min_by_key(|&rock| app.get::<Rock>(rock).variant);
+        let variant = app.get::<Rock>(flashed.unwrap()).variant;
+        let flash = move |frame: Res<RollbackFrameCount>, mut rocks: Query<(&Rock, &mut Piece)>| {
+            for (_, mut piece) in
+                rocks.iter_mut().filter(|(rock, _)| rock.variant == variant && frame.0 == 20)
+            {
+                piece.tint = LinearRgba::GREEN;
+            }
+        };
+        run_to(app.add_systems(GgrsSchedule, flash.after(BlastSystems)), 32);
+        assert_eq!(app.count::<With<Rock>>() == 0, is_doomed);
+        run_to(app.insert_resource(Doomed(false)), 33);
+        picture(&mut app)
+    });
+    assert!(calm.len() > 30);
+    assert_eq!(calm, rolled_back);
+}
+
+#[test]
+fn lifts_riders_orbits_and_rain_stay_in_sync() {
+    let level = |app: &mut App| {
+        let run = |frame: Res<RollbackFrameCount>,
+                   lifts: Query<(&mut Transform, &mut TerrainBox)>| {
+            for (mut pose, mut lift) in lifts {
+                // It goes, stops, and is put back.
+                pose.translation += Vec3::new(6., 0.5, 0.) * f32::from(frame.0 % 40 < 30);
+                if frame.0 % 90 == 0 {
+                    (pose.translation.y, *lift) = (-100., TerrainBox::new(lift.size));
+                }
+            }
+        };
+        app.insert_resource(
+            BlastSettings::default().with_space(BlastSpace::SideView).with_floor(-300.),
+        )
+        .add_systems(GgrsSchedule, run.before(play))
+        .checksum_component::<Resting>(checksum);
+        app.spawn((
+            TerrainBox::new(Vec3::new(900., 10., 0.)),
+            Transform::from_xyz(300., -100., 0.),
+            Rollback,
+        ));
+        app.spawn((Rockfield::new(4), Orbit::new(Vec3::Y * 900., 0.3)));
+        let rain = Rockfield::new(4).with_heading(Vec3::NEG_Y, 300.0..=400.0);
+        app.spawn((rain, RocksHitTerrain, BlastableRocks, Blastable::new(1)));
+    };
+    let (in_sync, shattered) = sync_test_with(rubble_integration::rollback::plugin, 400, level);
+    assert!(in_sync && shattered > 200, "{in_sync}, {shattered}");
 }

@@ -4,13 +4,13 @@ use bevy::{
     ecs::entity_disabling::Disabled,
     world_serialization::{WorldSerializationPlugin, serde::WorldDeserializer},
 };
-use rubble_integration::{
-    floating_origin::shift,
-    saving::{load, save},
-};
+use rubble_integration::floating_origin::shift;
 use serde::de::DeserializeSeed;
 
-use super::*;
+use super::{
+    released::saving::{load, save},
+    *,
+};
 
 fn app() -> App {
     app_with((
@@ -59,7 +59,9 @@ fn a_load_continues_bit_for_bit_in_a_new_app_or_over_a_running_one() {
         original.trigger(Blast::new(Vec3::ZERO, 900.).with_rethrow(true));
         original.trigger(ThrowChunks::new(Vec3::ZERO, default(), default()));
     }
-    for mut app in [app(), original] {
+    let new_way = |world: &mut World, text: &str| Ok(RubbleSave::default().load(world, text)?);
+    let ways: [fn(&mut World, &str) -> Result; 3] = [load, new_way, load];
+    for (mut app, load) in [app(), app(), original].into_iter().zip(ways) {
         load(app.world_mut(), &text).unwrap();
         assert_eq!(shown(app.frames(60)), expected);
         assert_eq!(app.count::<(With<Blastable>, With<Disabled>, With<ChildOf>)>(), 1);

@@ -14,14 +14,22 @@ use bevy::{
 
 use super::{
     mirror::{Change, Mirrors, RowStyle, Rows, Source},
-    quad::{Packed, pack_pose, pack_style},
-    stamps::StampSource,
+    quad::{Pose, add_heading, pack_billboard, pack_pose, pack_style},
 };
-use crate::looks::{
-    piece::Piece,
-    shadow::{Shadow, ShadowStyle},
-    writer::Batched,
+use crate::{
+    looks::{
+        markers::{Batched, Billboard},
+        shadow::{Shadow, ShadowStyle},
+    },
+    model::{
+        over_life::LookClock,
+        piece::{Piece, shown_at},
+    },
 };
+
+/// Copies pictures that are not entities, each list as a [`Source::Page`].
+#[derive(Resource)]
+pub struct PageSource(pub fn(&World, &mut Mirrors));
 
 type Pieces<'w, 's> = Query<
     'w,
@@ -33,6 +41,7 @@ type Pieces<'w, 's> = Query<
         Option<Ref<'static, RenderLayers>>,
         Option<Ref<'static, InheritedVisibility>>,
         Option<&'static Shadow>,
+        Has<Billboard>,
     ),
     (With<Batched>, Without<Sprite>),
 >;
@@ -43,14 +52,11 @@ pub(super) fn extract_pieces(
     world: Res<MainWorld>,
     pieces: Extract<Pieces>,
     shadows: Extract<Res<ShadowStyle>>,
-    mut stamp_style: Local<Option<(f32, Option<RenderLayers>)>>,
 ) {
-    let stamps = world.get_resource::<StampSource>().and_then(|source| source.0(&world));
-    let style = stamps.as_ref().map(|stamps| (stamps.z, stamps.layers.cloned()));
-    let stamps_restyled = core::mem::replace(&mut *stamp_style, style) != *stamp_style;
-    mirrors.update(&device, &queue, |mirrors| {
+    let clock = world.resource::<LookClock>().0;
+    mirrors.update(&device, &queue, clock, |mirrors| {
         // First, since they grow least, and so keep their slots if the device runs out.
-        stamps.iter().for_each(|stamps| stamps.copy_to(mirrors, stamps_restyled));
+        world.get_resource::<PageSource>().inspect(|source| source.0(&world, mirrors));
         copy_tables(mirrors, &world, &pieces, &shadows);
     });
 }
@@ -59,7 +65,7 @@ fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: &
     let Ok(tables) = pieces.contiguous_iter() else {
         return copy_without_tables(mirrors, pieces, **shadows);
     };
-    for (entities, pieces, poses, layers, visibility, drops) in tables {
+    for (entities, pieces, poses, layers, visibility, drops, is_3d) in tables {
         let Some(&first) = entities.first() else { continue };
         let id = world.entity(first).location().table_id.as_usize();
         let table = Table {
@@ -79,8 +85,9 @@ fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: &
             layers: layers.as_deref().unwrap_or_default(),
             visibility: visibility.as_deref().unwrap_or_default(),
             shadows: None,
+            is_3d,
         };
-        mirrors.copy(Source::Table(id), &table);
+        mirrors.copy(if is_3d { Source::Billboards(id) } else { Source::Table(id) }, &table);
         if let Some(drops) = drops {
             let ticks = table.ticks.filter(|_| !shadows.is_changed());
             mirrors.copy(
@@ -94,12 +101,13 @@ fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: &
 /// Bevy gives no slices if the game has a sparse-set disabling component. Then everything is
 /// gathered, and uploaded, in every frame.
 fn copy_without_tables(mirrors: &mut Mirrors, query: &Pieces, style: ShadowStyle) {
-    for source in [Source::Table(0), Source::ShadowsOfTable(0)] {
-        let are_shadows = source != Source::Table(0);
-        let rows = query
-            .iter()
-            .filter(|row| row.4.is_none_or(|it| it.get()) && (!are_shadows || row.5.is_some()));
-        let rows = rows.map(|(entity, piece, pose, layers, _, drop)| {
+    for source in [Source::Table(0), Source::Billboards(0), Source::ShadowsOfTable(0)] {
+        let (are_shadows, is_3d) =
+            (source == Source::ShadowsOfTable(0), source == Source::Billboards(0));
+        let rows = query.iter().filter(|row| {
+            row.6 == is_3d && row.4.is_none_or(|it| it.get()) && (!are_shadows || row.5.is_some())
+        });
+        let rows = rows.map(|(entity, piece, pose, layers, _, drop, _)| {
             let layers = layers.as_deref().cloned().unwrap_or_default();
             (entity, (*piece).clone(), *pose, layers, drop.cloned().unwrap_or_default())
         });
@@ -113,6 +121,7 @@ fn copy_without_tables(mirrors: &mut Mirrors, query: &Pieces, style: ShadowStyle
             visibility: &[],
             shadows: are_shadows.then_some((&drops, style)),
             ticks: None,
+            is_3d,
         };
         mirrors.copy(source, &table);
     }
@@ -126,6 +135,7 @@ struct Table<'a> {
     poses: &'a [GlobalTransform],
     layers: &'a [RenderLayers],
     visibility: &'a [InheritedVisibility],
+    is_3d: bool,
     /// With this, the rows are the pieces' shadows.
     shadows: Option<(&'a [Shadow], ShadowStyle)>,
     /// Without this, anything may have changed.
@@ -151,7 +161,7 @@ impl Ticks<'_> {
 }
 
 impl Rows for Table<'_> {
-    fn len(&self) -> usize {
+    fn count(&self) -> usize {
         self.entities.len()
     }
 
@@ -178,8 +188,16 @@ impl Rows for Table<'_> {
     }
 
     #[inline]
-    fn poses(&self, rows: Range<usize>) -> impl Iterator<Item = Packed> {
+    fn is_restyled(&self, row: usize) -> bool {
+        self.ticks.is_none_or(|ticks| {
+            ticks.styles.iter().any(|column| ticks.any_changed(column, row..row + 1))
+        })
+    }
+
+    #[inline]
+    fn poses(&self, rows: Range<usize>) -> impl Iterator<Item = Pose> {
         self.poses[rows.clone()].iter().zip(rows).map(|(pose, row)| match self.shadows {
+            None if self.is_3d => pack_billboard(pose),
             None => pack_pose(pose, pose.translation()),
             Some((drops, style)) => pack_pose(pose, style.place(pose.translation(), drops[row].0)),
         })
@@ -188,16 +206,27 @@ impl Rows for Table<'_> {
     #[inline]
     fn style(&self, row: usize) -> Option<RowStyle<'_>> {
         let piece = &self.pieces[row];
-        let color = match self.shadows {
-            None => piece.color(),
-            Some(_) if piece.detail.is_additive => return None,
-            Some((_, style)) => LinearRgba::BLACK.with_alpha(piece.color().alpha * style.darkness),
+        let aging = Some(&piece.detail).filter(|detail| detail.ages());
+        let (color, size) = if aging.is_some() {
+            (piece.tint, piece.size * piece.detail.presence)
+        } else {
+            shown_at(piece, 0.)
         };
+        let color = match self.shadows {
+            None => color,
+            Some(_) if piece.detail.is_additive => return None,
+            Some((_, style)) => LinearRgba::BLACK.with_alpha(color.alpha * style.darkness),
+        };
+        let mut packed = pack_style(&piece.detail.picture, size, color);
+        if piece.detail.has_heading {
+            add_heading(&mut packed);
+        }
         self.visibility.get(row).is_none_or(|visible| visible.get()).then(|| RowStyle {
-            packed: pack_style(piece, color),
-            image: piece.detail.image.id(),
+            packed,
+            image: piece.detail.picture.image.id(),
             is_additive: piece.detail.is_additive,
             layers: self.layers.get(row).unwrap_or_default(),
+            aging,
             tie: piece.detail.order,
         })
     }

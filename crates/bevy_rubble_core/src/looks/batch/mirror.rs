@@ -6,51 +6,75 @@ use bevy::{
     camera::visibility::RenderLayers,
     platform::collections::HashMap,
     prelude::*,
-    render::renderer::{RenderDevice, RenderQueue},
+    render::{
+        render_resource::UniformBuffer,
+        renderer::{RenderDevice, RenderQueue},
+    },
 };
 
 use super::{
+    curves::CurveTable,
     order::{Filing, Order},
-    quad::{POSITION, Packed},
-    sheets::{LAYER, LINE, Sheet},
+    quad::{POSITION, Pose, Style, add_life, ticks},
+    texture::{BatchTexture, LAYER, LINE},
 };
-use crate::determinism::order::sort_key;
+use crate::{law::order::sort_key, model::piece::PieceDetail};
 
 /// Names a list of pieces.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Source {
+pub enum Source {
+    /// The pieces in one of Bevy's tables.
     Table(usize),
+    /// The same, if they are in 3D.
+    Billboards(usize),
+    /// Their shadows.
     ShadowsOfTable(usize),
+    /// Pictures that are not entities. At one z they are drawn first, from the lowest number.
     Page(u64),
 }
 
 /// What has changed in some rows.
 #[derive(PartialEq)]
-pub(super) enum Change {
+pub enum Change {
+    /// They are as they were.
     Nothing,
+    /// They may have moved.
     Poses,
+    /// They may have moved, and look different.
     Anything,
 }
 
 /// How a visible row is drawn.
-pub(super) struct RowStyle<'a> {
-    pub packed: Packed,
+pub struct RowStyle<'a> {
+    /// What the GPU needs.
+    pub packed: Style,
+    /// The piece that it is, if it ages.
+    pub aging: Option<&'a PieceDetail>,
+    /// The image that it is a part of.
     pub image: AssetId<Image>,
+    /// Whether it adds its light.
     pub is_additive: bool,
+    /// The cameras that see it.
     pub layers: &'a RenderLayers,
+    /// At one z, a higher number is drawn in front.
     pub tie: u32,
 }
 
 /// A list of pieces.
-pub(super) trait Rows {
-    fn len(&self) -> usize;
+pub trait Rows {
+    /// How many there are.
+    fn count(&self) -> usize;
     /// A number that differs whenever anything in the list does, if there is a cheap one.
     fn version(&self) -> Option<u64>;
     /// A number for each row, which differs if another piece has taken its place. Never 0.
     fn ids(&self, rows: Range<usize>) -> impl Iterator<Item = u64>;
     /// What has changed since the last frame, in rows whose ids have not.
     fn change(&self, rows: Range<usize>) -> Change;
-    fn poses(&self, rows: Range<usize>) -> impl Iterator<Item = Packed>;
+    /// If that is anything, whether this one may look different.
+    fn is_restyled(&self, row: usize) -> bool;
+    /// Where they are.
+    fn poses(&self, rows: Range<usize>) -> impl Iterator<Item = Pose>;
+    /// How one is drawn, if it is.
     fn style(&self, row: usize) -> Option<RowStyle<'_>>;
 }
 
@@ -60,6 +84,8 @@ struct Mirror {
     slots: Range<usize>,
     ids: Vec<u64>,
     filings: Vec<Filing>,
+    /// In whole lines. With this, a line in which one piece has changed is uploaded without reading the others.
+    styles: Vec<Style>,
     version: Option<u64>,
     /// Whether its list has been seen in this frame.
     is_alive: bool,
@@ -72,16 +98,20 @@ impl Mirror {
         }
         self.ids.resize(len, 0);
         self.filings.resize(len, Filing::NONE);
+        self.styles.resize(len.next_multiple_of(LINE), default());
     }
 }
 
 /// Slots are handed out in turn and never reused. When they run out, everything starts again.
 #[derive(Resource)]
-pub(super) struct Mirrors {
+pub struct Mirrors {
     mirrors: HashMap<Source, Mirror>,
-    pub order: Order,
-    pub poses: Sheet,
-    pub styles: Sheet,
+    pub(super) order: Order,
+    pub(super) poses: BatchTexture<8>,
+    pub(super) styles: BatchTexture<12>,
+    pub(super) curves: CurveTable,
+    /// The looks' clock, for the shader.
+    pub(super) now: UniformBuffer<UVec4>,
     free: Range<usize>,
     /// The slots that this frame's lists would take if they started again.
     wanted: usize,
@@ -101,8 +131,10 @@ impl Mirrors {
         Self {
             mirrors: default(),
             order: Order::new(layers * LAYER),
-            poses: Sheet::new(device, queue, layers),
-            styles: Sheet::new(device, queue, layers),
+            poses: BatchTexture::new(device, queue, layers),
+            styles: BatchTexture::new(device, queue, layers),
+            curves: default(),
+            now: default(),
             free: 0..layers * LAYER,
             wanted: 0,
             overflowed: false,
@@ -111,10 +143,11 @@ impl Mirrors {
     }
 
     /// Brings everything up to date. `lists` must call [`copy`](Self::copy) for every list.
-    pub fn update(
+    pub(super) fn update(
         &mut self,
         device: &RenderDevice,
         queue: &RenderQueue,
+        clock: f64,
         lists: impl Fn(&mut Self),
     ) {
         (self.wanted, self.overflowed) = (0, false);
@@ -123,7 +156,7 @@ impl Mirrors {
         let (layers, wanted) =
             (self.free.end / LAYER, (self.wanted * 3 / 2).div_ceil(LAYER).max(2));
         let can_fit_more = layers < most || self.wanted <= self.free.end;
-        if (self.overflowed && can_fit_more) || wanted * 4 < layers {
+        if (self.overflowed && can_fit_more) || wanted * 4 < layers || self.curves.is_stale() {
             *self = Self { reported: self.reported, ..Self::new(device, queue, wanted.min(most)) };
             lists(self);
         }
@@ -142,65 +175,99 @@ impl Mirrors {
             core::mem::take(&mut mirror.is_alive)
         });
         self.poses.upload();
-        self.styles.upload();
+        self.curves.upload(device, queue);
+        self.now.set(UVec4::splat(ticks(clock)));
+        self.now.write_buffer(device, queue);
         self.order.finish(device, queue);
     }
 
+    /// Brings the copy of one list up to date.
     pub fn copy(&mut self, source: Source, rows: &impl Rows) {
-        let Self { order, poses, styles, free, .. } = self;
+        let Self { order, poses, styles, curves, free, .. } = self;
         let mirror = self.mirrors.entry(source).or_default();
-        let with_room = (rows.len() * 5 / 4).next_multiple_of(LINE);
+        let with_room = (rows.count() * 5 / 4).next_multiple_of(LINE);
         self.wanted += with_room;
-        if rows.len() > mirror.slots.len() && free.len() > mirror.slots.len() {
+        if rows.count() > mirror.slots.len() && free.len() > mirror.slots.len() {
             mirror.resize(0, order);
             *mirror =
                 Mirror { slots: free.start..free.end.min(free.start + with_room), ..default() };
             free.start = mirror.slots.end;
         }
         mirror.is_alive = true;
-        self.overflowed |= rows.len() > mirror.slots.len();
+        self.overflowed |= rows.count() > mirror.slots.len();
         if core::mem::replace(&mut mirror.version, rows.version())
             .is_some_and(|old| Some(old) == rows.version())
         {
             return;
         }
 
-        // Pages of stamps are drawn first, from the oldest.
         let page = if let Source::Page(id) = source { id } else { u64::MAX };
-        mirror.resize(rows.len().min(mirror.slots.len()), order);
-        let lines = mirror.ids.chunks_mut(LINE).zip(mirror.filings.chunks_mut(LINE));
-        for (first, (ids, filings)) in (0..).step_by(LINE).zip(lines) {
-            let (line, slot) = (first..first + ids.len(), mirror.slots.start + first);
+        mirror.resize(rows.count().min(mirror.slots.len()), order);
+        let is_3d = matches!(source, Source::Billboards(_));
+        let (mut restyled, mut group) = (0..0, u32::MAX);
+        for first in (0..mirror.ids.len()).step_by(LINE) {
+            let (line, slot) =
+                (first..mirror.ids.len().min(first + LINE), mirror.slots.start + first);
+            let (ids, filings) = (&mut mirror.ids[line.clone()], &mut mirror.filings[line.clone()]);
             let differences =
                 rows.ids(line.clone()).zip(&*ids).fold(0, |all, (new, old)| all | (new ^ old));
-            let change =
-                if differences == 0 { rows.change(line.clone()) } else { Change::Anything };
-            if change == Change::Nothing {
+            let change = rows.change(line.clone());
+            if differences == 0 && change == Change::Nothing {
                 continue;
             }
-            let depths = poses.write_line(slot, rows.poses(line.clone())).iter();
-            let depths = depths.map(|pose| sort_key(f32::from_bits(pose[POSITION + 2])));
+            let written = poses.write_line(slot, rows.poses(line.clone())).iter();
+            if is_3d {
+                order.set_positions(
+                    slot,
+                    written.clone().map(|pose| {
+                        Vec3::from_array(
+                            [0, 1, 2].map(|axis| f32::from_bits(pose[POSITION + axis])),
+                        )
+                    }),
+                );
+            }
+            // In 3D, each camera has an order of its own.
+            let depths = written
+                .map(|pose| if is_3d { 0 } else { sort_key(f32::from_bits(pose[POSITION + 2])) });
             let slots = (slot..).zip(filings).zip(depths);
-            if change == Change::Poses {
+            if differences == 0 && change == Change::Poses {
                 slots.for_each(|((slot, filed), z)| order.set_depth(slot, filed, z));
                 continue;
             }
-            ids.iter_mut().zip(rows.ids(line.clone())).for_each(|(old, new)| *old = new);
-            let packed = line.zip(slots).map(|(row, ((slot, filed), z))| {
-                let style = rows.style(row);
-                let new = style.as_ref().map_or(Filing::NONE, |style| Filing {
-                    tie: style.tie,
-                    group: order.find(
+            let ids = ids.iter_mut().zip(rows.ids(line.clone()));
+            for ((row, (old, id)), ((slot, filed), z)) in line.zip(ids).zip(slots) {
+                if core::mem::replace(old, id) == id
+                    && !(change == Change::Anything && rows.is_restyled(row))
+                {
+                    order.set_depth(slot, filed, z);
+                    continue;
+                }
+                let mut new = Filing::NONE;
+                if let Some(mut style) = rows.style(row) {
+                    group = order.find(
                         page,
-                        (style.image, style.is_additive),
+                        (style.image, style.is_additive, is_3d),
                         style.layers,
-                        filed.group,
-                    ),
-                });
+                        group,
+                    );
+                    // Light adds up the same in any order, so pieces that swap places need no sorting.
+                    new = Filing {
+                        tie: if style.is_additive || is_3d { 0 } else { style.tie },
+                        group,
+                    };
+                    if let Some(piece) = style.aging {
+                        add_life(&mut style.packed, &piece.life, curves.place(&piece.curves));
+                    }
+                    mirror.styles[row] = style.packed;
+                }
                 order.refile(slot, filed, new, z);
-                style.map_or([0; 8], |style| style.packed)
-            });
-            styles.write_line(slot, packed);
+            }
+            if restyled.end != first {
+                styles.upload_lines(mirror.slots.start + restyled.start, &mirror.styles[restyled]);
+                restyled = first..first;
+            }
+            restyled.end += LINE;
         }
+        styles.upload_lines(mirror.slots.start + restyled.start, &mirror.styles[restyled]);
     }
 }

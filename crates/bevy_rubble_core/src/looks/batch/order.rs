@@ -22,6 +22,7 @@ pub(super) struct GroupKey {
     pub is_additive: bool,
     pub image: AssetId<Image>,
     pub layers: RenderLayers,
+    pub is_3d: bool,
 }
 
 /// Where a slot is in the order, apart from its z.
@@ -59,6 +60,8 @@ pub(super) struct Order {
     removed: Vec<u64>,
     /// The sort key of each slot's z.
     depths: Vec<u32>,
+    /// Where each slot is, if it is in 3D.
+    pub positions: Vec<Vec3>,
     scratch: Scratch,
 }
 
@@ -81,13 +84,16 @@ impl Order {
     pub fn find(
         &mut self,
         page: u64,
-        (image, is_additive): (AssetId<Image>, bool),
+        (image, is_additive, is_3d): (AssetId<Image>, bool, bool),
         layers: &RenderLayers,
         likely: u32,
     ) -> u32 {
-        let fits = |Group { key, .. }: &Group| {
-            key.page == page
+        let fits = |Group { key, entries, added, .. }: &Group| {
+            // An empty group is a spare.
+            !(entries.is_empty() && added.is_empty())
+                && key.page == page
                 && key.image == image
+                && key.is_3d == is_3d
                 && key.is_additive == is_additive
                 && key.layers == *layers
         };
@@ -96,7 +102,7 @@ impl Order {
         }
         *self
             .by_key
-            .entry(GroupKey { page, is_additive, image, layers: layers.clone() })
+            .entry(GroupKey { page, is_additive, image, layers: layers.clone(), is_3d })
             .or_insert_with_key(|key| {
                 let slots = RawBufferVec::new(BufferUsages::VERTEX);
                 let group = Group {
@@ -114,6 +120,13 @@ impl Order {
                 }
                 number
             })
+    }
+
+    /// Notes where some slots in 3D are, from `first` on.
+    #[inline]
+    pub fn set_positions(&mut self, first: usize, positions: impl Iterator<Item = Vec3>) {
+        self.positions.resize(self.depths.len(), Vec3::ZERO);
+        self.positions[first..].iter_mut().zip(positions).for_each(|(old, new)| *old = new);
     }
 
     /// Gives `slot` a new z, as a sort key.

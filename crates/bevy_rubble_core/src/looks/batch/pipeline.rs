@@ -14,13 +14,15 @@ use bevy::{
             PhaseItem, RenderCommand, RenderCommandResult, SetItemPipeline, TrackedRenderPass,
         },
         render_resource::{
-            binding_types::{sampler, texture_2d, texture_2d_array},
+            binding_types::{sampler, texture_2d, texture_2d_array, uniform_buffer},
             *,
         },
-        renderer::RenderDevice,
+        renderer::{RenderDevice, RenderQueue},
+        sync_world::MainEntity,
         texture::GpuImage,
     },
-    sprite_render::{Mesh2dPipeline, Mesh2dPipelineKey, SetMesh2dViewBindGroup},
+    shader::ShaderDefVal,
+    sprite_render::{Mesh2dPipelineKey, SetMesh2dViewBindGroup},
 };
 
 use super::mirror::Mirrors;
@@ -29,14 +31,17 @@ use super::mirror::Mirrors;
 pub(super) struct BatchPipeline {
     layout: BindGroupLayoutDescriptor,
     shader: Handle<Shader>,
-    by_view_key: HashMap<(Mesh2dPipelineKey, bool), CachedRenderPipelineId>,
+    by_view_key: HashMap<ViewKey, [CachedRenderPipelineId; 2]>,
 }
 
 impl FromWorld for BatchPipeline {
     fn from_world(world: &mut World) -> Self {
-        let sheet = texture_2d_array(TextureSampleType::Uint).visibility(ShaderStages::VERTEX);
+        let pieces = texture_2d_array(TextureSampleType::Uint).visibility(ShaderStages::VERTEX);
         let art = texture_2d(TextureSampleType::Float { filterable: true });
-        let entries = (sheet, sheet, art, sampler(SamplerBindingType::Filtering));
+        let curves = texture_2d(TextureSampleType::Float { filterable: false })
+            .visibility(ShaderStages::VERTEX);
+        let now = uniform_buffer::<UVec4>(false).visibility(ShaderStages::VERTEX);
+        let entries = (pieces, pieces, curves, now, art, sampler(SamplerBindingType::Filtering));
         let entries = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries);
         Self {
             layout: BindGroupLayoutDescriptor::new("rubble_batch", &entries),
@@ -46,25 +51,35 @@ impl FromWorld for BatchPipeline {
     }
 }
 
+/// What a pipeline is made for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum ViewKey {
+    Flat(Mesh2dPipelineKey),
+    #[cfg(feature = "pbr")]
+    Deep(bevy::pbr::MeshPipelineKey),
+}
+
 impl BatchPipeline {
-    /// Bevy's pipeline for blended 2D meshes in such a view, with our shader and inputs. So its
-    /// target format, multisampling and tone mapping are Bevy's own.
+    /// The pipelines that blend and that add light: both at once, so that the first explosion does not wait for its own.
+    ///
+    /// Each is `meshes`, Bevy's pipeline for blended meshes in such a view, with our shader and inputs in place of its
+    /// last group. So its target format, multisampling and tone mapping are Bevy's own.
     pub fn for_view(
         &mut self,
-        key: Mesh2dPipelineKey,
-        is_additive: bool,
-        meshes: &Mesh2dPipeline,
+        key: ViewKey,
+        meshes: impl FnOnce(&MeshVertexBufferLayoutRef) -> Option<RenderPipelineDescriptor>,
         cache: &PipelineCache,
-    ) -> Option<CachedRenderPipelineId> {
-        if let Some(&known) = self.by_view_key.get(&(key, is_additive)) {
+    ) -> Option<[CachedRenderPipelineId; 2]> {
+        if let Some(&known) = self.by_view_key.get(&key) {
             return Some(known);
         }
         let no_mesh =
             MeshVertexBufferLayoutRef(Arc::new(MeshVertexBufferLayout::new(Vec::new(), default())));
-        let mut pipeline =
-            meshes.specialize(key | Mesh2dPipelineKey::BLEND_ALPHA, &no_mesh).ok()?;
+        let mut pipeline = meshes(&no_mesh)?;
+        let mut defs = vec![ShaderDefVal::UInt("PIECES".into(), pipeline.layout.len() as u32 - 1)];
+        defs.extend((!matches!(key, ViewKey::Flat(_))).then(|| "BILLBOARD".into()));
+        *pipeline.layout.last_mut()? = self.layout.clone();
         pipeline.label = Some("rubble_batch".into());
-        pipeline.layout = vec![meshes.view_layout.clone(), self.layout.clone()];
         pipeline.primitive =
             PrimitiveState { topology: PrimitiveTopology::TriangleStrip, ..default() };
         pipeline.vertex.buffers = vec![VertexBufferLayout::from_vertex_formats(
@@ -72,51 +87,100 @@ impl BatchPipeline {
             [VertexFormat::Uint32],
         )];
         pipeline.vertex.shader = self.shader.clone();
-        let fragment = pipeline.fragment.as_mut()?;
+        pipeline.vertex.shader_defs.extend(defs.clone());
+        let mut fragment = pipeline.fragment.take()?;
         fragment.shader = self.shader.clone();
-        if is_additive {
-            let add = |src_factor| BlendComponent {
-                src_factor,
-                dst_factor: BlendFactor::One,
-                operation: BlendOperation::Add,
-            };
-            let blend =
-                BlendState { color: add(BlendFactor::SrcAlpha), alpha: add(BlendFactor::Zero) };
+        fragment.shader_defs.extend(defs);
+
+        // The shader gives light, and how much that covers of a clear background.
+        let add = BlendComponent { dst_factor: BlendFactor::One, ..BlendComponent::OVER };
+        let ways = [
+            (BlendState::ALPHA_BLENDING, None),
+            (BlendState { color: add, alpha: BlendComponent::OVER }, Some("ADDITIVE".into())),
+        ];
+        let both = ways.map(|(blend, def)| {
+            let mut fragment = fragment.clone();
+            fragment.shader_defs.extend(def);
             fragment.targets.iter_mut().flatten().for_each(|target| target.blend = Some(blend));
-        }
-        Some(
-            *self
-                .by_view_key
-                .entry((key, is_additive))
-                .or_insert(cache.queue_render_pipeline(pipeline)),
-        )
+            cache.queue_render_pipeline(RenderPipelineDescriptor {
+                fragment: Some(fragment),
+                ..pipeline.clone()
+            })
+        });
+        Some(*self.by_view_key.entry(key).or_insert(both))
     }
+}
+
+/// The key of the phase item for a run. Bevy hashes only its second half, which must differ from run to run, and
+/// be no entity that has a mesh.
+pub(super) fn item_key(run: usize) -> Option<(Entity, MainEntity)> {
+    let run = u32::try_from(run).ok()?;
+    Some((
+        Entity::from_raw_u32(run)?,
+        Entity::from_raw_u32((u32::MAX - 2).checked_sub(run)?)?.into(),
+    ))
 }
 
 /// This frame's draw calls. A phase item has no entity of its own, so that entity's index is its
 /// place in `runs`.
-#[derive(Resource, Default)]
+#[derive(Resource)]
 pub(super) struct Draws {
-    /// A group's number, and some of its entries.
-    pub runs: Vec<(u32, Range<u32>)>,
+    pub runs: Vec<Run>,
+    /// Slots in the order that a 3D camera draws them in, for each such camera in turn.
+    pub sorted: RawBufferVec<u32>,
     bind_groups: HashMap<AssetId<Image>, BindGroup>,
 }
 
-/// Made anew in each frame, since an image's texture is replaced whenever it is uploaded again.
-pub(super) fn prepare_bind_groups(
+impl Default for Draws {
+    fn default() -> Self {
+        Self {
+            runs: Vec::new(),
+            sorted: RawBufferVec::new(BufferUsages::VERTEX),
+            bind_groups: default(),
+        }
+    }
+}
+
+/// One draw call.
+pub(super) struct Run {
+    pub group: u32,
+    /// Some of that group's entries, or of the `sorted` slots.
+    pub range: Range<u32>,
+    pub is_sorted: bool,
+}
+
+pub(super) fn forget_draws(mut draws: ResMut<Draws>) {
+    draws.runs.clear();
+    draws.sorted.clear();
+}
+
+/// Bind groups are made anew in each frame, since an image's texture is replaced whenever it is uploaded again.
+pub(super) fn prepare_draws(
     mut draws: ResMut<Draws>,
     mirrors: Res<Mirrors>,
     pipeline: Res<BatchPipeline>,
     cache: Res<PipelineCache>,
-    device: Res<RenderDevice>,
+    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     images: Res<RenderAssets<GpuImage>>,
 ) {
+    if !draws.sorted.is_empty() {
+        let room = draws.sorted.len().next_power_of_two();
+        draws.sorted.reserve(room, &device);
+        draws.sorted.write_buffer(&device, &queue);
+    }
     draws.bind_groups.clear();
+    let (Some(curves), Some(now)) = (&mirrors.curves.view, mirrors.now.binding()) else { return };
     for id in mirrors.order.groups().map(|(_, group)| group.key.image) {
         let Some(art) = images.get(id) else { continue };
         draws.bind_groups.entry(id).or_insert_with(|| {
-            let entries =
-                (&mirrors.poses.view, &mirrors.styles.view, &art.texture_view, &art.sampler);
+            let entries = (
+                &mirrors.poses.view,
+                &mirrors.styles.view,
+                curves,
+                now.clone(),
+                &art.texture_view,
+                &art.sampler,
+            );
             let layout = cache.get_bind_group_layout(&pipeline.layout);
             device.create_bind_group(
                 "rubble_batch",
@@ -127,11 +191,11 @@ pub(super) fn prepare_bind_groups(
     }
 }
 
-pub(super) type DrawBatch = (SetItemPipeline, SetMesh2dViewBindGroup<0>, DrawRun);
+pub(super) type DrawBatch = (SetItemPipeline, SetMesh2dViewBindGroup<0>, DrawRun<1>);
 
-pub(super) struct DrawRun;
+pub(super) struct DrawRun<const GROUP: usize>;
 
-impl<P: PhaseItem> RenderCommand<P> for DrawRun {
+impl<P: PhaseItem, const GROUP: usize> RenderCommand<P> for DrawRun<GROUP> {
     type Param = (SRes<Draws>, SRes<Mirrors>);
     type ViewQuery = ();
     type ItemQuery = ();
@@ -144,16 +208,17 @@ impl<P: PhaseItem> RenderCommand<P> for DrawRun {
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
         let draws = draws.into_inner();
-        let (group, run) = &draws.runs[item.entity().index_u32() as usize];
-        let group = mirrors.into_inner().order.group(*group);
+        let run = &draws.runs[item.entity().index_u32() as usize];
+        let group = mirrors.into_inner().order.group(run.group);
+        let slots = if run.is_sorted { &draws.sorted } else { &group.slots };
         let (Some(bind_group), Some(slots)) =
-            (draws.bind_groups.get(&group.key.image), group.slots.buffer())
+            (draws.bind_groups.get(&group.key.image), slots.buffer())
         else {
             return RenderCommandResult::Skip;
         };
-        pass.set_bind_group(1, bind_group, &[]);
+        pass.set_bind_group(GROUP, bind_group, &[]);
         pass.set_vertex_buffer(0, slots.slice(..));
-        pass.draw(0..4, run.clone());
+        pass.draw(0..4, run.range.clone());
         RenderCommandResult::Success
     }
 }

@@ -2,39 +2,78 @@
 
 use bevy::prelude::*;
 
-use crate::looks::piece::Piece;
+use crate::model::{over_life::Lifespan, picture::Picture};
 
-/// Two texels.
-pub(super) type Packed = [u32; 8];
+/// Where a piece is: two texels. It changes in most frames, so it is kept apart from the style.
+pub type Pose = [u32; 8];
+/// What a piece shows: two texels, and one for how that changes with age.
+pub type Style = [u32; 12];
 
-/// Where a piece is. It changes in most frames, so it is kept apart from the style.
+/// The word of a pose that holds the position's x. Its y and z follow.
+pub const POSITION: usize = 4;
+
+/// The pose of a piece in 2D.
 #[inline]
-pub(super) fn pack_pose(pose: &GlobalTransform, position: Vec3) -> Packed {
+pub fn pack_pose(pose: &GlobalTransform, position: Vec3) -> Pose {
     let axes = pose.affine().matrix3;
     let (right, up) = (axes.x_axis, axes.y_axis);
     [right.x, right.y, up.x, up.y, position.x, position.y, position.z, 0.].map(f32::to_bits)
 }
 
-/// The word of a packed pose that holds the position's x. Its y and z follow.
-pub(super) const POSITION: usize = 4;
-
-/// What a piece shows, in `color`.
+/// The pose of a piece in 3D, which faces the camera.
 #[inline]
-pub(super) fn pack_style(piece: &Piece, color: LinearRgba) -> Packed {
+pub(super) fn pack_billboard(pose: &GlobalTransform) -> Pose {
+    let (right, height, position) =
+        (pose.affine().x_axis, pose.affine().y_axis.length(), pose.translation());
+    [right.x, right.y, right.z, height, position.x, position.y, position.z, 0.].map(f32::to_bits)
+}
+
+/// Makes a piece in 3D point along its +x on the screen, and not spin.
+#[inline]
+pub(super) fn add_heading(style: &mut Style) {
+    style[11] |= 1 << 31;
+}
+
+/// The style of a picture that does not age.
+#[inline]
+pub fn pack_style(picture: &Picture, size: Vec2, color: LinearRgba) -> Style {
     // Half floats without a sign: scaling leaves 5 bits of exponent, above 11 of fraction.
     const SCALE: f32 = f32::from_bits((127 - 112) << 23);
     let scaled = color.to_vec4().max(Vec4::ZERO).min(Vec4::splat(65_000.)) * SCALE;
     let [red, green, blue, alpha] = scaled.to_array().map(|part| (part.to_bits() + 0x800) >> 12);
-    let (cell, offset) = (piece.detail.cell.as_uvec4(), piece.detail.offset);
+    let (cell, offset) = (picture.cell.as_uvec4(), picture.offset);
     [
-        piece.drawn_size().x.to_bits(),
-        piece.drawn_size().y.to_bits(),
+        size.x.to_bits(),
+        size.y.to_bits(),
         offset.x.to_bits(),
         offset.y.to_bits(),
         cell.x | cell.y << 16,
         cell.z | cell.w << 16,
         red | green << 16,
         // Alpha gives up its last bit.
-        blue | (alpha & !1 | u32::from(piece.detail.is_share)) << 16,
+        blue | (alpha & !1 | u32::from(picture.is_share)) << 16,
+        0,
+        0,
+        0,
+        0,
     ]
+}
+
+/// Makes a style age. `curves` is where its curves are, or 0.
+#[inline]
+pub(super) fn add_life(style: &mut Style, life: &Lifespan, curves: u32) {
+    let lifetime = (life.deadline - life.born).max(1e-9) as f32;
+    let curves = curves | style[11];
+    style[8..].copy_from_slice(&[
+        ticks(life.born),
+        lifetime.to_bits(),
+        life.fade.to_bits(),
+        curves,
+    ]);
+}
+
+/// A time, in steps of 1/4096 s. It wraps, so the GPU has any age of up to 12 days exactly.
+#[inline]
+pub(super) fn ticks(seconds: f64) -> u32 {
+    (seconds * 4096. + 0.5) as i64 as u32
 }

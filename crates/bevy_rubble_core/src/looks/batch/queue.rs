@@ -7,19 +7,19 @@ use bevy::{
     prelude::*,
     render::{
         render_phase::{DrawFunctions, PhaseItemExtraIndex, ViewSortedRenderPhases},
-        render_resource::PipelineCache,
+        render_resource::{PipelineCache, SpecializedMeshPipeline},
         sync_world::MainEntity,
         view::ExtractedView,
     },
-    sprite_render::{Mesh2dPipeline, ViewKeyCache},
+    sprite_render::{Mesh2dPipeline, Mesh2dPipelineKey, ViewKeyCache},
 };
 
 use super::{
     mirror::Mirrors,
-    pipeline::{BatchPipeline, DrawBatch, Draws},
+    pipeline::{BatchPipeline, DrawBatch, Draws, Run, ViewKey, item_key},
     sorting::Entry,
 };
-use crate::determinism::order::{from_sort_key, sort_key};
+use crate::law::order::{from_sort_key, sort_key};
 
 /// Pieces of different images that are mixed in z need a draw call at each change of image. Up to
 /// this many get them. More are drawn in about half this many calls, each a slab of one image.
@@ -34,7 +34,6 @@ pub(super) fn queue_batches(
     functions: Res<DrawFunctions<Transparent2d>>,
     views: Query<(&MainEntity, &ExtractedView, Option<&RenderLayers>)>,
 ) {
-    draws.runs.clear();
     let draw_function = functions.read().id::<DrawBatch>();
     for (camera, view, layers) in &views {
         let (Some(phase), Some(&key)) =
@@ -42,16 +41,15 @@ pub(super) fn queue_batches(
         else {
             continue;
         };
-        // Both at once, so that the first explosion does not wait for its pipeline.
-        let [Some(blending), Some(adding)] =
-            [false, true].map(|adds| pipelines.for_view(key, adds, &meshes, &cache))
+        let for_meshes =
+            |layout: &_| meshes.specialize(key | Mesh2dPipelineKey::BLEND_ALPHA, layout).ok();
+        let Some([blending, adding]) = pipelines.for_view(ViewKey::Flat(key), for_meshes, &cache)
         else {
             continue;
         };
-        let seen = mirrors
-            .order
-            .groups()
-            .filter(|(_, group)| group.key.layers.intersects(layers.unwrap_or_default()));
+        let seen = mirrors.order.groups().filter(|(_, group)| {
+            !group.key.is_3d && group.key.layers.intersects(layers.unwrap_or_default())
+        });
         let (numbers, groups): (Vec<_>, Vec<_>) =
             seen.map(|(number, group)| (number, &group.entries[..])).unzip();
         let cuts = cuts(&groups, phase.items.values().map(|item| sort_key(item.sort_key.0)));
@@ -61,15 +59,19 @@ pub(super) fn queue_batches(
                 if mirrors.order.group(number).key.is_additive { adding } else { blending };
             let mut start = 0;
             while let Some(&Entry { z, .. }) = entries.get(start)
-                && let Some(entity) = Entity::from_raw_u32(draws.runs.len() as u32)
+                && let Some(entity) = item_key(draws.runs.len())
             {
                 let next_cut = cuts.get(cuts.partition_point(|&cut| cut <= z));
                 let end = next_cut
                     .map_or(entries.len(), |&cut| entries.partition_point(|entry| entry.z < cut));
-                draws.runs.push((number, start as u32..end as u32));
+                draws.runs.push(Run {
+                    group: number,
+                    range: start as u32..end as u32,
+                    is_sorted: false,
+                });
                 phase.add_transient(Transparent2d {
                     sort_key: FloatOrd(from_sort_key(z)),
-                    entity: (entity, Entity::PLACEHOLDER.into()),
+                    entity,
                     pipeline,
                     draw_function,
                     batch_range: 0..1,

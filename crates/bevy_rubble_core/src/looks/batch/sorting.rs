@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn sorting_and_merging_give_what_the_standard_sort_does() {
-        let rng = &mut crate::determinism::rng::seeded(1);
+        let rng = &mut crate::law::random::seeded(1);
         for (old, new) in [(0, 9), (9, 0), (1, 1), (1000, 3), (3, 1000), (700, 700)] {
             for depths in [5..=5, 7..=99, 1 << 30..=(1 << 30) + (1 << 23), 0..=u32::MAX] {
                 let [mut entries, mut added] = [old, new].map(|count| {

@@ -1,80 +1,196 @@
-//! The materials that models share. Fading takes a few steps, each with one material, so that Bevy still
-//! draws many models in each call.
+//! The materials that meshes share. A `StandardMaterial` has no colour for each instance, so tints and fades
+//! are rounded, and each takes one copy of the material. Bevy then still draws many meshes in each call.
 
-use bevy::{ecs::message::MessageCursor, platform::collections::HashMap, prelude::*};
+use core::ops::DerefMut;
+use std::sync::Arc;
 
-/// The steps from clear to opaque.
-pub(super) const OPAQUE: u8 = 16;
+use bevy::{
+    ecs::message::MessageCursor,
+    pbr::StandardMaterialKey,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+    render::render_resource::Face,
+};
+
+use super::shades::{bits, rounded};
+use crate::looks::markers::{MeshSurface, Paint};
+
+/// The frames for which a material is kept unused, since the next chunk to fade may well need it.
+const SPARE_FRAMES: u32 = 60;
+
+type Material = Handle<StandardMaterial>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Purpose {
+    Inside { is_unlit: bool },
+    Plain,
+    Solid,
+    Sheet,
+}
 
 #[derive(Resource, Default)]
-pub struct Materials {
-    /// By colour. Models keep them alive.
-    stones: HashMap<[u32; 4], AssetId<StandardMaterial>>,
-    faded: HashMap<(AssetId<StandardMaterial>, u8), Handle<StandardMaterial>>,
+pub(crate) struct Materials {
+    /// By the material that it is a copy of, or none for stone, by colour, and by what it is for; with the frames since it was used.
+    made: HashMap<(Option<AssetId<StandardMaterial>>, [u32; 4], Purpose), (Material, u32)>,
+    /// Whether copies are out of date, since the game has changed a material.
+    pub has_changed: bool,
+    /// What Bevy's pipelines depend on, for each sort of material that has been faded, with its mesh.
+    rehearsed: HashSet<(StandardMaterialKey, AssetId<Mesh>)>,
 }
 
 impl Materials {
     pub(super) fn stone(
         &mut self,
         base_color: Color,
-        assets: &mut ResMut<Assets<StandardMaterial>>,
-    ) -> Handle<StandardMaterial> {
-        let key = base_color.to_linear().to_f32_array().map(f32::to_bits);
-        self.stones.get(&key).and_then(|&id| assets.get_strong_handle(id)).unwrap_or_else(|| {
-            let stone = assets.add(StandardMaterial {
-                base_color,
-                perceptual_roughness: 0.9,
-                reflectance: 0.2,
-                ..default()
-            });
-            self.stones.insert(key, stone.id());
-            stone
-        })
+        assets: &mut impl DerefMut<Target = Assets<StandardMaterial>>,
+    ) -> Material {
+        let stone = || StandardMaterial {
+            base_color,
+            perceptual_roughness: 0.9,
+            reflectance: 0.2,
+            ..default()
+        };
+        let made = self.made.entry((None, bits(base_color.into()), Purpose::Plain));
+        made.or_insert_with(|| (assets.add(stone()), 0)).0.clone()
     }
 
-    /// `base` at a `step` of its fade. `None` while it is loading.
-    pub(super) fn faded(
+    /// A material with one colour in place of its textures. `None` while it is loading.
+    pub(super) fn untextured(
         &mut self,
-        base: &Handle<StandardMaterial>,
-        step: u8,
-        assets: &mut ResMut<Assets<StandardMaterial>>,
-    ) -> Option<Handle<StandardMaterial>> {
-        if step == OPAQUE {
-            return Some(base.clone());
+        base: &Material,
+        color: LinearRgba,
+        assets: &mut impl DerefMut<Target = Assets<StandardMaterial>>,
+    ) -> Option<Material> {
+        let color = rounded(color, LinearRgba::WHITE);
+        let key = (Some(base.id()), bits(color), Purpose::Plain);
+        if let Some((copy, _)) = self.made.get(&key) {
+            return Some(copy.clone());
         }
-        if !self.faded.contains_key(&(base.id(), step)) {
-            let faded = fade(assets.get(base)?, step);
-            self.faded.insert((base.id(), step), assets.add(faded));
+        let base = assets.get(base)?;
+        // With a texture, the two numbers only scale what that holds.
+        let (metallic, perceptual_roughness) = if base.metallic_roughness_texture.is_some() {
+            (0., 0.8)
+        } else {
+            (base.metallic, base.perceptual_roughness)
+        };
+        let plain = StandardMaterial {
+            base_color: color.into(),
+            metallic,
+            perceptual_roughness,
+            reflectance: base.reflectance,
+            unlit: base.unlit,
+            ..default()
+        };
+        Some(self.made.entry(key).or_insert((assets.add(plain), 0)).0.clone())
+    }
+
+    /// A faded copy of a piece's material, the first time that such a one is asked for.
+    pub(super) fn rehearsal(
+        &mut self,
+        surface: &MeshSurface,
+        assets: &mut impl DerefMut<Target = Assets<StandardMaterial>>,
+    ) -> Option<Material> {
+        /// Forgetting them costs only another rehearsal.
+        const MOST: usize = 4096;
+        if self.rehearsed.len() > MOST {
+            self.rehearsed.clear();
         }
-        self.faded.get(&(base.id(), step)).cloned()
+        self.rehearsed
+            .insert((assets.get(surface.paint.standard()?)?.into(), surface.mesh.id()))
+            .then_some(())?;
+        self.tinted(&surface.paint, LinearRgba::WHITE.with_alpha(0.5), false, assets)
+    }
+
+    /// A piece's material in a [`rounded`] colour. `None` while it is loading.
+    pub(super) fn tinted(
+        &mut self,
+        paint: &Paint,
+        color: LinearRgba,
+        is_sheet: bool,
+        assets: &mut impl DerefMut<Target = Assets<StandardMaterial>>,
+    ) -> Option<Material> {
+        let (material, is_dyed) = (paint.standard()?, matches!(paint, Paint::Dyed(_)));
+        let key = (
+            Some(material.id()),
+            bits(color),
+            if is_sheet { Purpose::Sheet } else { Purpose::Solid },
+        );
+        if !is_dyed && color == LinearRgba::WHITE {
+            return Some(material.clone());
+        }
+        if let Some((copy, _)) = self.made.get(&key) {
+            return Some(copy.clone());
+        }
+        let base = assets.get(material)?;
+        if is_dyed && color == base.base_color.into() {
+            return Some(material.clone());
+        }
+        let under = if is_dyed { Vec4::ONE } else { base.base_color.to_linear().to_vec4() };
+        let copy =
+            copy_in(base, LinearRgba::from_vec4(under * color.to_vec4()), color.alpha, is_sheet);
+        Some(self.made.entry(key).or_insert((assets.add(copy), 0)).0.clone())
     }
 }
 
-fn fade(base: &StandardMaterial, step: u8) -> StandardMaterial {
-    let opacity = f32::from(step) / f32::from(OPAQUE);
-    StandardMaterial {
-        base_color: base.base_color.with_alpha(base.base_color.alpha() * opacity),
-        alpha_mode: match base.alpha_mode {
-            mode @ (AlphaMode::Add | AlphaMode::Multiply | AlphaMode::Premultiplied) => mode,
-            _ => AlphaMode::Blend,
-        },
-        ..base.clone()
+fn copy_in(
+    base: &StandardMaterial,
+    color: LinearRgba,
+    opacity: f32,
+    is_sheet: bool,
+) -> StandardMaterial {
+    let mut copy = StandardMaterial { base_color: color.into(), ..base.clone() };
+    match base.alpha_mode {
+        AlphaMode::Add | AlphaMode::Multiply | AlphaMode::Blend => {}
+        // Its light is not multiplied by its alpha.
+        AlphaMode::Premultiplied => {
+            copy.base_color = (color * opacity).with_alpha(color.alpha).into();
+            copy.emissive = (base.emissive * opacity).with_alpha(base.emissive.alpha);
+            copy.reflectance *= opacity.sqrt();
+        }
+        _ if opacity < 1. => {
+            copy.alpha_mode = AlphaMode::Blend;
+            // Blending writes no depth, so a solid's far side would be drawn over its near one.
+            copy.cull_mode = base.cull_mode.or((!is_sheet).then_some(Face::Back));
+        }
+        _ => {}
     }
+    copy
 }
 
-/// Forgets the copies of a material that has changed or gone.
-pub(super) fn follow_changes(
-    mut materials: ResMut<Materials>,
+/// The rough material of a cut piece's inside faces.
+pub fn inside_material(world: &mut World, color: LinearRgba, is_unlit: bool) -> Option<Material> {
+    let key = (None, bits(color), Purpose::Inside { is_unlit });
+    if let Some((made, _)) = world.resource::<Materials>().made.get(&key) {
+        return Some(made.clone());
+    }
+    let rough = StandardMaterial {
+        perceptual_roughness: 0.9,
+        reflectance: 0.2,
+        unlit: is_unlit,
+        ..Color::from(color).into()
+    };
+    let made = world.get_resource_mut::<Assets<StandardMaterial>>()?.add(rough);
+    world.resource_mut::<Materials>().made.insert(key, (made.clone(), 0));
+    Some(made)
+}
+
+/// Forgets the materials that nothing has used for a while, and the copies of one that has changed.
+pub(super) fn forget_unused(
+    materials: ResMut<Materials>,
     events: Option<Res<Messages<AssetEvent<StandardMaterial>>>>,
     mut cursor: Local<MessageCursor<AssetEvent<StandardMaterial>>>,
 ) {
-    let Some(events) = events else { return };
-    for event in cursor.read(&events) {
-        if let AssetEvent::Modified { id } | AssetEvent::Removed { id } = *event {
-            (0..OPAQUE).for_each(|step| _ = materials.faded.remove(&(id, step)));
-        }
-        if let AssetEvent::Removed { id } = *event {
-            materials.stones.retain(|_, stone| *stone != id);
-        }
-    }
+    let Materials { made, has_changed, .. } = materials.into_inner();
+    let events = events.as_ref().map(|events| cursor.read(events)).into_iter().flatten();
+    let changed: Vec<_> = events
+        .filter_map(|event| if let AssetEvent::Modified { id } = *event { Some(id) } else { None })
+        .collect();
+    *has_changed = false;
+    made.retain(|(base, ..), (copy, unused)| {
+        let is_used = matches!(copy, Handle::Strong(shared) if Arc::strong_count(shared) > 1);
+        let is_stale = base.is_some_and(|base| changed.contains(&base));
+        *unused = if is_used { 0 } else { *unused + 1 };
+        *has_changed |= is_stale;
+        *unused < SPARE_FRAMES && !is_stale
+    });
 }

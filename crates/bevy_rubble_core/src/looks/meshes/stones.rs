@@ -3,12 +3,12 @@
 use bevy::{mesh::VertexAttributeValues, prelude::*};
 use rand::RngExt;
 
-use crate::{determinism::rng::seeded, geometry::spin::random_direction};
+use crate::{law::random::seeded, law::spin::random_direction};
 
 const STONES: u64 = 6;
 
 #[derive(Resource, Default)]
-pub struct Stones(Vec<Handle<Mesh>>);
+pub(crate) struct Stones(Vec<Handle<Mesh>>);
 
 impl Stones {
     pub(super) fn get(&mut self, meshes: &mut ResMut<Assets<Mesh>>) -> &[Handle<Mesh>] {

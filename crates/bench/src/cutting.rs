@@ -1,0 +1,104 @@
+//! Cutting meshes, and breaking what has been cut.
+
+use bevy::{
+    mesh::{
+        VertexAttributeValues,
+        skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
+    },
+    prelude::*,
+};
+use bevy_goblyn_blast::prelude::*;
+
+use crate::{report, scenes::*, time};
+
+fn app() -> App {
+    let mut app = App::new();
+    app.add_plugins((
+        MinimalPlugins,
+        AssetPlugin::default(),
+        TransformPlugin,
+        GoblynBlastPlugin::default(),
+    ))
+    .insert_resource(slow_fall(99_999).with_space(BlastSpace::YUp))
+    .init_resource::<ChunkLooks3d>()
+    .init_asset::<Image>()
+    .init_asset::<Mesh>()
+    .init_asset::<StandardMaterial>()
+    .init_asset::<SkinnedMeshInverseBindposes>();
+    app
+}
+
+fn ball(triangles: u32) -> Mesh {
+    let rows = (triangles / 4).isqrt() + 1;
+    Sphere::new(1.).mesh().uv(2 * rows, rows)
+}
+
+fn look(app: &mut App, mesh: Mesh) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
+    let mesh = app.world_mut().resource_mut::<Assets<Mesh>>().add(mesh);
+    (
+        Mesh3d(mesh),
+        MeshMaterial3d(
+            app.world_mut().resource_mut::<Assets<StandardMaterial>>().add(Color::WHITE),
+        ),
+    )
+}
+
+/// The frame in which some victims break, for each mesh that their chunks show, or else in all.
+fn break_all(app: &mut App, victim: impl Bundle + Clone, copies: u32) -> f64 {
+    app.world_mut().trigger(ClearChunks);
+    app.update();
+    (0..copies).for_each(|index| _ = app.world_mut().spawn((spread(index), victim.clone())));
+    app.world_mut().trigger(gentle_blast());
+    let nanos = time(1, || app.update());
+    if copies > 1 { nanos / f64::from(count::<DrawnFor>(app)) } else { nanos }
+}
+
+/// A blast that comes before the cut has been made, and so makes it.
+fn first_cut(triangles: u32) -> impl FnMut() -> f64 {
+    let mut app = app();
+    move || {
+        let look = look(&mut app, ball(triangles));
+        break_all(&mut app, (Blastable::cut(16), look), 1)
+    }
+}
+
+fn crowd(victim: Blastable) -> impl FnMut() -> f64 {
+    let mut app = app();
+    let victim = (victim, look(&mut app, ball(1000)));
+    move || break_all(&mut app, victim.clone(), 200)
+}
+
+fn skinned() -> impl FnMut() -> f64 {
+    let (mut app, mut mesh) = (app(), ball(7000));
+    let vertices = mesh.count_vertices();
+    mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, vec![[0.25; 4]; vertices]);
+    let joints =
+        (0..vertices).map(|index| [0, 1, 2, 3].map(|next| (index * 36 / vertices) as u16 + next));
+    mesh.insert_attribute(
+        Mesh::ATTRIBUTE_JOINT_INDEX,
+        VertexAttributeValues::Uint16x4(joints.collect()),
+    );
+    let bent =
+        (0..40).map(|index| Transform::from_rotation(Quat::from_rotation_x(0.02 * index as f32)));
+    let joints = app.world_mut().spawn_batch(bent).collect();
+    let inverse_bindposes =
+        app.world_mut().resource_mut::<Assets<_>>().add(vec![Mat4::IDENTITY; 40]);
+    let victim =
+        (Blastable::cut(16), look(&mut app, mesh), SkinnedMesh { inverse_bindposes, joints });
+    move || break_all(&mut app, victim.clone(), 1)
+}
+
+pub fn measure() {
+    use_threads(1);
+    report(
+        11,
+        &mut [
+            ("16 pieces from 1,000 triangles", &mut first_cut(1000)),
+            ("16 pieces from 10,000 triangles", &mut first_cut(10_000)),
+            ("16 pieces from 100,000 triangles", &mut first_cut(100_000)),
+            ("a mesh of art that is cut already", &mut crowd(Blastable::cut(16))),
+            ("a plain stone", &mut crowd(Blastable::new(16))),
+            ("a skinned model of 7,000 triangles", &mut skinned()),
+        ],
+    );
+}

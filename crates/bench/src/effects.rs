@@ -1,0 +1,137 @@
+//! Whole frames of things that are born, change and die, for `frames.rs`.
+
+use bevy::prelude::*;
+use bevy_enoki::prelude as enoki;
+use bevy_goblyn_blast::prelude::*;
+
+use crate::{THINGS, scenes::*};
+
+/// Throws `effect` from this many places in every frame, until the number of chunks is steady.
+fn keep_throwing(app: &mut App, effect: Blastable, throws: u32) -> u32 {
+    app.add_systems(Update, move |mut commands: Commands, mut thrown: Local<u32>| {
+        for _ in 0..throws {
+            *thrown += 1;
+            commands.trigger(ThrowChunks::at(spread(*thrown).translation, effect.clone()));
+        }
+    });
+    // Undrawn, since that is much quicker.
+    for _ in 0..240 {
+        app.world_mut().resource_mut::<Time>().advance_by(FRAME);
+        app.world_mut().run_schedule(Update);
+        app.world_mut().run_schedule(PostUpdate);
+        app.world_mut().clear_trackers();
+    }
+    count::<Chunk>(app)
+}
+
+/// Additive chunks that live for a second, with drag, curves and a fade; or ready explosions.
+pub fn effect(app: &mut App, scene: &str) -> u32 {
+    let space = if scene.contains("3D") { BlastSpace::Weightless3d } else { BlastSpace::TopDown };
+    app.insert_resource(slow_fall(2 * THINGS).with_space(space).with_gravity(1800.));
+    if scene.contains("explosions") {
+        return keep_throwing(app, Blastable::explosion(), 34);
+    }
+    let look = Look::glow()
+        .with_additive(!scene.contains("sorted"))
+        .with_color_over_life(EasingCurve::new(
+            LinearRgba::WHITE,
+            LinearRgba::RED,
+            EaseFunction::Linear,
+        ))
+        .with_size_over_life(EasingCurve::new(1., 3., EaseFunction::Linear));
+    let sparks = Blastable::new(98)
+        .with_chunk_radius(10.)
+        .with_outward_speed(100.0..=400.0)
+        .with_gravity_scale(0.);
+    let sparks = sparks.with_drag(2.).with_lifetime(1.).with_fade(0.5).with_look(look);
+    if scene.contains("emitters") {
+        // Each has a period of its own, or they would all throw in the same frames.
+        let emitter = |index: u32| {
+            ChunkEmitter::new(
+                EmitWhen::Every(0.018 + 4e-6 * index as f32),
+                sparks.clone().with_chunks(2),
+            )
+        };
+        app.world_mut().spawn_batch((0..1000).map(|index| (spread(index), emitter(index))));
+        return keep_throwing(app, sparks, 0);
+    }
+    if scene.contains("small throws") {
+        keep_throwing(app, sparks.with_chunks(2), 833)
+    } else {
+        keep_throwing(app, sparks, 17)
+    }
+}
+
+/// The same, as `bevy_enoki`'s particles.
+pub fn enoki_effect(app: &mut App) -> u32 {
+    let effect = app.world_mut().resource_mut::<Assets<_>>().add(enoki::Particle2dEffect {
+        spawn_rate: 0.016,
+        spawn_amount: THINGS / 60,
+        emission_shape: enoki::EmissionShape::Circle(2500.),
+        lifetime: enoki::Rval(1., 0.),
+        linear_speed: Some(enoki::Rval(250., 0.6)),
+        direction: Some(enoki::Rval(Vec2::Y, 1.)),
+        angular_speed: Some(enoki::Rval(1., 0.5)),
+        linear_damp: Some(enoki::Rval(2., 0.)),
+        scale_curve: Some(
+            enoki::MultiCurve::new().with_point(20., 0., None).with_point(60., 1., None),
+        ),
+        color_curve: Some(
+            enoki::MultiCurve::new()
+                .with_point(LinearRgba::WHITE, 0., None)
+                .with_point(LinearRgba::rgb(1., 0.5, 0.5), 0.5, None)
+                .with_point(LinearRgba::RED.with_alpha(0.), 1., None),
+        ),
+        ..default()
+    });
+    let state = enoki::ParticleSpawnerState { max_particles: 2 * THINGS, ..default() };
+    let spawner = app
+        .world_mut()
+        .spawn((enoki::ParticleSpawner::default(), enoki::ParticleEffectHandle(effect), state))
+        .id();
+    (0..70).for_each(|_| app.update());
+    app.world().get::<enoki::ParticleStore>(spawner).unwrap().len() as u32
+}
+
+/// Chunks with a `depth`, among 8,000 sprites that are sorted by y.
+pub fn horde(app: &mut App, images: usize) -> u32 {
+    let settings = slow_fall(THINGS).with_depth(1.0..=2.0);
+    let mut assets = app.world_mut().resource_mut::<Assets<Image>>();
+    let (goblyn, look) = (
+        assets.add(Image::default()),
+        Look::images((0..images).map(|_| assets.add(Image::default()))),
+    );
+    for pose in (5000..13_000).map(spread) {
+        let z = settings.depth_at(pose.translation.y).unwrap();
+        app.world_mut().spawn((
+            Sprite::from(goblyn.clone()),
+            pose.with_translation(pose.translation.with_z(z)),
+        ));
+    }
+    app.insert_resource(settings).insert_resource(ChunkLooks::new(look).with_shadow(0.));
+    app.world_mut().spawn_batch(
+        (0..5000).map(|index| (spread(index), Blastable::new(4).with_chunk_radius(20.))),
+    );
+    app.world_mut().trigger(gentle_blast());
+    app.update();
+    count::<Chunk>(app)
+}
+
+/// The stones of 500 victims, which last for a second.
+pub fn stones(app: &mut App, fade: bool, materials: u16) -> u32 {
+    app.insert_resource(slow_fall(THINGS).with_space(BlastSpace::Weightless3d))
+        .init_resource::<ChunkLooks3d>();
+    let mut assets = app.world_mut().resource_mut::<Assets<StandardMaterial>>();
+    let materials: Vec<_> = (0..materials)
+        .map(|index| assets.add(Color::hsl(0.7 * f32::from(index), 0.8, 0.5)))
+        .collect();
+    let victim = Blastable::new(10).with_chunk_radius(20.).with_lifetime(1.).with_fade(fade.into());
+    app.world_mut().spawn_batch(
+        (0..500)
+            .zip(materials.into_iter().cycle())
+            .map(|(index, it)| (spread(index), victim.clone(), MeshMaterial3d(it))),
+    );
+    app.world_mut().trigger(gentle_blast());
+    app.update();
+    count::<Chunk>(app)
+}

@@ -1,0 +1,132 @@
+//! The cuts that have been made, which every copy of some art shares.
+
+use core::hash::{BuildHasher, Hash};
+
+use bevy::{
+    asset::UntypedAssetId, ecs::message::MessageCursor, platform::hash::FixedHasher, prelude::*,
+};
+
+use crate::{
+    cutting::law::outline::Outline,
+    looks::{
+        cache::{ArtCache, LazyAsset, changed_art},
+        pixels::Atlas,
+    },
+};
+
+/// The most bytes of cuts that are kept for later breaks. Pieces keep theirs alive.
+const MAX_CACHED: usize = 1 << 28;
+/// The least that each counts for, which limits their number.
+pub(super) const LEAST_WEIGHT: usize = 1 << 16;
+
+/// One part's pieces.
+#[derive(Default)]
+pub(super) struct Cut {
+    /// In the frame of the part's art, less `origin`.
+    pub outlines: Vec<Outline>,
+    pub origin: Vec3,
+    pub art: PieceArt,
+    /// A warning, if it could not be cut properly.
+    pub problem: Option<&'static str>,
+}
+
+#[derive(Default)]
+pub(super) enum PieceArt {
+    /// The part itself, in one piece.
+    #[default]
+    Whole,
+    Shards(Box<Atlas>),
+    /// Parts of the picture, from 0 to 1.
+    Rectangles(Vec<Rect>),
+    Meshes(Vec<MeshPiece>),
+    /// In the bind pose, and so not yet to be drawn.
+    #[cfg(feature = "pbr")]
+    Skinned(Skin),
+}
+
+pub(super) struct MeshPiece {
+    /// Each with the number of the surface that it is from, unless it is the inside.
+    pub meshes: Vec<(Option<usize>, LazyAsset<Mesh>)>,
+    #[cfg(feature = "pbr")]
+    pub spots: Vec<Spot>,
+}
+
+/// A point of the outside near a piece, which its inside may take its colour from.
+#[cfg(feature = "pbr")]
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub surface: usize,
+    pub uv: Vec2,
+    pub color: Vec4,
+}
+
+/// A vertex that is made of three of a model's own, counted through all its meshes.
+#[derive(Clone, Copy)]
+pub(super) struct Blend {
+    pub vertices: [u32; 3],
+    pub weights: Vec3,
+}
+
+/// A mesh of a piece: the number of its surface unless it is the inside, and what each vertex is made of.
+pub(super) struct BlendedMesh {
+    pub surface: Option<usize>,
+    pub mesh: Mesh,
+    #[cfg_attr(not(feature = "pbr"), expect(dead_code, reason = "only skins are blended again"))]
+    pub blends: Vec<Blend>,
+}
+
+/// A skinned model's pieces, and the position, joints and weights of each of its own vertices.
+#[cfg(feature = "pbr")]
+pub(super) struct Skin {
+    pub pieces: Vec<(Vec<BlendedMesh>, Vec<Spot>)>,
+    pub vertices: Vec<(Vec3, [u16; 4], Vec4)>,
+}
+
+/// The assets that a result comes from, and a hash of all else that it depends on.
+pub(super) type Key = (Vec<UntypedAssetId>, u64);
+
+pub(super) fn key(art: Vec<UntypedAssetId>, rest: impl Hash) -> Key {
+    (art, FixedHasher.hash_one(rest))
+}
+
+/// Some bytes from all over `data`. An asset's event comes a frame after it is changed, and these tell sooner.
+pub(super) fn glimpse(data: &[u8]) -> u64 {
+    let some = data.chunks((data.len() / 24) | 13).map(|part| part.get(..12).unwrap_or(part));
+    some.fold(data.len() as u64, |hash, bytes| FixedHasher.hash_one((hash, bytes)))
+}
+
+#[derive(Resource)]
+pub(super) struct Cuts {
+    pub parts: ArtCache<Key, Cut>,
+    /// The corners of meshes' boxes.
+    pub bounds: ArtCache<Key, [Vec3; 2]>,
+    /// Whether images are shown without smoothing, unless they say otherwise.
+    pub is_pixel_art: bool,
+}
+
+impl Default for Cuts {
+    fn default() -> Self {
+        Self {
+            parts: ArtCache::new(MAX_CACHED),
+            bounds: ArtCache::new(MAX_CACHED),
+            is_pixel_art: false,
+        }
+    }
+}
+
+pub(super) fn forget_changed_art(
+    cuts: Res<Cuts>,
+    (images, meshes): (
+        Option<Res<Messages<AssetEvent<Image>>>>,
+        Option<Res<Messages<AssetEvent<Mesh>>>>,
+    ),
+    mut cursors: Local<(MessageCursor<AssetEvent<Image>>, MessageCursor<AssetEvent<Mesh>>)>,
+) {
+    let changed = [
+        changed_art(images.as_deref(), &mut cursors.0),
+        changed_art(meshes.as_deref(), &mut cursors.1),
+    ]
+    .concat();
+    cuts.parts.forget(&changed);
+    cuts.bounds.forget(&changed);
+}

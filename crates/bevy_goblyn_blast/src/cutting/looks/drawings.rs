@@ -1,0 +1,139 @@
+//! Puts the art of new and loaded pieces in the world, and makes what the driver draws of each.
+
+use bevy::{math::Affine3A, prelude::*};
+use bevy_rubble_core::internal::{
+    Shared,
+    looks::{Drawing, Drawn, LOST_IMAGE, MeshSurface, PieceMesh, inside_color, new_piece},
+};
+
+use super::{
+    cut_art::CutArt,
+    cuts::{Cut, PieceArt},
+    meshes::measure,
+    parts::{Model, Part, PartArt},
+    plan::{finish, frame},
+};
+use crate::{
+    looks::{
+        appearance::{Appearance, SMALLEST},
+        cache::Job,
+        settings::ChunkLooks,
+    },
+    model::{BlastState, Chunk, ChunkArt, ChunkShape},
+};
+
+pub(super) fn draw_new_pieces(
+    mut commands: Commands,
+    (looks, state): (Res<ChunkLooks>, Res<BlastState>),
+    chunks: Query<(&Chunk, &ChunkArt), (With<ChunkShape>, Without<Drawn<Chunk>>)>,
+) {
+    let mut last = core::ptr::null();
+    for (chunk, art) in &chunks {
+        if let Some(shared) =
+            art.victim.get::<Appearance>().and_then(|it| it.pieces_of(art.emission))
+            && let Some(cut) = shared.get::<CutArt>().filter(|it| it.drawings.get().is_none())
+            && !core::ptr::eq(core::mem::replace(&mut last, cut), cut)
+        {
+            let (shared, inside) = (
+                shared.clone(),
+                inside_color(looks.for_pieces(
+                    art.look.get(),
+                    chunk.kind,
+                    state.settings.space.is_flat(),
+                )),
+            );
+            commands.queue(move |world: &mut World| _ = draw(world, &shared, inside));
+        }
+    }
+}
+
+/// `None` while any of the art is loading.
+fn draw(world: &mut World, shared: &Shared, inside: Option<Color>) -> Option<()> {
+    let art = shared.get::<CutArt>().filter(|it| it.drawings.get().is_none())?;
+    let cut_again = |part: &Part| match &part.art {
+        PartArt::Picture(picture, _) if picture.image == LOST_IMAGE => Some(None),
+        PartArt::Model(model)
+            if model.surfaces.iter().any(|it| it.mesh == Handle::default())
+                || measure(world, &model.surfaces)?.1 != model.vertices =>
+        {
+            Some(None)
+        }
+        _ => finish(world, part).map(Some),
+    };
+    let cuts: Vec<_> = match art.cuts.is_empty() {
+        true => art.parts.iter().map(cut_again).collect::<Option<_>>()?,
+        false => art.cuts.iter().cloned().map(Some).collect(),
+    };
+    let of_part = |(part, cut): (&Part, Option<Job<Cut>>)| {
+        let drawing = |cut: &Cut| {
+            (0..cut.outlines.len())
+                .map_while(|index| match &part.art {
+                    PartArt::Model(model) => mesh_drawing(world, part, model, cut, index, inside),
+                    _ => flat_drawing(world, part, cut, index),
+                })
+                .collect()
+        };
+        cut.as_deref().map(|it| &**it).map_or(Vec::new(), drawing)
+    };
+    art.drawings.set(art.parts.iter().zip(cuts).map(of_part).collect()).ok()
+}
+
+fn flat_drawing(world: &mut World, part: &Part, cut: &Cut, index: usize) -> Option<Drawing> {
+    let (share, mut picture) = match (&cut.art, &part.art) {
+        (PieceArt::Shards(atlas), _) => atlas.shard(index, &mut world.get_resource_mut()?)?,
+        (PieceArt::Rectangles(all), PartArt::Picture(whole, _)) => {
+            let mut picture = whole.clone();
+            picture.crop(all[index]);
+            (all[index], picture)
+        }
+        _ => return None,
+    };
+    let (whole, middle) = (part.upright().1, (share.center() - 0.5) * Vec2::new(1., -1.));
+    let size = (share.size() * whole).abs();
+    picture.offset = (middle - cut.outlines[index].middle.xy()) * whole / size.max(SMALLEST);
+    picture.flip(false, whole.y < 0.);
+    Some((new_piece(picture, size, part.tint), None))
+}
+
+fn mesh_drawing(
+    world: &mut World,
+    part: &Part,
+    model: &Model,
+    cut: &Cut,
+    index: usize,
+    _inside: Option<Color>,
+) -> Option<Drawing> {
+    let mut surfaces = Vec::new();
+    match &cut.art {
+        PieceArt::Meshes(pieces) => {
+            for (surface, mesh) in &pieces[index].meshes {
+                let paint = match surface {
+                    Some(surface) => model.surfaces[*surface].paint.clone(),
+                    #[cfg(feature = "pbr")]
+                    None => super::insides::inside_paint(
+                        world,
+                        &model.surfaces,
+                        &pieces[index].spots,
+                        _inside,
+                    )?,
+                    #[cfg(not(feature = "pbr"))]
+                    None => continue,
+                };
+                surfaces
+                    .push(MeshSurface { mesh: mesh.handle(&mut world.get_resource_mut()?), paint });
+            }
+        }
+        _ => surfaces.clone_from(&model.surfaces),
+    }
+    let (outline, axes) = (&cut.outlines[index], frame(part).1);
+    let radius = outline
+        .points
+        .iter()
+        .fold(f32::MIN_POSITIVE, |most, &point| most.max((axes * point).length()));
+    let pose =
+        Affine3A::from_mat3((axes / radius).into()) * Affine3A::from_translation(-outline.middle);
+    Some((
+        new_piece(default(), Vec2::splat(2. * radius), part.tint),
+        Some(PieceMesh { surfaces, pose, is_flat: model.is_flat }),
+    ))
+}

@@ -1,0 +1,161 @@
+//! Finds the parts that a victim and its descendants draw.
+
+use bevy::{camera::visibility::RenderLayers, math::Affine3A, prelude::*, sprite::TextureSlice};
+use bevy_rubble_core::{
+    Piece,
+    internal::{
+        checks::Warnings,
+        entities::is_disabled,
+        geometry::{ancestors, pose_in, with_depth},
+        looks::{Billboard, LookClock, MeshSurface, Paint, PieceMesh, shown_at},
+    },
+};
+
+use super::{
+    meshes::measure,
+    parts::{Model, Part, PartArt},
+};
+use crate::{looks::appearance::picture_of, model::Blastable};
+
+/// The visible parts under `root`, parents first, for a victim at `origin`. Art that is still loading is left out.
+pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3) -> Vec<Part> {
+    let (mut parts, Some(pose)) = (Vec::new(), pose_in(world, root)) else { return Vec::new() };
+    let mut above = ancestors(world, root).map_while(|it| world.get::<Visibility>(it));
+    let is_shown = above.find(|&it| it != Visibility::Inherited) != Some(&Visibility::Hidden);
+    let mut next = vec![(root, Affine3A::from_translation(-origin) * pose.affine(), is_shown)];
+    // The parent and the glTF mesh of the last part, if it is a primitive of one.
+    let mut last_node = None;
+    while let Some((entity, pose, is_shown)) = next.pop() {
+        let Ok(entity) = world.get_entity(entity) else { continue };
+        let is_shown = match entity.get() {
+            Some(Visibility::Inherited) => is_shown,
+            own => own != Some(&Visibility::Hidden),
+        };
+        let children = entity
+            .get::<Children>()
+            .into_iter()
+            .flatten()
+            .rev()
+            .filter_map(|&it| world.get_entity(it).ok());
+        let children = children.filter(|&it| {
+            it.id() != root && !it.contains::<Blastable>() && !is_disabled(world, it)
+        });
+        next.extend(children.filter_map(|it| {
+            Some((
+                it.id(),
+                pose * it.get::<Transform>()?.compute_affine(),
+                is_shown || !entity.contains::<Visibility>(),
+            ))
+        }));
+        if !is_shown || !pose.is_finite() {
+            continue;
+        }
+        let (pose, layers) = (with_depth(pose.into()), entity.get::<RenderLayers>().cloned());
+        let own = Part { pose, layers, tint: LinearRgba::WHITE, ..default() };
+        #[cfg(feature = "text")]
+        super::text::add_glyphs(world, entity, &own, &mut parts);
+        parts.extend(picture_part(world, entity, &own));
+        let Some(part) = model_part(world, entity, own, origin) else { continue };
+        let label = entity
+            .get::<Mesh3d>()
+            .and_then(|mesh| mesh.0.path()?.label()?.split_once("/Primitive"));
+        let node = entity.get::<ChildOf>().map(ChildOf::parent).zip(label.map(|it| it.0));
+        let is_same_node = core::mem::replace(&mut last_node, node) == node && node.is_some();
+        match (parts.last_mut(), part.art) {
+            (Some(Part { art: PartArt::Model(last), pose, .. }), PartArt::Model(model))
+                if is_same_node && *pose == part.pose =>
+            {
+                last.surfaces.extend(model.surfaces);
+                last.bounds =
+                    [last.bounds[0].min(model.bounds[0]), last.bounds[1].max(model.bounds[1])];
+                last.vertices += model.vertices;
+            }
+            (_, art) => parts.push(Part { art, ..part }),
+        }
+    }
+    parts.retain(|part| {
+        part.tint.alpha > 0.
+            && part.size().is_finite()
+            && part.reach().is_finite()
+            && part.reach() > 0.
+    });
+    parts.truncate(Blastable::MAX_CHUNKS as usize);
+    parts
+}
+
+fn picture_part(world: &World, entity: EntityRef, own: &Part) -> Option<Part> {
+    let whole = picture_of(world, entity).filter(|_| !entity.contains::<Billboard>())?;
+    let place = Affine3A::from_translation((whole.picture.offset * whole.size).extend(0.))
+        * Affine3A::from_scale(whole.size.extend(1.));
+    let corners = whole
+        .picture
+        .corners(world.get_resource::<Assets<Image>>()?.get(&whole.picture.image)?.size_f32());
+    let slices = entity.get::<Sprite>().map_or(Vec::new(), |sprite| {
+        slices(sprite, (corners.zw() - corners.xy()).abs(), whole.size)
+    });
+    let part = Part {
+        art: PartArt::Picture(whole.picture, slices),
+        pose: own.pose * place,
+        tint: whole.tint,
+        ..own.clone()
+    };
+    (part.upright().1.element_product().is_normal()).then_some(part)
+}
+
+/// The slices of a nine-slice or tiled sprite with `pixels`, which is shown at `size`.
+fn slices(sprite: &Sprite, pixels: Vec2, size: Vec2) -> Vec<[Rect; 2]> {
+    let texture_rect = Rect::from_corners(Vec2::ZERO, pixels);
+    let slices = match sprite.image_mode {
+        SpriteImageMode::Sliced(ref slicer) => slicer.compute_slices(texture_rect, Some(size)),
+        SpriteImageMode::Tiled { tile_x, tile_y, stretch_value } => {
+            TextureSlice { texture_rect, draw_size: size, offset: Vec2::ZERO }
+                .tiled(stretch_value, (tile_x, tile_y))
+        }
+        _ => Vec::new(),
+    };
+    let flip = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), Vec2::NEG_ONE, Vec2::ONE);
+    let rect = |middle: Vec2, size: Vec2| Rect::from_center_size(0.5 + middle * flip, size.abs());
+    let shares = |it: TextureSlice| {
+        [
+            rect(it.texture_rect.center() / pixels - 0.5, it.texture_rect.size() / pixels),
+            rect(it.offset * Vec2::new(1., -1.) / size, it.draw_size / size),
+        ]
+    };
+    slices
+        .into_iter()
+        .map(shares)
+        .filter(|it| it.iter().all(|rect| rect.size().min_element() > 0.))
+        .collect()
+}
+
+fn model_part(world: &World, entity: EntityRef, mut part: Part, _origin: Vec3) -> Option<Part> {
+    let mut model = Model::default();
+    let (flat, solid) =
+        (entity.get::<Mesh2d>().map(|it| &it.0), entity.get::<Mesh3d>().map(|it| &it.0));
+    if let Some(mesh) = flat.or(solid).filter(|_| !entity.contains::<SpriteMesh>()) {
+        model.is_flat = flat.is_some();
+        model.surfaces.push(MeshSurface {
+            mesh: mesh.clone(),
+            paint: Paint::of(world, entity, model.is_flat)?,
+        });
+    } else {
+        let (mesh, piece) = (entity.get::<PieceMesh>()?, entity.get::<Piece>()?);
+        let radius = shown_at(piece, world.resource::<LookClock>().0).1.max_element() / 2.;
+        (part.pose, part.tint) =
+            (part.pose * Affine3A::from_scale(Vec3::splat(radius)) * mesh.pose, piece.tint);
+        (model.surfaces, model.is_flat) = (mesh.surfaces.clone(), mesh.is_flat);
+    }
+    if !model.is_flat && !cfg!(feature = "pbr") {
+        world
+            .resource::<Warnings>()
+            .once("A victim's `Mesh3d` is not cut. Turn on bevy_goblyn_blast's `pbr` feature.");
+        return None;
+    }
+    (model.bounds, model.vertices) = measure(world, &model.surfaces)?;
+    #[cfg(feature = "pbr")]
+    if let Some(skin) = entity.get() {
+        (model.joints, part.pose) =
+            (super::skins::joints(world, skin, _origin)?, Affine3A::IDENTITY);
+    }
+    Some(Part { art: PartArt::Model(model), ..part })
+}

@@ -1,0 +1,246 @@
+//! Cuts a part's meshes.
+
+use bevy::{
+    math::DVec3,
+    mesh::{PrimitiveTopology, VertexAttributeValues},
+    prelude::*,
+};
+use bevy_rubble_core::internal::looks::MeshSurface;
+
+use super::{
+    cuts::{BlendedMesh, Cut, Cuts, Key, LEAST_WEIGHT, MeshPiece, PieceArt, glimpse, key},
+    parts::{Model, Part},
+    vertices::{Source, positions},
+};
+use crate::{
+    cutting::law::{cells::Facet, model::cut_model, outline::Outline},
+    looks::cache::{Job, LazyAsset, Work, lone_job},
+};
+
+const MAX_TRIANGLES: usize = 1_000_000;
+
+const ON_GPU: &str = "A victim's mesh is not cut, since it is kept only on the GPU. Add `RenderAssetUsages::MAIN_WORLD` to its `asset_usage`.";
+const NO_TRIANGLES: &str = "A victim's mesh is not cut, since it is lines or points. Give it a `PrimitiveTopology` of triangles.";
+const TOO_LARGE: &str = "A victim's mesh is not cut, since it has over the limit of 1,000,000 triangles. Name a simpler one with `CutFrom`.";
+
+/// The meshes of some `surfaces`, and a key for what is worked out from them. `None` while one is loading.
+fn read<'a>(world: &'a World, surfaces: &[MeshSurface]) -> Option<(Vec<&'a Mesh>, Key)> {
+    let assets = world.get_resource::<Assets<Mesh>>()?;
+    let meshes: Vec<_> = surfaces.iter().map(|it| assets.get(&it.mesh)).collect::<Option<_>>()?;
+    let glimpses = meshes.iter().map(|mesh| {
+        let points =
+            mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok().map(VertexAttributeValues::get_bytes);
+        (points.map(glimpse), mesh.try_indices().map_or(0, |it| it.len()))
+    });
+    let key = key(
+        surfaces.iter().map(|it| it.mesh.id().untyped()).collect(),
+        glimpses.collect::<Vec<_>>(),
+    );
+    Some((meshes, key))
+}
+
+fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+    points
+        .filter(|it| it.is_finite())
+        .fold(None, |all, it| {
+            Some(all.map_or([it; 2], |[min, max]: [Vec3; 2]| [min.min(it), max.max(it)]))
+        })
+        .unwrap_or_default()
+}
+
+/// The corners of the box of some `surfaces`, and how many vertices they have.
+pub(super) fn measure(world: &World, surfaces: &[MeshSurface]) -> Option<([Vec3; 2], u32)> {
+    let (meshes, key) = read(world, surfaces)?;
+    let job = world.resource::<Cuts>().bounds.job(&key, false, || {
+        let kept = meshes
+            .iter()
+            .flat_map(|it| it.final_aabb)
+            .flat_map(|it| [it.min, it.max].map(Vec3::from));
+        let bounds =
+            bounds(meshes.iter().flat_map(|it| positions(it)).map(|&it| it.into()).chain(kept));
+        Some(Work { art: key.0.clone(), weight: LEAST_WEIGHT, run: move || bounds })
+    });
+    Some((**job?, meshes.iter().map(|it| positions(it).len() as u32).sum()))
+}
+
+/// All that a model's cut depends on, but for its meshes.
+#[derive(Clone, Hash)]
+struct Style {
+    count: u32,
+    /// The power of 2 that is nearest to each axis's scale over the largest.
+    stretch: [i8; 3],
+    /// For each surface and then the inside.
+    are_mirrored: Vec<bool>,
+    is_flat: bool,
+    is_skinned: bool,
+}
+
+/// `None` while a mesh is loading. A skinned model's pieces are in its bind pose.
+pub(super) fn job(world: &World, part: &Part, model: &Model, ahead: bool) -> Option<Job<Cut>> {
+    let (meshes, (art, hash)) = read(world, &model.surfaces)?;
+    let corners: usize =
+        meshes.iter().map(|it| it.try_indices().map_or(positions(it).len(), |it| it.len())).sum();
+    let has_triangles = |it: &&Mesh| {
+        matches!(
+            it.primitive_topology(),
+            PrimitiveTopology::TriangleList | PrimitiveTopology::TriangleStrip
+        )
+    };
+    let problems = [
+        (meshes.iter().any(|it| it.try_attributes().is_err()), ON_GPU),
+        (!meshes.iter().all(has_triangles), NO_TRIANGLES),
+        (corners > 3 * MAX_TRIANGLES, TOO_LARGE),
+    ];
+    if let Some((_, problem)) = problems.into_iter().find(|it| it.0) {
+        let ([min, max], is_flat) = (model.bounds, model.is_flat);
+        let corners = (0..8)
+            .map(|it| Vec3::select(BVec3::new(it & 1 > 0, it & 2 > 0, it & 4 > 0), min, max))
+            .collect();
+        // Without its skin, such a mesh could not be drawn.
+        let outlines =
+            model.joints.is_empty().then(|| outline(corners, is_flat)).into_iter().collect();
+        return Some(lone_job(move || Cut { outlines, problem: Some(problem), ..default() }));
+    }
+
+    let (axes, is_mirrored) = (part.pose.matrix3, !model.is_flat && part.is_mirrored());
+    let scale = Vec3::new(
+        axes.x_axis.length(),
+        axes.y_axis.length(),
+        if model.is_flat { 0. } else { axes.z_axis.length() },
+    );
+    let style = Style {
+        count: part.count,
+        stretch: (scale / scale.max_element())
+            .to_array()
+            .map(|it| ops::log2(it).round().max(-12.) as i8),
+        are_mirrored: model
+            .surfaces
+            .iter()
+            .map(|it| is_mirrored && culls_back(world, it))
+            .chain([is_mirrored])
+            .collect(),
+        is_flat: model.is_flat,
+        is_skinned: !model.joints.is_empty(),
+    };
+    world.resource::<Cuts>().parts.job(&key(art.clone(), (hash, &style)), ahead, || {
+        let copies =
+            meshes.iter().zip(&style.are_mirrored).scan(0, |next, (&mesh, &is_mirrored)| {
+                let first = core::mem::replace(next, *next + positions(mesh).len() as u32);
+                Some(Source { mesh: mesh.clone(), first, is_mirrored })
+            });
+        let (sources, style): (Vec<_>, _) = (copies.collect(), style.clone());
+        Some(Work {
+            art,
+            weight: LEAST_WEIGHT + 60 * corners + 8000 * part.count as usize,
+            run: move || cut(&sources, &style),
+        })
+    })
+}
+
+/// Whether a surface would be drawn inside out if it were mirrored. glTF's loader makes mirrored nodes cull their fronts.
+fn culls_back(_world: &World, _surface: &MeshSurface) -> bool {
+    #[cfg(feature = "pbr")]
+    if let Some(material) = _surface
+        .paint
+        .standard()
+        .and_then(|it| _world.get_resource::<Assets<StandardMaterial>>()?.get(it))
+    {
+        return material.cull_mode == StandardMaterial::default().cull_mode;
+    }
+    true
+}
+
+fn outline(mut points: Vec<Vec3>, is_flat: bool) -> Outline {
+    points.iter_mut().filter(|_| is_flat).for_each(|it| it.z = 0.);
+    Outline::new(&points, is_flat)
+}
+
+/// A piece that is ready to be drawn.
+fn finished(meshes: Vec<BlendedMesh>, is_flat: bool) -> (Outline, MeshPiece) {
+    let points = meshes.iter().flat_map(|it| positions(&it.mesh)).map(|&it| it.into()).collect();
+    let meshes = meshes.into_iter().map(|it| (it.surface, LazyAsset::new(it.mesh))).collect();
+    (
+        outline(points, is_flat),
+        MeshPiece {
+            meshes,
+            #[cfg(feature = "pbr")]
+            spots: Vec::new(),
+        },
+    )
+}
+
+fn cut(sources: &[Source], style: &Style) -> Cut {
+    let all: Vec<_> =
+        sources.iter().flat_map(|it| positions(&it.mesh)).map(|&it| Vec3::from(it)).collect();
+    let mut triangles: Vec<_> = sources
+        .iter()
+        .filter(|it| !positions(&it.mesh).is_empty())
+        .flat_map(Source::triangles)
+        .collect();
+    triangles.retain(|it| it.iter().all(|&vertex| all[vertex as usize].is_finite()));
+    let [min, max] =
+        bounds(triangles.as_flattened().iter().map(|&it| all[it as usize])).map(Vec3::as_dvec3);
+    let mut scale = DVec3::from(style.stretch.map(|it| ops::exp2(it.into()).into()));
+    scale.z *= f64::from(!style.is_flat);
+    let (middle, size) = (min.midpoint(max), ((max - min) * scale).max_element().max(1e-60));
+    let scale = scale / size;
+    // A material may read a vertex's own position, so that stays, unless it is too far off to be cut exactly.
+    let origin = if middle.length() > 16. * min.distance(max) && !style.is_skinned {
+        middle.as_vec3()
+    } else {
+        Vec3::ZERO
+    };
+    let points = all.iter().map(|it| {
+        Some((it.as_dvec3() - middle) * scale)
+            .filter(|it| it.abs().cmple(DVec3::splat(0.501)).all())
+            .unwrap_or_default()
+    });
+    let model = cut_model(points.collect(), triangles, style.count as usize, style.is_flat);
+
+    let outsides = |facets: &Vec<Facet>| -> Vec<_> {
+        let of_source = |(surface, source): (usize, &Source)| {
+            let own = source.first..source.first + positions(&source.mesh).len() as u32;
+            source.outside(
+                surface,
+                facets.iter().filter(|it| own.contains(&it.of.vertices[0])),
+                origin,
+            )
+        };
+        sources.iter().enumerate().filter_map(of_source).collect()
+    };
+    let pieces = model.pieces.iter().map(outsides);
+    #[cfg(feature = "pbr")]
+    if !style.is_flat {
+        let to_mesh = |point: DVec3| (point / scale + middle - origin.as_dvec3()).as_vec3();
+        let pieces = pieces.zip(&model.pieces).map(|(mut meshes, facets)| {
+            meshes.extend(super::insides::inside_mesh(
+                facets,
+                to_mesh,
+                scale,
+                style.are_mirrored.last() == Some(&true),
+            ));
+            (meshes, super::insides::spots_near(facets, &model.surface, sources))
+        });
+        if style.is_skinned {
+            return Cut {
+                art: PieceArt::Skinned(super::skins::skin(pieces.collect(), sources)),
+                ..default()
+            };
+        }
+        return solids(pieces, origin);
+    }
+    let (outlines, pieces) = pieces.map(|meshes| finished(meshes, true)).unzip();
+    Cut { outlines, origin, art: PieceArt::Meshes(pieces), problem: None }
+}
+
+/// The cut of some solid pieces.
+#[cfg(feature = "pbr")]
+pub(super) fn solids(
+    pieces: impl Iterator<Item = (Vec<BlendedMesh>, Vec<super::cuts::Spot>)>,
+    origin: Vec3,
+) -> Cut {
+    let pieces = pieces.map(|(meshes, spots)| (finished(meshes, false), spots));
+    let (outlines, pieces) =
+        pieces.map(|((outline, piece), spots)| (outline, MeshPiece { spots, ..piece })).unzip();
+    Cut { outlines, origin, art: PieceArt::Meshes(pieces), problem: None }
+}

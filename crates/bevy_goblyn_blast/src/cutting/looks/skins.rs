@@ -1,0 +1,133 @@
+//! Skinned models. They are cut once, in the bind pose. At the break the model's own vertices are posed, and each
+//! new one is blended from those, since blending their weights would open cracks.
+
+use bevy::{
+    math::Affine3A,
+    mesh::{
+        VertexAttributeValues as Values,
+        skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
+    },
+    prelude::*,
+};
+use bevy_rubble_core::internal::geometry::pose_in;
+
+use super::{
+    cuts::{BlendedMesh, Skin, Spot},
+    vertices::{Source, positions},
+};
+use crate::cutting::law::sorted_points::SortedPoints;
+
+/// From the bind pose to the world less `origin`, for each joint. `None` while the skin is loading.
+pub(super) fn joints(world: &World, skin: &SkinnedMesh, origin: Vec3) -> Option<Vec<Affine3A>> {
+    let bind_poses = world
+        .get_resource::<Assets<SkinnedMeshInverseBindposes>>()?
+        .get(&skin.inverse_bindposes)?;
+    let joint = |(&joint, &bind): (_, &Mat4)| {
+        Some(
+            Affine3A::from_translation(-origin)
+                * pose_in(world, joint)?.affine()
+                * Affine3A::from_mat4(bind),
+        )
+    };
+    skin.joints
+        .iter()
+        .zip(bind_poses.iter())
+        .map(|it| joint(it).filter(Affine3A::is_finite))
+        .collect()
+}
+
+/// Has each inside vertex move with the nearest outside one.
+pub(super) fn skin(mut pieces: Vec<(Vec<BlendedMesh>, Vec<Spot>)>, sources: &[Source]) -> Skin {
+    let outsides = pieces.iter().flat_map(|it| &it.0).filter(|it| it.surface.is_some());
+    let (points, blends): (Vec<_>, Vec<_>) = outsides
+        .flat_map(|it| {
+            positions(&it.mesh)
+                .iter()
+                .map(|&it| Vec3::from(it).as_dvec3())
+                .zip(it.blends.iter().copied())
+        })
+        .unzip();
+    let points = SortedPoints::new((0..).zip(points));
+    for inside in pieces.iter_mut().flat_map(|it| &mut it.0).filter(|it| it.surface.is_none()) {
+        inside.blends = positions(&inside.mesh)
+            .iter()
+            .filter_map(|&it| blends.get(points.nearest(Vec3::from(it).as_dvec3()) as usize))
+            .copied()
+            .collect();
+    }
+    let vertices = sources.iter().flat_map(|Source { mesh, .. }| {
+        let skinning = match (
+            mesh.attribute(Mesh::ATTRIBUTE_JOINT_INDEX),
+            mesh.attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT),
+        ) {
+            (Some(Values::Uint16x4(joints)), Some(Values::Float32x4(weights))) => {
+                (&joints[..], &weights[..])
+            }
+            _ => default(),
+        };
+        let all = skinning
+            .0
+            .iter()
+            .copied()
+            .zip(skinning.1.iter().copied())
+            .chain(core::iter::repeat(([0; 4], [1., 0., 0., 0.])));
+        positions(mesh)
+            .iter()
+            .zip(all)
+            .map(|(&point, (joints, weights))| (point.into(), joints, weights.into()))
+    });
+    Skin { pieces, vertices: vertices.collect() }
+}
+
+/// The pieces, with these `joints`.
+pub(super) fn posed(skin: &Skin, joints: &[Affine3A]) -> Vec<(Vec<BlendedMesh>, Vec<Spot>)> {
+    let joints: Vec<_> = joints.iter().map(|&it| Mat4::from(it)).collect();
+    let pose = |&(point, own, weights): &(Vec3, [u16; 4], Vec4)| {
+        let matrix: Mat4 =
+            (0..4).filter_map(|at| Some(*joints.get(usize::from(own[at]))? * weights[at])).sum();
+        (Vec3A::from(point), matrix.transform_point3a(point.into()), Mat3A::from_mat4(matrix))
+    };
+    let vertices: Vec<_> = skin.vertices.iter().map(pose).collect();
+    let pose_mesh = |own: &BlendedMesh| {
+        let blended = own.blends.iter().map(|blend| {
+            let ([a, b, c], weights) =
+                (blend.vertices.map(|it| &vertices[it as usize]), Vec3A::from(blend.weights));
+            (
+                Mat3A::from_cols(a.0, b.0, c.0) * weights,
+                Mat3A::from_cols(a.1, b.1, c.1) * weights,
+                a.2 * weights.x + b.2 * weights.y + c.2 * weights.z,
+            )
+        });
+        let (blended, mut mesh): (Vec<_>, _) = (blended.collect(), own.mesh.clone());
+        for (attribute, values) in mesh.attributes_mut() {
+            match values {
+                Values::Float32x3(all) if attribute.id == Mesh::ATTRIBUTE_POSITION.id => {
+                    all.iter_mut().zip(&blended).for_each(|(it, (bound, posed, axes))| {
+                        *it = (posed + *axes * (Vec3A::from(*it) - bound)).into()
+                    });
+                }
+                Values::Float32x3(all) if attribute.id == Mesh::ATTRIBUTE_NORMAL.id => {
+                    all.iter_mut()
+                        .zip(&blended)
+                        .for_each(|(it, (.., axes))| *it = turn_normal(axes, (*it).into()).into());
+                }
+                Values::Float32x4(all) if attribute.id == Mesh::ATTRIBUTE_TANGENT.id => {
+                    all.iter_mut().zip(&blended).for_each(|(it, (.., axes))| {
+                        *it = (*axes * Vec3A::from_slice(it)).extend(it[3]).into()
+                    });
+                }
+                _ => {}
+            }
+        }
+        BlendedMesh { surface: own.surface, mesh, blends: Vec::new() }
+    };
+    skin.pieces
+        .iter()
+        .map(|(meshes, spots)| (meshes.iter().map(pose_mesh).collect(), spots.clone()))
+        .collect()
+}
+
+fn turn_normal(&Mat3A { x_axis: x, y_axis: y, z_axis: z }: &Mat3A, normal: Vec3A) -> Vec3A {
+    (Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * normal * x.dot(y.cross(z)).signum())
+        .normalize_or(normal)
+}

@@ -1,0 +1,201 @@
+//! Tells the driver how each chunk is drawn: as a part of its victim's picture, with its `Blastable`'s look, or
+//! with its kind's.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_rubble_core::{
+    Look,
+    internal::{
+        Shared,
+        determinism::scramble,
+        looks::{
+            Animated, Description, Drawable, Drawing, LOST_IMAGE, Lifespan, LooksOf, RowOf,
+            cut_style, is_for_3d, is_off,
+        },
+    },
+};
+
+use super::{
+    appearance::{Appearance, SMALLEST},
+    cut::Cutter,
+    settings::ChunkLooks,
+};
+use crate::{
+    cutting::CutArt,
+    model::{BlastState, Chunk, ChunkArt, ChunkTraits, Resting},
+};
+
+/// The seconds in which a piece slides to its chunk, if its grid did not fit the sprite.
+const SETTLING: f32 = 0.25;
+
+/// Where chunks' looks are.
+#[derive(SystemParam)]
+pub struct ChunkStyles<'w, 's> {
+    looks: Res<'w, ChunkLooks>,
+    #[cfg(feature = "pbr")]
+    looks_3d: Option<Res<'w, super::settings::ChunkLooks3d>>,
+    state: Res<'w, BlastState>,
+    cutter: Cutter<'w>,
+    with_art: Query<'w, 's, (), With<ChunkArt>>,
+    /// Whether the space was flat in the last frame, and whether there were 3D looks.
+    known: Local<'s, (bool, bool)>,
+}
+
+impl ChunkStyles<'_, '_> {
+    /// Whether there are 3D looks, and whether they have changed.
+    fn state_of_3d(&self) -> (bool, bool) {
+        #[cfg(feature = "pbr")]
+        if let Some(looks) = &self.looks_3d {
+            return (true, looks.is_changed());
+        }
+        (false, false)
+    }
+
+    /// The looks that may draw a chunk in 3D, from the most particular.
+    fn looks_in_3d<'a>(
+        &'a self,
+        kind: u32,
+        own: Option<&'a Look>,
+    ) -> impl Iterator<Item = &'a Look> {
+        #[cfg(feature = "pbr")]
+        let solid = self
+            .looks_3d
+            .as_ref()
+            .map(|looks| bevy_rubble_core::internal::looks::looks_of_kind(&looks.0, kind));
+        #[cfg(not(feature = "pbr"))]
+        let solid: Option<(Option<&Look>, &Look)> = None;
+        let (named, shared) = solid.unzip();
+        let all = [named.flatten(), own, self.looks.named(kind), shared, Some(self.looks.shared())];
+        all.into_iter().flatten().filter(|look| is_for_3d(look))
+    }
+}
+
+/// The look of the built-in meshes.
+fn stones_3d() -> Option<&'static Look> {
+    #[cfg(feature = "pbr")]
+    {
+        static STONES: std::sync::LazyLock<bevy_rubble_core::Look3d> =
+            std::sync::LazyLock::new(default);
+        Some(bevy_rubble_core::internal::looks::looks_of_kind(&STONES, 0).1)
+    }
+    #[cfg(not(feature = "pbr"))]
+    None
+}
+
+impl Drawable for Chunk {
+    type Looks = ChunkStyles<'static, 'static>;
+    type Row = (
+        &'static Chunk,
+        Option<&'static ChunkArt>,
+        Option<&'static ChunkTraits>,
+        Option<&'static Resting>,
+        &'static Transform,
+    );
+    type Animating = With<Animated>;
+
+    fn notice_restyling(styles: &mut LooksOf<Self>) -> bool {
+        let (has_3d, changed_3d) = styles.state_of_3d();
+        let now = (styles.state.settings.space.is_flat(), has_3d);
+        core::mem::replace(&mut *styles.known, now) != now
+            || styles.looks.is_changed()
+            || changed_3d
+    }
+
+    fn is_restyled(_: &LooksOf<Self>, _: &RowOf<Self>) -> bool {
+        true
+    }
+
+    fn may_draw(styles: &LooksOf<Self>) -> bool {
+        let (is_flat, has_3d) = *styles.known;
+        let draws = |look: &Look| !is_off(look) && (is_flat || is_for_3d(look));
+        styles.looks.all().any(draws) || !styles.with_art.is_empty() || has_3d && !is_flat
+    }
+
+    #[inline]
+    fn describe<'a>(
+        styles: &'a LooksOf<Self>,
+        &(chunk, art, traits, ..): &'a RowOf<Self>,
+    ) -> Option<Description<'a>> {
+        let (is_flat, of_kind) = (styles.known.0, styles.looks.look(chunk.kind));
+        let (own, victim) = (
+            art.and_then(|art| art.look.get()),
+            art.and_then(|art| art.victim.get::<Appearance>()),
+        );
+        let pieces = art.zip(victim).and_then(|(art, victim)| victim.pieces_of(art.emission));
+        let piece = pieces.and_then(Shared::get::<CutArt>).and_then(|all| all.piece(chunk.index));
+        let (look, fallback) = match (is_flat, own) {
+            _ if piece.is_some_and(|it| it.is_drawn) => {
+                (styles.looks.for_pieces(own, chunk.kind, is_flat), of_kind)
+            }
+            (true, Some(own)) => (own, of_kind),
+            (true, None) => (of_kind, styles.looks.shared()),
+            (false, _) => {
+                let mut looks = styles.looks_in_3d(chunk.kind, own);
+                // A victim that could not be cut still breaks into something.
+                let first = looks.next().or_else(|| pieces.and(stones_3d()));
+                first.map(|look| (look, looks.next().unwrap_or(look)))?
+            }
+        };
+        let variant = scramble(chunk.serial.into()) as u32;
+        // Extras are not made of their victim.
+        let substance =
+            victim.filter(|_| art.is_some_and(|art| art.emission == 0) || pieces.is_some());
+        let whole =
+            art.zip(victim).and_then(|(art, victim)| victim.cut(art.emission)).filter(|_| is_flat);
+        let is_cut = whole.is_some_and(|(whole, _)| whole.picture.image != LOST_IMAGE)
+            || piece.is_some_and(|it| it.is_drawn);
+        let has_no_grid =
+            || !art.zip(victim).is_some_and(|(art, victim)| victim.has_grid(art.emission));
+        if own.is_some_and(|look| cut_style(look).0) && has_no_grid() && pieces.is_none() {
+            styles.cutter.warnings.once("A look's `shards` does nothing, since its Blastable has no `grid` that cuts a victim.");
+        }
+        Some(Description {
+            fallback,
+            variant,
+            faces_velocity: traits.is_some_and(|traits| traits.face_velocity),
+            material_color: substance.and_then(|victim| {
+                victim.colors.get((variant >> 8) as usize % victim.colors.len().max(1)).copied()
+            }),
+            order: chunk.serial,
+            seconds: chunk.age(&styles.state).into(),
+            life: Lifespan { born: chunk.launched, deadline: chunk.deadline, fade: chunk.fade },
+            layers: styles
+                .looks
+                .named_layers()
+                .or(piece.map_or(victim.and_then(|victim| victim.layers.as_ref()), |it| it.layers)),
+            is_cut,
+            is_changing: is_cut && victim.is_some_and(|victim| victim.is_misfit),
+            tint: whole.map(|(whole, _)| whole.tint_with(look)).or(piece.map(|it| it.tint)),
+            #[cfg(feature = "pbr")]
+            material: substance.and_then(|victim| victim.material.as_ref()),
+            ..Description::new(look, is_flat, chunk.radius)
+        })
+    }
+
+    fn cut(
+        styles: &LooksOf<Self>,
+        &(chunk, art, _, resting, pose): &RowOf<Self>,
+        look: &Look,
+        images: &mut ResMut<Assets<Image>>,
+    ) -> Option<Drawing> {
+        let victim = art?.victim.get::<Appearance>()?;
+        if let Some(pieces) = victim.pieces_of(art?.emission) {
+            return pieces.get::<CutArt>()?.drawing(chunk.index, cut_style(look).1);
+        }
+        let (whole, grid) = victim.cut(art?.emission)?;
+        let settled =
+            if victim.is_misfit { (chunk.age(&styles.state) / SETTLING).min(1.) } else { 0. };
+        let mut piece =
+            styles.cutter.piece(whole, victim.scale, (grid, chunk.index), settled, look, images)?;
+        if victim.is_misfit
+            && resting.is_some_and(|resting| !styles.state.keeps_floor || resting.height > 0.)
+            && styles.state.has_terrain
+            && styles.state.settings.space.has_floor()
+        {
+            // The terrain holds it up by a radius that is not its picture's.
+            let down = (pose.rotation.inverse() * Vec3::NEG_Y).xy();
+            let gap = chunk.radius - down.abs().dot(piece.size / 2.);
+            piece.detail.picture.offset += down * gap / piece.size.max(SMALLEST);
+        }
+        Some((piece, None))
+    }
+}

@@ -1,0 +1,171 @@
+//! Pictures that lie still and are not entities.
+
+use core::{
+    hash::BuildHasher,
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+use std::collections::VecDeque;
+
+use bevy::{camera::visibility::RenderLayers, platform::hash::FixedHasher, prelude::*};
+use bevy_rubble_core::{
+    Piece,
+    internal::{
+        batch::{
+            Change, Mirrors, POSITION, Pose, RowStyle, Rows, Source, Style, pack_pose, pack_style,
+        },
+        looks::shown_at,
+    },
+};
+
+/// The most stamps on a page. Only an image's newest and oldest pages change, so this bounds a frame's work.
+const PAGE: usize = 8192;
+
+/// Stamps, from the oldest to the newest.
+#[derive(Default)]
+pub(super) struct Stamps {
+    /// In order of id.
+    pages: Vec<Page>,
+    /// The page of each stamp in turn, as runs of an id and a count.
+    history: VecDeque<(u64, usize)>,
+    count: usize,
+    shifts: u32,
+}
+
+/// Stamps of one image.
+struct Page {
+    id: u64,
+    image: Handle<Image>,
+    layers: RenderLayers,
+    /// Each one's pose and style.
+    stamps: Vec<(Pose, Style)>,
+    /// How many of the first have been removed.
+    removed: usize,
+}
+
+impl Stamps {
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Adds `piece`, as an entity at `pose` shows it at a time.
+    pub fn push(
+        &mut self,
+        piece: &Piece,
+        clock: f64,
+        pose: &GlobalTransform,
+        layers: &RenderLayers,
+    ) {
+        /// Unique among all `Stamps`, since the game may replace one with another.
+        static NEXT_ID: AtomicUsize = AtomicUsize::new(0);
+
+        let newest = self
+            .pages
+            .iter()
+            .rposition(|page| page.image == piece.detail.picture.image && page.layers == *layers);
+        let index =
+            newest.filter(|&index| self.pages[index].stamps.len() < PAGE).unwrap_or_else(|| {
+                let id = NEXT_ID.fetch_add(1, Ordering::Relaxed) as u64;
+                let (image, layers) = (piece.detail.picture.image.clone(), layers.clone());
+                self.pages.push(Page { id, image, layers, stamps: Vec::new(), removed: 0 });
+                self.pages.len() - 1
+            });
+        let (page, (color, size)) = (&mut self.pages[index], shown_at(piece, clock));
+        page.stamps.push((
+            pack_pose(pose, pose.translation()),
+            pack_style(&piece.detail.picture, size, color),
+        ));
+        match self.history.back_mut() {
+            Some((id, run)) if *id == page.id => *run += 1,
+            _ => self.history.push_back((page.id, 1)),
+        }
+        self.count += 1;
+    }
+
+    /// Removes the oldest, until at most `count` are left.
+    pub fn keep_newest(&mut self, count: usize) {
+        while self.count > count
+            && let Some((id, run)) = self.history.front_mut()
+            && let Ok(index) = self.pages.binary_search_by_key(id, |page| page.id)
+        {
+            let (page, going) = (&mut self.pages[index], (self.count - count).min(*run));
+            (page.removed, *run, self.count) =
+                (page.removed + going, *run - going, self.count - going);
+            if page.removed == page.stamps.len() {
+                self.pages.remove(index);
+            }
+            if *run == 0 {
+                self.history.pop_front();
+            }
+        }
+    }
+
+    /// Has them drawn at `z`, and on `layers` in place of their own.
+    pub fn copy_to(&self, mirrors: &mut Mirrors, z: f32, layers: Option<&RenderLayers>) {
+        let style =
+            FixedHasher.hash_one((self.shifts, z.to_bits(), layers.map(RenderLayers::bits)));
+        for page in &self.pages {
+            mirrors.copy(Source::Page(page.id), &PageRows { page, z, layers, style });
+        }
+    }
+
+    /// Moves them all.
+    pub fn shift(&mut self, offset: Vec2) {
+        self.shifts = self.shifts.wrapping_add(1);
+        for (pose, _) in self.pages.iter_mut().flat_map(|page| &mut page.stamps) {
+            for (word, offset) in pose[POSITION..].iter_mut().zip(offset.to_array()) {
+                *word = (f32::from_bits(*word) + offset).to_bits();
+            }
+        }
+    }
+}
+
+struct PageRows<'a> {
+    page: &'a Page,
+    z: f32,
+    layers: Option<&'a RenderLayers>,
+    /// Differs whenever all stamps have been moved, or given another z or other layers.
+    style: u64,
+}
+
+impl Rows for PageRows<'_> {
+    fn count(&self) -> usize {
+        self.page.stamps.len()
+    }
+
+    fn version(&self) -> Option<u64> {
+        // Both counts only rise.
+        Some(self.style.wrapping_add((self.count() + self.page.removed) as u64))
+    }
+
+    fn ids(&self, rows: Range<usize>) -> impl Iterator<Item = u64> {
+        rows.map(|row| if row < self.page.removed { 1 } else { self.style | 2 })
+    }
+
+    fn change(&self, _: Range<usize>) -> Change {
+        Change::Nothing
+    }
+
+    fn is_restyled(&self, _: usize) -> bool {
+        false
+    }
+
+    fn poses(&self, rows: Range<usize>) -> impl Iterator<Item = Pose> {
+        self.page.stamps[rows].iter().map(|&(mut pose, _)| {
+            pose[POSITION + 2] = self.z.to_bits();
+            pose
+        })
+    }
+
+    fn style(&self, row: usize) -> Option<RowStyle<'_>> {
+        (row >= self.page.removed).then(|| RowStyle {
+            packed: self.page.stamps[row].1,
+            image: self.page.image.id(),
+            is_additive: false,
+            layers: self.layers.unwrap_or(&self.page.layers),
+            tie: row as u32,
+            aging: None,
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! Finds the rocks that blasts may break.
+
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy_rubble_core::internal::{
+    checks::Warnings,
+    rocks::{RockBody, RockReader},
+};
+
+use crate::{
+    model::Blastable,
+    rocks::model::{BlastableRocks, ShatteredRock},
+};
+
+/// Whether `entity` is a rock of any field.
+pub(crate) fn is_rock(world: &World, entity: EntityRef) -> bool {
+    world.get_resource::<RockReader>().is_some_and(|reader| (reader.one)(world, entity).is_some())
+}
+
+/// Whether `entity`, which has a `Blastable` but no [`BlastableRocks`], is a field. It warns if so.
+pub(crate) fn is_field(world: &World, entity: EntityRef) -> bool {
+    let is_field =
+        world.get_resource::<RockReader>().is_some_and(|reader| (reader.is_field)(entity));
+    if is_field {
+        world.resource::<Warnings>().once("A Rockfield's `Blastable` does nothing, since a field is never a victim. Add `BlastableRocks` to make its rocks victims.");
+    }
+    is_field
+}
+
+/// The rock that `entity` is, if its field has [`BlastableRocks`]; and the field's settings, unless the rock has
+/// been shattered.
+#[inline]
+pub(crate) fn breakable_rock<'a>(
+    world: &'a World,
+    entity: EntityRef,
+) -> Option<(RockBody, Option<&'a Blastable>)> {
+    let rock = (world.get_resource::<RockReader>()?.one)(world, entity)?;
+    let field = world.get_entity(rock.field).ok().filter(EntityRef::contains::<BlastableRocks>)?;
+    Some((rock, field.get().filter(|_| !entity.contains::<ShatteredRock>())))
+}
+
+/// Every such rock, with its position in the world.
+pub(crate) fn breakable_rocks(world: &mut World) -> Vec<(Entity, Vec3)> {
+    let fields: EntityHashSet =
+        world.query_filtered::<Entity, With<BlastableRocks>>().iter(world).collect();
+    let reader = world.get_resource::<RockReader>().copied().filter(|_| !fields.is_empty());
+    reader.map_or(Vec::new(), |reader| (reader.all)(world, &|field| fields.contains(&field)))
+}

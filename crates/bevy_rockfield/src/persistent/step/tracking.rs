@@ -1,0 +1,198 @@
+//! Notices what the game has done to a persistent field's rocks, and keeps the rest on their exact tracks.
+//!
+//! It compares the world with the field's memory. A hook would be simpler, but would take the despawns of a
+//! rollback or a load for the game's.
+
+use bevy::{
+    ecs::{entity::EntityHashSet, entity_disabling::Disabled},
+    platform::collections::HashSet,
+    prelude::*,
+};
+use bevy_rubble_core::internal::{checks::Warnings, entities::query_all, geometry::pose_in};
+
+use crate::{
+    model::{Drift, RememberedRock, Rock, Rockfield, RockfieldState},
+    persistent::model::{DestroyRock, Memory, RockId, RockTrack},
+};
+
+/// With more rocks than this, they drift in `f32` for a few steps between corrections, to spare a pass.
+const ROCKS_A_STEP: usize = 8192;
+/// The most such steps. At x = 40,000 they add up to 0.02 units.
+const MAX_STEPS_ADRIFT: usize = 8;
+
+/// Counting a query is quick, so rocks are only read in a step in which one has gone.
+pub(crate) fn notice_losses(
+    mut commands: Commands,
+    fields: Query<&RockfieldState, Allow<Disabled>>,
+    rocks: Query<(), (With<Rock>, With<RockId>, Allow<Disabled>)>,
+) {
+    let expected: usize =
+        fields.iter().flat_map(|state| &state.memory).map(|memory| memory.alive.len()).sum();
+    if expected > 0 && rocks.count() != expected {
+        commands.queue(record_losses);
+    }
+}
+
+fn record_losses(world: &mut World) {
+    // Sums of ids in buckets show where the missing ones are, so that few need looking up.
+    const BUCKETS: usize = 256;
+    let bucket = |id: u64| id as usize % BUCKETS;
+    let (mut rocks, fields) =
+        (query_all::<(&RockId, &Rock)>(world), query_all::<(Entity, &RockfieldState)>(world));
+    let memories = || {
+        fields.iter_manual(world).filter_map(|(field, state)| Some((field, state.memory.as_ref()?)))
+    };
+    let mut sums = [0u64; BUCKETS];
+    for &id in memories().flat_map(|(_, memory)| &memory.alive) {
+        sums[bucket(id)] = sums[bucket(id)].wrapping_add(id);
+    }
+    for id in rocks.iter(world).map(|(id, _)| id.to_bits()) {
+        sums[bucket(id)] = sums[bucket(id)].wrapping_sub(id);
+    }
+    let is_in_doubt = |&(_, id): &(Entity, u64)| sums[bucket(id)] != 0;
+    let present: HashSet<_> = rocks
+        .iter(world)
+        .map(|(id, rock)| (rock.field, id.to_bits()))
+        .filter(is_in_doubt)
+        .collect();
+    let expected =
+        memories().flat_map(|(field, memory)| memory.alive.iter().map(move |&id| (field, id)));
+    let mut lost: Vec<_> =
+        expected.filter(|rock| is_in_doubt(rock) && !present.contains(rock)).collect();
+    lost.sort_unstable_by_key(|&(_, id)| id);
+    lost.into_iter().for_each(|(field, id)| record_destroyed(world, field, RockId::from_bits(id)));
+}
+
+pub(crate) fn record_destroyed(world: &mut World, field: Entity, id: RockId) {
+    let Some(mut state) = world.get_mut::<RockfieldState>(field) else { return };
+    if state.memory.get_or_insert_default().destroy(id.to_bits(), Rockfield::MAX_DESTROYED) {
+        world.resource::<Warnings>().once(
+            "A persistent Rockfield has more than `Rockfield::MAX_DESTROYED` destroyed rocks, so the oldest will come back.",
+        );
+    }
+}
+
+/// Where a rock belongs, unless the game has pushed, moved or resized it.
+#[inline]
+fn place_on_track(
+    memory: &Memory,
+    track: &RockTrack,
+    (rock, drift): (&Rock, &Drift),
+    position: Vec3,
+    flat: bool,
+) -> Option<Vec3> {
+    let place = memory.place(track).as_vec3();
+    let place = if flat { place.with_z(position.z) } else { place };
+    let is_same = drift.velocity == track.velocity && rock.radius == track.radius;
+    (is_same && place.abs_diff_eq(position, memory.tolerance(position))).then_some(place)
+}
+
+/// `due` is scratch space.
+pub(crate) fn keep_on_track(
+    mut commands: Commands,
+    mut fields: Query<(Entity, &mut RockfieldState)>,
+    mut rocks: Query<(Entity, &Rock, &Drift, &mut Transform, &mut RockTrack), Without<ChildOf>>,
+    remembered: Query<(Entity, &Rock), (With<RememberedRock>, Without<RockTrack>)>,
+    mut due: Local<EntityHashSet>,
+) {
+    due.clear();
+    for (field, state) in
+        fields.iter_mut().filter(|(_, state)| state.running && state.memory.is_some())
+    {
+        let Some(memory) = &mut state.into_inner().memory else { continue };
+        memory.steps_adrift += 1;
+        if memory.steps_adrift as usize
+            > (memory.alive.len() / ROCKS_A_STEP).min(MAX_STEPS_ADRIFT - 1)
+        {
+            memory.steps_adrift = 0;
+            due.insert(field);
+        }
+    }
+    if due.is_empty() {
+        return;
+    }
+    let (mut last, mut touched) = ((Entity::PLACEHOLDER, None), Vec::new());
+    for (entity, rock, drift, mut transform, mut track) in &mut rocks {
+        if last.0 != rock.field {
+            let state = fields.get(rock.field).ok().filter(|_| due.contains(&rock.field));
+            last = (
+                rock.field,
+                state.and_then(|(_, state)| Some((state.memory.as_ref()?, state, state.is_flat()))),
+            );
+        }
+        let Some((memory, state, flat)) = last.1 else { continue };
+        let position = state.to_field(transform.translation);
+        match place_on_track(memory, &track, (rock, drift), position, flat) {
+            // The `motion` stage moves it next, and marks it as usual.
+            Some(place) => transform.bypass_change_detection().translation = state.to_world(place),
+            None => {
+                touched.extend((!track.is_touched).then_some((rock.serial, entity)));
+                *track = memory.track(position, drift.velocity, rock.radius);
+            }
+        }
+    }
+    touched.sort_unstable();
+    touched.into_iter().for_each(|(_, rock)| _ = commands.entity(rock).try_insert(RememberedRock));
+
+    for (entity, _) in remembered.iter().filter(|(_, rock)| due.contains(&rock.field)) {
+        // A rock of the game's own. It is on no track, so the next correction gives it one.
+        commands.entity(entity).try_insert(RockTrack {
+            radius: -1.,
+            is_touched: true,
+            ..default()
+        });
+    }
+}
+
+/// Whether a persistent rock that seems to have left must stay: because the game has changed it, or
+/// because only rounding took it out.
+pub(crate) fn stays(world: &mut World, entity: Entity, is_absent: bool) -> bool {
+    let judge = || {
+        let entity = world.entity(entity);
+        let (rock, track) = (entity.get::<Rock>()?, entity.get::<RockTrack>()?);
+        let state = world.get::<RockfieldState>(rock.field)?;
+        let (memory, position) =
+            (state.memory.as_ref()?, state.to_field(pose_in(world, entity.id())?.translation()));
+        let place = match entity.get::<Drift>().filter(|_| !entity.contains::<ChildOf>()) {
+            Some(drift) => place_on_track(memory, track, (rock, drift), position, state.is_flat()),
+            // Physics or a parent moves it, with rounding of its own, so only a real knock counts.
+            None => {
+                let place = memory.place(track).as_vec3();
+                let off =
+                    if state.is_flat() { (place - position).with_z(0.) } else { place - position };
+                (rock.radius == track.radius && off.length() <= rock.radius).then_some(place)
+            }
+        };
+        let is_held =
+            |place| !is_absent && state.regions.iter().any(|region| region.bounds.contains(place));
+        Some(place.filter(|_| !track.is_touched).map(is_held))
+    };
+    match judge() {
+        Some(Some(is_held)) => is_held,
+        Some(None) => {
+            world.entity_mut(entity).insert(RememberedRock);
+            true
+        }
+        None => false,
+    }
+}
+
+/// Destroys a rock by its id.
+pub(crate) fn destroy(event: On<DestroyRock>, mut commands: Commands) {
+    let DestroyRock { entity: field, id } = *event;
+    commands.queue(move |world: &mut World| {
+        if world.get::<Rockfield>(field).is_none_or(|field| !field.persistent) {
+            return error!("DestroyRock ignored: {field} is not a `persistent` Rockfield, or its preset has not loaded");
+        }
+        let memory = world.get::<RockfieldState>(field).and_then(|state| state.memory.as_ref());
+        let is_alive = memory.is_some_and(|memory| memory.alive.contains(&id.to_bits()));
+        record_destroyed(world, field, id);
+        if is_alive {
+            let mut rocks = query_all::<(Entity, &RockId, &Rock)>(world);
+            let found = rocks.iter(world).find(|&(_, own, rock)| *own == id && rock.field == field);
+            if let Some((rock, ..)) = found {
+                world.despawn(rock);
+            }
+        }
+    });
+}

@@ -1,0 +1,21 @@
+//! Belts, clearings and changes of density: rocks that come and go in sight.
+
+mod law;
+mod step;
+
+use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
+
+use crate::step::Stage;
+pub use law::{Zone, ZoneShape};
+pub(crate) use {
+    law::{ZoneGrid, rank_of},
+    step::{Thinning, clip, first_presences, with_absent},
+};
+
+pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
+    let thin = (step::drift_absent, step::thin).chain_ignore_deferred();
+    app.add_systems(
+        schedule,
+        (step::follow_fields.in_set(Stage::AfterViews), thin.in_set(Stage::Thin)),
+    );
+}

@@ -1,0 +1,116 @@
+//! Makes pieces from looks.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use super::{art::ArtWatch, description::Description, markers::Drawing};
+use crate::model::{
+    look::{Art, BuiltIn, Cells, is_off},
+    picture::Picture,
+    piece::new_piece,
+    warnings::Warnings,
+};
+
+#[derive(SystemParam)]
+pub(super) struct PieceMaker<'w> {
+    pub images: ResMut<'w, Assets<Image>>,
+    pub art: ResMut<'w, ArtWatch>,
+    pub warnings: Res<'w, Warnings>,
+    layouts: Option<Res<'w, Assets<TextureAtlasLayout>>>,
+    server: Option<Res<'w, AssetServer>>,
+    #[cfg(feature = "pbr")]
+    meshes: super::meshes::maker::MeshMaker<'w>,
+}
+
+impl PieceMaker<'_> {
+    /// Whether its look draws anything in its world. It warns of one that cannot.
+    #[inline]
+    pub fn can_show(&self, thing: &Description) -> bool {
+        let is_solid = matches!(thing.look.art, Art::Stones3d | Art::Meshes(_));
+        let problem = match thing.is_flat {
+            _ if is_off(thing.look) => return false,
+            true if is_solid && !thing.is_cut => {
+                "A look draws nothing, since its art is meshes and its world is 2D."
+            }
+            false if !cfg!(feature = "pbr") => {
+                "A look draws nothing, since its world is 3D. Turn on the `pbr` feature."
+            }
+            _ => return true,
+        };
+        self.warnings.once(problem);
+        false
+    }
+
+    /// What a look's art shows. `None` while that is loading, or if it has none.
+    pub fn make(&mut self, thing: &Description) -> Option<Drawing> {
+        let stones = if thing.is_flat { Art::BuiltIn(BuiltIn::Stones) } else { Art::Stones3d };
+        let kept = [thing.look, thing.fallback].into_iter().find(|look| !look.has_lost_art());
+        let art = kept.map_or(&stones, |look| &look.art);
+        let mut choice = (0, 0);
+        let mut pick = |choices: usize| {
+            thing.choose(choices).inspect(|&index| choice = (index as u32, choices as u32))
+        };
+        let (picture, shape, mesh) = match art {
+            #[cfg(feature = "pbr")]
+            Art::Stones3d | Art::Meshes(_) => {
+                let mesh = match art {
+                    Art::Meshes(all) => {
+                        self.art.handle(&all[pick(all.len())?], self.server.as_deref())?
+                    }
+                    _ => self.meshes.stone(&mut pick)?,
+                };
+                (
+                    default(),
+                    Vec2::ONE,
+                    Some(self.meshes.with_material(mesh, thing, *art == Art::Stones3d)?),
+                )
+            }
+            _ => self.picture(art, &mut pick).map(|(picture, shape)| (picture, shape, None))?,
+        };
+        if thing.radius == 0. && mesh.is_none() {
+            self.warnings.once(
+                "A rock or chunk has a radius of 0, so its look draws nothing. Set `radius` on its \
+                 field, or `chunk_radius` on its victim.",
+            );
+        }
+        let size = shape * (2. * thing.radius / shape.max_element());
+        let mut piece =
+            new_piece(picture, size, thing.tint.unwrap_or_else(|| thing.look.tint.into()));
+        piece.detail.choice = choice;
+        size.is_finite().then_some((piece, mesh))
+    }
+
+    /// The picture that `pick` chooses from flat art, and its size in pixels.
+    fn picture(
+        &mut self,
+        art: &Art,
+        mut pick: impl FnMut(usize) -> Option<usize>,
+    ) -> Option<(Picture, Vec2)> {
+        let server = self.server.as_deref();
+        let (image, cell) = match art {
+            Art::BuiltIn(art) => {
+                let (image, cell) =
+                    art.cell(&mut self.images, pick(art.row().0 as usize)? as u32)?;
+                (image, Some(cell))
+            }
+            Art::Images(images) => (self.art.handle(&images[pick(images.len())?], server)?, None),
+            Art::Atlas(image, Cells::Layout(layout)) => {
+                let image = self.art.handle(image, server)?;
+                let cells = self.art.cells(layout, self.layouts.as_ref()?)?;
+                (image, Some(cells[pick(cells.len())?].as_rect()))
+            }
+            Art::Atlas(image, Cells::Grid(grid)) => {
+                let image = self.art.handle(image, server)?;
+                let index = pick(grid.x.saturating_mul(grid.y) as usize)? as u32;
+                let size = self.art.image(&image, &self.images)?.as_vec2() / grid.as_vec2();
+                let min = UVec2::new(index % grid.x, index / grid.x).as_vec2() * size;
+                (image, Some(Rect { min, max: min + size }))
+            }
+            Art::Stones3d | Art::Meshes(_) => return None,
+        };
+        let shape = match cell {
+            Some(cell) => cell.size(),
+            None => self.art.image(&image, &self.images)?.as_vec2(),
+        };
+        Some((Picture::new(image, cell), shape))
+    }
+}

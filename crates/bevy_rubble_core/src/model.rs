@@ -1,0 +1,20 @@
+//! What the plugins share, as plain data. No systems.
+//!
+//! Whatever is saved keeps its type path and its field names for good.
+
+#[cfg(feature = "sprites")]
+pub(crate) mod look;
+#[cfg(feature = "pbr")]
+pub(crate) mod look_3d;
+pub(crate) mod origin;
+#[cfg(feature = "sprites")]
+pub(crate) mod over_life;
+#[cfg(feature = "sprites")]
+pub(crate) mod picture;
+#[cfg(feature = "sprites")]
+pub(crate) mod piece;
+pub(crate) mod rocks;
+pub(crate) mod seeds;
+pub(crate) mod shared;
+pub(crate) mod state;
+pub(crate) mod warnings;

@@ -1,0 +1,67 @@
+//! What blasts and looks know of rocks and fields, though neither plugin depends on the other.
+
+use bevy::prelude::*;
+
+/// What a blast needs to know of a rock.
+#[derive(Clone, Copy)]
+pub struct RockBody {
+    /// Its field.
+    pub field: Entity,
+    /// How much of it is there, from 0 to 1.
+    pub presence: f32,
+    /// The radius of that, in world units.
+    pub radius: f32,
+    /// In world units/s.
+    pub velocity: Vec3,
+}
+
+/// A field that is running, and its rocks.
+pub struct MovingField {
+    /// Orders fields.
+    pub seed: u64,
+    /// The seconds of its own time.
+    pub clock: f64,
+    /// The serial number of its newest rock.
+    pub serial: u64,
+    /// The diagonal of its largest view, in world units.
+    pub view_size: f32,
+    /// In any order.
+    pub rocks: Vec<MovingRock>,
+}
+
+/// A rock, in the world.
+#[derive(Clone, Copy)]
+pub struct MovingRock {
+    /// The rock.
+    pub entity: Entity,
+    /// Its place in its field's order of entry, from 1. The game's own rocks have 0.
+    pub serial: u64,
+    /// In world units.
+    pub position: Vec3,
+    /// In units for each second of its field's time.
+    pub velocity: Vec3,
+    /// Of what is there of it.
+    pub radius: f32,
+}
+
+/// The rockfield's plugin inserts this. Rocks are read when a blast needs them, so nothing is
+/// copied in other steps, and nothing can be out of date.
+#[derive(Resource, Clone, Copy)]
+pub struct RockReader {
+    /// Whether an entity is a field.
+    pub is_field: fn(EntityRef) -> bool,
+    /// Reads an entity, if it is a rock.
+    pub one: fn(&World, EntityRef) -> Option<RockBody>,
+    /// Each rock of the fields that pass a test, with its position in the world.
+    pub all: fn(&mut World, &dyn Fn(Entity) -> bool) -> Vec<(Entity, Vec3)>,
+    /// Reads a field, if it is running.
+    pub moving: fn(&mut World, Entity) -> Option<MovingField>,
+    /// Ends a rock as if it had left its field's views.
+    pub leave: fn(&mut World, Entity),
+}
+
+/// Makes a field's `RockfieldView::Auto` take a 3D camera before a 2D one, such as a HUD's. `Look3d` adds it.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "rubble"]
+pub struct Prefer3dCamera;

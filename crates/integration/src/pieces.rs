@@ -1,0 +1,28 @@
+//! Hands cut pieces to avian2d, each with its own shape. For avian3d, leave out each `xy` and the spin's `z`.
+
+use avian2d::prelude::*;
+use bevy::prelude::*;
+use bevy_goblyn_blast::prelude::*;
+
+/// An observer. Pieces then fall under avian's `Gravity`, and their lifetimes and budget still apply.
+pub fn hand_over_piece(
+    add: On<Add, ChunkShape>,
+    pieces: Query<(&ChunkShape, &Flight)>,
+    settings: Res<BlastSettings>,
+    mut commands: Commands,
+) {
+    if let Ok((shape, flight)) = pieces.get(add.entity)
+        && let Some(collider) =
+            Collider::convex_hull(shape.points().iter().map(|it| it.xy()).collect())
+    {
+        let motion = (
+            LinearVelocity(settings.space.to_world(flight.velocity).xy()),
+            AngularVelocity(flight.spin.z),
+        );
+        commands.entity(add.entity).remove::<Flight>().insert((
+            RigidBody::Dynamic,
+            collider,
+            motion,
+        ));
+    }
+}

@@ -1,0 +1,263 @@
+// The effect editor, with a mouse and on a touch screen.
+
+import { readFile } from "node:fs/promises";
+import { test as plainTest, expect, type Locator, type Page } from "@playwright/test";
+import { PNG } from "pngjs";
+import { setSetting } from "../site/editor/ron";
+import { type Colour, find, fingersOf, frames, pointIn, test } from "./visit";
+
+const isMagenta: Colour = (red, green, blue) => red > 90 && blue > 90 && green < 0.4 * red;
+
+function picture(width: number, height: number): Buffer {
+  const png = new PNG({ width, height });
+  return PNG.sync.write(Object.assign(png, { data: Buffer.alloc(4 * width * height, Buffer.from([255, 0, 255, 255])) }));
+}
+
+/** A magenta pyramid of this size, far from its origin. */
+function model(size: number, corners = [0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3], more = {}): Buffer {
+  const points = new Float32Array([[0, 0, 0], [0, 0, 1], [1, 0, 0.5], [0.4, 1, 0.5]].flat().map((it) => it * size));
+  const binary = Buffer.concat([Buffer.from(points.buffer), Buffer.from(new Uint16Array(corners).buffer)]);
+  const json = JSON.stringify({
+    asset: { version: "2.0" },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0, translation: [9 * size, -5 * size, 0] }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { baseColorFactor: [1, 0, 1, 1], metallicFactor: 0 } }],
+    accessors: [
+      { bufferView: 0, componentType: 5126, count: 4, type: "VEC3", min: [0, 0, 0], max: [size, size, size] },
+      { bufferView: 1, componentType: 5123, count: 12, type: "SCALAR" },
+    ],
+    bufferViews: [{ buffer: 0, byteLength: 48 }, { buffer: 0, byteOffset: 48, byteLength: 24 }],
+    buffers: [{ byteLength: 72 }],
+    ...more,
+  });
+  const text = Buffer.from(json.padEnd(4 * Math.ceil(json.length / 4)));
+  const words = (...numbers: number[]) => Buffer.from(new Uint32Array(numbers).buffer);
+  return Buffer.concat([words(0x46546c67, 2, 100 + text.length, text.length, 0x4e4f534a), text, words(72, 0x4e4942), binary]);
+}
+
+const text = (page: Page) => page.getByRole("textbox", { name: "The preset" });
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const pick = (page: Page, name: string, buffer: Buffer) => page.locator("#picker").setInputFiles({ name, buffer, mimeType: "" });
+const link = (scene: Record<string, string>) => `#${new URLSearchParams({ file: "blastable", ...scene })}`;
+
+async function open(page: Page, address: string): Promise<void> {
+  await page.goto("about:blank");
+  await page.goto(address);
+  await expect(page.locator("#counts")).toContainText("chunks");
+}
+
+/** A heap of still magenta rocks, in the middle. */
+const MARKER = link({
+  file: "rockfield",
+  space: "Weightless2d",
+  blast: "(radius: 40)",
+  rockfield: `(amount: Density(0.02), velocity: AnyDirection(speed: 0), radius: 9, elsewhere: 0, zones: [(shape: Disc((0, 0), 40))],
+    kinds: [(look: (art: Glow, tint: "#f0f"))])`,
+});
+
+for (const isTouch of [false, true]) {
+  test.describe(isTouch ? "by touch" : "with a mouse", () => {
+    test.use({ permissions: ["clipboard-read", "clipboard-write"] });
+    if (isTouch) test.use({ hasTouch: true, isMobile: true, viewport: { width: 390, height: 720 } });
+    const press = (target: Locator) => (isTouch ? target.tap() : target.click());
+    const copied = async (page: Page, name: string) => {
+      await press(button(page, name));
+      await expect(button(page, "Copied")).toBeVisible();
+      await expect(button(page, name)).toBeVisible();
+      return page.evaluate(() => navigator.clipboard.readText());
+    };
+
+    test("text, sliders, the file, the Rust and the address agree, and a mistake changes nothing", async ({ page }) => {
+      await open(page, `editor.html${link({})}`);
+      const [counts, typed] = [page.locator("#counts"), "(\n    // <b>mine</b>\n    chunks: 37, drag: 1,\n)"];
+      await text(page).fill(typed);
+      await expect(counts).toHaveText("37 chunks");
+      await expect(page.getByRole("slider", { name: "chunks" })).toHaveValue("37");
+      await expect(page.getByRole("slider", { name: "fade" })).toBeDisabled();
+
+      for (const [mistake, message] of [["drag: fast", "line 3: `drag`"], ["drag: -1", "line 3: `drag` is -1.0"]]) {
+        await text(page).fill(typed.replace("37, drag: 1", `5, ${mistake}`));
+        await expect(page.locator("#problem")).toContainText(message);
+        await expect(page.locator(".cm-lintRange-error").first()).toContainText("chunks");
+        await press(button(page, "Replay"));
+        await frames(page, 5);
+        await expect(counts).toHaveText("37 chunks");
+      }
+
+      await text(page).fill(typed);
+      await press(page.getByRole("slider", { name: "chunks" }));
+      const chunks = await page.getByRole("slider", { name: "chunks" }).inputValue();
+      await expect(counts).toHaveText(`${chunks} chunks`);
+      const [download] = await Promise.all([page.waitForEvent("download"), press(button(page, "Download your.blastable.ron"))]);
+      expect([+chunks > 80, await readFile(await download.path(), "utf8")]).toEqual([true, typed.replace("37", chunks)]);
+
+      await page.getByRole("slider", { name: "gravity, in the Rust" }).fill("550");
+      await page.getByRole("combobox").selectOption("3D");
+      expect(await copied(page, "Copy the Rust")).toMatch(/YUp\)\.with_gravity\(550\.0\)[^]*your\.blastable\.ron/);
+      await press(page.getByLabel("Floor"));
+      await expect(page.getByRole("slider", { name: "gravity, in the Rust" })).toBeDisabled();
+      await open(page, await copied(page, "Copy a link"));
+      await expect(counts).toHaveText(`${chunks} chunks`);
+      await expect(text(page)).toContainText("<b>mine</b>");
+      await expect(page.locator("#rust")).toContainText("Weightless3d");
+
+      await press(page.getByText("Every setting"));
+      await page.getByRole("searchbox").fill("weightless_drag");
+      await expect(page.locator("#reference div").first()).toContainText("unit: 1/s · default: none");
+    });
+
+    test("the camera drags and zooms, and a tap blasts what is under it", async ({ page }) => {
+      await open(page, `editor.html${MARKER}`);
+      await expect.poll(async () => (await find(page, isMagenta)).across).toBeCloseTo(0.5, 1);
+      const [{ share }, from, to] = [await find(page, isMagenta), await pointIn(page, "canvas"), await pointIn(page, "canvas", 0.75)];
+      if (isTouch) {
+        const [fingers, apart] = [await fingersOf(page), (by: number) => [-by, by].map((y) => ({ x: to.x, y: to.y + y }))];
+        for (const points of [[from], [to], [], apart(30), apart(50), []]) await fingers(...points);
+      } else {
+        await page.mouse.move(from.x, from.y);
+        await page.mouse.down();
+        await page.mouse.move(to.x, to.y);
+        await page.mouse.up();
+        for (let notch = 0; notch < 3; notch++) await page.mouse.wheel(0, -100).then(() => frames(page, 2));
+      }
+      await expect.poll(async () => (await find(page, isMagenta)).share).toBeGreaterThan(1.5 * share);
+      const { across, down } = await find(page, isMagenta);
+      expect(across).toBeGreaterThan(0.75);
+      const { x, y } = await pointIn(page, "canvas", across, down);
+      await press(page.getByLabel("Slow"));
+      await (isTouch ? page.touchscreen.tap(x, y) : page.mouse.click(x, y));
+      await expect(page.locator("#counts")).toHaveText(/\d\d+ chunks/);
+    });
+
+    test("a picture and a model become the victim, framed to fit, and nothing is sent", async ({ page }) => {
+      await open(page, `editor.html${link({ blastable: "(chunks: 1)" })}`);
+      const requests: string[] = [];
+      page.on("request", (request) => requests.push(request.url()));
+      const files: [string, Buffer, string][] = [["<b>me#.PNG", picture(900, 700), 'load("_b_me_.png")'], ["tiny.glb", model(0.01), "tiny.glb#Scene0"]];
+      for (const [name, buffer, code] of files) {
+        const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page.locator("#pick"))]);
+        await chooser.setFiles({ name, buffer, mimeType: "" });
+        await expect(page.locator("#art")).toHaveText(`${name} is the victim.`);
+        await expect(page.locator("#rust")).toContainText(code);
+        await expect(async () => {
+          const { share, across } = await find(page, isMagenta);
+          expect(share > 0.005 && share < 0.2 && Math.abs(across - 0.5) < 0.15).toBe(true);
+        }).toPass();
+        await expect(page.locator("#counts")).toHaveText(/^2\d chunks/);
+      }
+      expect(requests).toEqual([]);
+    });
+  });
+}
+
+test("every scene of the gallery plays, with no warning", async ({ page }) => {
+  await open(page, "editor.html");
+  const scenes = await page.locator("#gallery button").all();
+  expect(scenes.length).toBeGreaterThan(12);
+  for (const scene of scenes) {
+    await scene.click();
+    await frames(page, 6);
+    await expect(page.locator("#counts")).toHaveText(/[1-9]/);
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    await expect(page.locator("#reference dt").first()).toBeAttached();
+  }
+});
+
+test("slow motion is slower, and a field starts again when a change needs it", async ({ page }) => {
+  await open(page, `editor.html${link({ file: "rockfield" })}`);
+  await text(page).fill("(amount: 60, radius: 5, velocity: AnyDirection(speed: 0), no_overlap: true)");
+  await expect(page.locator("#counts")).toHaveText(/^[5-7]\d rocks/);
+
+  await open(page, `editor.html${link({ blastable: "(chunks: 3, lifetime: 1, gravity_scale: 0)" })}`);
+  await page.getByLabel("Slow").check();
+  await button(page, "Replay").click();
+  await expect(page.locator("#counts")).toHaveText("3 chunks");
+  await frames(page, 5);
+  const started = Date.now();
+  await expect(page.locator("#counts")).toHaveText("0 chunks");
+  expect(Date.now() - started).toBeGreaterThan(3000);
+});
+
+// Bevy logs an error for a file that it cannot load.
+plainTest("a bad file gets a message in plain text, and the page lives on", async ({ page }) => {
+  await open(page, `editor.html${link({ blastable: "(chunks: 3)" })}`);
+  const cases: [string, Buffer, string][] = [
+    ["<i>notes.txt", Buffer.from("hello"), "<i>notes.txt is neither a .png nor a .glb"],
+    ["huge.glb", Buffer.alloc(33 * 2 ** 20), "the limit is 32 MB"],
+    ["wide.png", picture(5000, 1), "the limit is 4096 pixels"],
+    ["photo.png", Buffer.alloc(99), "is not really a .png"],
+    ["half.png", picture(200, 200).subarray(0, 60), "half.png is damaged"],
+    ["half.glb", model(1).subarray(0, 99), "not as long as it says"],
+    ["garbled.glb", model(1).fill(" ", 20, 40), "garbled.glb is damaged"],
+    ["stray.glb", model(1, Array(12).fill(999)), "stray.glb is damaged"],
+  ];
+  for (const [name, buffer, message] of cases) {
+    await pick(page, name, buffer);
+    await expect(page.locator("#warning")).toContainText(message);
+    await expect(page.locator("#warning *")).toHaveCount(0);
+  }
+  await text(page).fill('(chunks: 4, look: (art: Images(["star.png"])))');
+  await expect(page.locator("#warning")).toContainText("star.png");
+
+  const bytes = [...picture(40, 40)];
+  const dataTransfer = await page.evaluateHandle((bytes) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(bytes)], "star.png"));
+    return transfer;
+  }, bytes);
+  await text(page).dispatchEvent("drop", { dataTransfer });
+  await expect(page.locator("#art")).toHaveText("star.png is the victim.");
+  await text(page).fill('(chunks: 9, look: (art: Images(["star.png"])))');
+  await expect(page.locator("#counts")).toHaveText("9 chunks");
+});
+
+test("a model whose texture is in another file asks for that, and takes it", async ({ page }) => {
+  await open(page, "editor.html");
+  const materials = [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 } }];
+  await pick(page, "tent.glb", model(2, undefined, { materials, textures: [{ source: 0 }], images: [{ uri: "Textures/my%20skin.png" }] }));
+  await expect(page.locator("#warning")).toContainText("my skin.png");
+  await pick(page, "my skin.png", picture(4, 4));
+  await expect.poll(async () => (await find(page, isMagenta)).share).toBeGreaterThan(0.005);
+  await expect(page.locator("#art")).toHaveText("tent.glb is the victim.");
+});
+
+test("a released playground link opens with its values", async ({ page }) => {
+  await open(page, "play.html?demo=playground#rocks=120&blast-speed=900&bounce-up=0.35&gravity=700&blast-time-scale=0.35");
+  await expect(text(page)).toContainText("Count(120)");
+  await expect(page.locator("#rust")).toContainText("with_gravity(700.0).with_time_scale(0.35)");
+  for (const [file, value] of [[".blast", "speed: 900"], [".blastable", "vertical: 0.35"]]) {
+    await button(page, file).click();
+    await expect(text(page)).toContainText(value);
+  }
+});
+
+test("a bad link gets a message in plain text, and is left as it is", async ({ page }) => {
+  const cases = [
+    ["?sliders#rocks=NaN", 'sets rocks to "NaN", which is not a number from 0 to 400'],
+    [`?sliders#${"rocks=5&".repeat(500)}`, "too long"],
+    ["#<b>bold</b>=1", "<b>bold</b>"],
+    ["#gravity=-1", 'sets gravity to "-1"'],
+    ["#space=<img>", 'sets space to "<img>"'],
+  ];
+  for (const [end, message] of cases) {
+    // Only a new search makes the page load again.
+    await page.goto(`editor.html${end}`);
+    await expect(page.locator("#warning")).toContainText(message);
+    await expect(page.locator("#warning *")).toHaveCount(0);
+    expect(decodeURI(page.url())).toContain(end);
+  }
+});
+
+plainTest("a slider changes its own setting, and nothing else in the text", () => {
+  const cases = [
+    ['( // drag: 9)\n  extras: [(drag: 1)], look: (tint: "),drag:"), drag /* a */ : 2 // b\n)', ": 2 //", ": 5 //"],
+    ["Blastable(\r\n\textras: [(drag: 1)]\r\n)", "(\r\n", "(\r\n\tdrag: 5,\r\n"],
+    ["(drag: Some(1))", "Some(1)", "5"],
+    ["()", "(", "(drag: 5, "],
+  ];
+  for (const [before, old, changed] of cases) {
+    const { from, to, insert } = setSetting(before, "drag", "5");
+    expect(before.slice(0, from) + insert + before.slice(to)).toBe(before.replace(old, changed));
+  }
+});
