@@ -27,6 +27,7 @@ use bevy::{
         GpuResourceAppExt, Render, RenderApp, RenderSystems,
         render_phase::{AddRenderCommand, DrawFunctions, sort_phase_system},
     },
+    shader::load_shader_library,
     sprite_render::Mesh2dPipeline,
 };
 
@@ -80,7 +81,10 @@ impl Plugin for RendererPlugin {
         if app.get_sub_app(RenderApp).is_none() {
             return;
         }
-        embedded_asset!(app, "batch/quad.wgsl");
+        load_shader_library!(app, "batch/quad.wgsl");
+        embedded_asset!(app, "batch/flat.wgsl");
+        #[cfg(feature = "pbr")]
+        embedded_asset!(app, "batch/billboard.wgsl");
         let render_app = app.sub_app_mut(RenderApp);
         render_app
             .init_gpu_resource::<mirror::Mirrors>()

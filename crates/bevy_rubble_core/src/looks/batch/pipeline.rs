@@ -30,7 +30,9 @@ use super::mirror::Mirrors;
 #[derive(Resource)]
 pub(super) struct BatchPipeline {
     layout: BindGroupLayoutDescriptor,
-    shader: Handle<Shader>,
+    flat: Handle<Shader>,
+    #[cfg(feature = "pbr")]
+    billboard: Handle<Shader>,
     by_view_key: HashMap<ViewKey, [CachedRenderPipelineId; 2]>,
 }
 
@@ -45,7 +47,9 @@ impl FromWorld for BatchPipeline {
         let entries = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries);
         Self {
             layout: BindGroupLayoutDescriptor::new("rubble_batch", &entries),
-            shader: world.load_asset("embedded://bevy_rubble_core/looks/batch/quad.wgsl"),
+            flat: world.load_asset("embedded://bevy_rubble_core/looks/batch/flat.wgsl"),
+            #[cfg(feature = "pbr")]
+            billboard: world.load_asset("embedded://bevy_rubble_core/looks/batch/billboard.wgsl"),
             by_view_key: default(),
         }
     }
@@ -76,8 +80,12 @@ impl BatchPipeline {
         let no_mesh =
             MeshVertexBufferLayoutRef(Arc::new(MeshVertexBufferLayout::new(Vec::new(), default())));
         let mut pipeline = meshes(&no_mesh)?;
-        let mut defs = vec![ShaderDefVal::UInt("PIECES".into(), pipeline.layout.len() as u32 - 1)];
-        defs.extend((!matches!(key, ViewKey::Flat(_))).then(|| "BILLBOARD".into()));
+        let group = ShaderDefVal::UInt("PIECES".into(), pipeline.layout.len() as u32 - 1);
+        let shader = match key {
+            ViewKey::Flat(_) => &self.flat,
+            #[cfg(feature = "pbr")]
+            ViewKey::Deep(_) => &self.billboard,
+        };
         *pipeline.layout.last_mut()? = self.layout.clone();
         pipeline.label = Some("rubble_batch".into());
         pipeline.primitive =
@@ -86,11 +94,11 @@ impl BatchPipeline {
             VertexStepMode::Instance,
             [VertexFormat::Uint32],
         )];
-        pipeline.vertex.shader = self.shader.clone();
-        pipeline.vertex.shader_defs.extend(defs.clone());
+        pipeline.vertex.shader = shader.clone();
+        pipeline.vertex.shader_defs.push(group.clone());
         let mut fragment = pipeline.fragment.take()?;
-        fragment.shader = self.shader.clone();
-        fragment.shader_defs.extend(defs);
+        fragment.shader = shader.clone();
+        fragment.shader_defs.push(group);
 
         // The shader gives light, and how much that covers of a clear background.
         let add = BlendComponent { dst_factor: BlendFactor::One, ..BlendComponent::OVER };
