@@ -9,13 +9,14 @@ use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_rubble_core::{StateRole, StateVisitor};
 
 use crate::step::OtherMotion;
+pub(crate) use law::AnyLevel;
 #[cfg(feature = "avian2d")]
 pub use step::avian::Avian2dTerrainPlugin;
 #[cfg(feature = "avian3d")]
 pub use step::avian::Avian3dTerrainPlugin;
 pub(crate) use step::{
     source::{with_terrain, with_walls},
-    trial::{Lent, Trial},
+    trial::Trial,
 };
 pub use {
     law::{Terrain, TerrainChange, TerrainHit, TerrainTile},

@@ -6,7 +6,7 @@ use bevy_rubble_core::internal::geometry::{Frame, normalized};
 use crate::{
     law::lying,
     model::{BlastSettings, BlastState, ChunkShape, Flight},
-    terrain::{Lent, Trial, with_terrain},
+    terrain::{AnyLevel, Trial, with_terrain},
 };
 
 /// The seconds that the turn takes.
@@ -71,7 +71,7 @@ fn settle(
 /// When a piece comes to rest, and the normal there, if that is soon.
 fn foresee_rest(
     piece: EntityRef,
-    terrain: Option<Lent>,
+    terrain: Option<AnyLevel>,
     settings: &BlastSettings,
     clock: f64,
 ) -> Option<(f64, Vec3)> {

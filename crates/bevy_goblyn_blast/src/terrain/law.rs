@@ -10,7 +10,7 @@ mod surface;
 mod tile;
 mod tree;
 
-pub(crate) use level::Level;
+pub(crate) use level::{AnyLevel, Level};
 pub(super) use {
     course::Course,
     path::{Path, Progress},

@@ -8,7 +8,7 @@ use crate::{
     emitters::model::{progress::Moment, settings::EmitWhen},
     law::{BlastSpace, Impact, has_heading},
     model::BlastSettings,
-    terrain::{Lent, Trial},
+    terrain::{AnyLevel, Trial},
 };
 
 /// The seconds that a piece takes. At the default gravity it is within 0.004 units of the arc.
@@ -23,7 +23,7 @@ pub(super) struct Flyer {
 /// What a step's chunks fly in.
 #[derive(Clone, Copy)]
 pub(super) struct Air<'a> {
-    pub terrain: Option<Lent<'a>>,
+    pub terrain: Option<AnyLevel<'a>>,
     pub settings: &'a BlastSettings,
     /// The time at the end of the step.
     pub clock: f64,

@@ -10,7 +10,7 @@ use bevy_rubble_core::internal::{
 use crate::{
     model::{Blast, BlastState, Shatter, VictimVelocity},
     rocks::model::{RocksHitTerrain, RocksSwept},
-    terrain::{Lent, Terrain, TerrainHit, with_terrain},
+    terrain::{AnyLevel, Terrain, TerrainHit, with_terrain},
 };
 
 /// How far back the way of a new rock must be clear, in diagonals of its field's view.
@@ -75,7 +75,7 @@ fn land(
 
 /// Where a ball on a `line` first touches anything. Solids move meanwhile, unless it looks back.
 fn first_touch(
-    (terrain, floor): (Option<Lent>, Option<f32>),
+    (terrain, floor): (Option<AnyLevel>, Option<f32>),
     line @ [from, to]: [Vec3; 2],
     radius: f32,
     looks_back: bool,
@@ -83,7 +83,7 @@ fn first_touch(
     let on_floor = floor.filter(|&y| to.y < y).map(|y| {
         TerrainHit::new(if from.y > y { (from.y - y) / (from.y - to.y) } else { 0. }, Vec3::Y)
     });
-    let Some(Lent { mut level, .. }) = terrain else { return on_floor };
+    let Some(mut level) = terrain else { return on_floor };
     let other = if looks_back {
         level.push_out(to, radius).map(|_| TerrainHit::new(1., Vec3::Y))
     } else {

@@ -18,7 +18,12 @@ pub(crate) struct Level<'a, T: ?Sized> {
     pub moment: Option<f32>,
     /// The y under which nothing is pushed.
     pub floor: f32,
+    /// Whether each chunk's own floor is ground too, as it is when there are only boxes.
+    pub keeps_floor: bool,
 }
+
+/// A level whose own terrain may be of any type.
+pub(crate) type AnyLevel<'a> = Level<'a, dyn Terrain + 'a>;
 
 impl<T: ?Sized> Copy for Level<'_, T> {}
 
@@ -42,12 +47,13 @@ fn earlier<'a>(
 }
 
 impl<'a, T: Terrain + ?Sized> Level<'a, T> {
-    pub fn new(own: &'a T, solids: &'a Solids) -> Self {
+    pub fn new(own: &'a T, solids: &'a Solids, keeps_floor: bool) -> Self {
         Self {
             own,
             solids: Some(solids).filter(|it| !it.is_empty()),
             moment: None,
             floor: f32::NEG_INFINITY,
+            keeps_floor,
         }
     }
 

@@ -26,16 +26,16 @@ pub(super) type Described = (&'static Chunk, Option<&'static ChunkTraits>);
 
 #[inline]
 pub(super) fn course<'a, T: ?Sized>(
-    (level, keeps_floor): (Level<'a, T>, bool),
+    level: Level<'a, T>,
     settings: &BlastSettings,
     (chunk, traits): (&Chunk, Option<&ChunkTraits>),
     flight: &Flight,
 ) -> Course<'a, T> {
     Course {
-        terrain: if keeps_floor { Level { floor: flight.floor, ..level } } else { level },
+        terrain: if level.keeps_floor { Level { floor: flight.floor, ..level } } else { level },
         space: settings.space,
         floor: flight.floor,
-        has_ground: keeps_floor || settings.space == BlastSpace::TopDown,
+        has_ground: level.keeps_floor || settings.space == BlastSpace::TopDown,
         radius: if chunk.radius.is_finite() { chunk.radius.max(0.) } else { 0. },
         forces: ChunkTraits::forces(traits, settings),
         bounce: chunk.bounce,
@@ -113,7 +113,7 @@ where
 {
     let (own, solids, settings, space) =
         (&*terrain, &*solids, &state.settings, state.settings.space);
-    let terrain = (Level::new(own, solids), state.keeps_floor);
+    let terrain = Level::new(own, solids, state.keeps_floor);
     let change = if is_new { TerrainChange::Everywhere } else { own.change() };
     let has_changed_near = |at: Vec3, reach: f32| {
         change.is_near(at, reach, space)
@@ -244,11 +244,13 @@ pub(super) fn return_to_floor(
         else {
             continue;
         };
-        let mut new = Flight::leaving(pose.translation(), resting, &state.settings);
-        if !had_floor {
-            new = Flight::starting_at(pose.translation(), None, &state.settings);
+        let new = if had_floor {
+            Flight::leaving(pose.translation(), resting, &state.settings)
+        } else {
+            let mut new = Flight::starting_at(pose.translation(), None, &state.settings);
             new.raise_floor(if is_ball { chunk.radius } else { 0. }, state.settings.space);
-        }
+            new
+        };
         match flight {
             Some(mut flight) => (flight.floor, flight.position) = (new.floor, new.position),
             None => {

@@ -63,7 +63,7 @@ where
 {
     let (state, settings) = (&*state, &state.settings);
     let (terrain, has_movers) =
-        ((Level::new(&*terrain, &solids), state.keeps_floor), solids.has_movers);
+        (Level::new(&*terrain, &solids, state.keeps_floor), solids.has_movers);
     let (dt, mut outcomes) = (settings.delta_secs_f32(&time), Vec::new());
     if dt == 0. {
         return outcomes;

@@ -12,13 +12,12 @@ use super::{
     changes::return_to_floor,
     flight::step,
     solids,
-    trial::Lent,
 };
 use crate::{
     model::BlastState,
     step::{Walls, fly},
     terrain::{
-        law::{Level, Solids, Terrain, is_behind_wall},
+        law::{AnyLevel, Level, Solids, Terrain, is_behind_wall},
         model::TerrainBox,
     },
 };
@@ -98,20 +97,18 @@ impl Source {
     }
 }
 
-/// Calls `work`, with the terrain if it is `wanted` and there is one.
+/// Calls `work`, with the terrain as it is at the end of the step, if it is `wanted` and there is one.
 pub(crate) fn with_terrain<R>(
     world: &mut World,
     wanted: bool,
-    mut work: impl FnMut(&World, Option<Lent>) -> R,
+    mut work: impl FnMut(&World, Option<AnyLevel>) -> R,
 ) -> R {
     let mut result = None;
     if wanted && world.resource::<BlastState>().has_terrain {
         (Source::in_use(world).lend)(world, &mut |world, terrain| {
-            let level = Level::new(terrain, world.resource::<Solids>()).frozen_at(1.);
-            result = Some(work(
-                world,
-                Some(Lent { level, keeps_floor: world.resource::<BlastState>().keeps_floor }),
-            ))
+            let keeps_floor = world.resource::<BlastState>().keeps_floor;
+            let level = Level::new(terrain, world.resource::<Solids>(), keeps_floor);
+            result = Some(work(world, Some(level.frozen_at(1.))));
         });
     }
     result.unwrap_or_else(|| work(world, None))
@@ -124,9 +121,9 @@ pub(crate) fn with_walls<R>(
     mut work: impl FnMut(Option<Walls>) -> R,
 ) -> R {
     with_terrain(world, wanted, |_, terrain| match terrain {
-        Some(terrain) => work(Some(&|source, center, radius| {
-            is_behind_wall(&terrain.level, source, center, radius)
-        })),
+        Some(terrain) => {
+            work(Some(&|source, center, radius| is_behind_wall(&terrain, source, center, radius)))
+        }
         None => work(None),
     })
 }

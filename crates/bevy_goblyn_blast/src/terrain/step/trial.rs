@@ -5,17 +5,10 @@ use crate::{
     law::Impact,
     model::{BlastSettings, Chunk, ChunkTraits, Flight},
     terrain::{
-        law::{Level, Progress, Terrain},
+        law::{AnyLevel, Level, Progress},
         model::TerrainPath,
     },
 };
-
-/// The terrain as it is at the end of a step.
-#[derive(Clone, Copy)]
-pub(crate) struct Lent<'a> {
-    pub level: Level<'a, dyn Terrain + 'a>,
-    pub keeps_floor: bool,
-}
 
 #[derive(Clone)]
 pub(crate) struct Trial {
@@ -42,7 +35,7 @@ impl Trial {
     #[inline]
     pub fn fly(
         &mut self,
-        terrain: Option<Lent>,
+        terrain: Option<AnyLevel>,
         settings: &BlastSettings,
         (dt, after): (f32, Option<f32>),
         mut on_impact: impl FnMut(Impact),
@@ -56,14 +49,10 @@ impl Trial {
         self.is_lost |= !body.is_usable() || !forces.are_usable();
         match terrain {
             _ if self.is_lost || dt <= 0. => return !self.is_lost,
-            Some(Lent { level, keeps_floor }) => {
+            Some(level) => {
                 let level = Level { moment: level.moment.filter(|_| after.is_none()), ..level };
-                let course = course(
-                    (level, keeps_floor),
-                    settings,
-                    (&self.chunk, self.traits.as_ref()),
-                    &self.flight,
-                );
+                let course =
+                    course(level, settings, (&self.chunk, self.traits.as_ref()), &self.flight);
                 self.is_lost = Progress::Lost
                     == match after {
                         Some(after) => {
