@@ -12,6 +12,12 @@ use bevy_rubble_core::{
 
 use crate::model::{Burst, ChunkGrid};
 
+#[cfg(feature = "pbr")]
+type VictimMaterial = Handle<StandardMaterial>;
+/// There is never one, but a 2D game's saves must have the same fields with any features.
+#[cfg(not(feature = "pbr"))]
+type VictimMaterial = ();
+
 /// How a victim looked.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Clone, Default, PartialEq, no_auto_register)]
@@ -27,8 +33,7 @@ pub(crate) struct Appearance {
     /// The emission that has a `cut`, and what the cutter has left for its pieces.
     pub pieces: Option<(u8, Shared)>,
     pub layers: Option<RenderLayers>,
-    #[cfg(feature = "pbr")]
-    pub material: Option<Handle<StandardMaterial>>,
+    pub material: Option<VictimMaterial>,
     /// Some colours of its surface, if that material alone does not give them.
     pub colors: Vec<LinearRgba>,
 }
