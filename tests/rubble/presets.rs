@@ -182,6 +182,12 @@ fn short_forms_read_as_the_long_ones() {
             "velocity: Heading(direction: (0, -1), speed: (min: 600, max: 600))",
         );
     }
+    for (short, long) in [("50", "50, max: 50"), ("0, 9", "0, max: 9"), ("(0, 9)", "0, max: 9")] {
+        same::<Rockfield>(
+            &format!("velocity: AnyDirection({short})"),
+            &format!("velocity: AnyDirection(speed: (min: {long}))"),
+        );
+    }
     same::<Blastable>("bounce: (0.4, 0.7)", "bounce: (vertical: 0.4, ground: 0.7)");
     same::<Blastable>(
         "bounce: .5, spin: 0",

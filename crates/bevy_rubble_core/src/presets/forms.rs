@@ -125,6 +125,13 @@ fn long_form(text: &str, forms: &[&str], file: &Value) -> String {
             };
             variant.to_owned() + &value.with_long_parts(forms_of, if is_own { file } else { &form })
         }
+        // A variant with one setting, such as `AnyDirection(50)` or `AnyDirection(0, 50)`.
+        1 if form.has_names() && form.parts.len() == 1 && !value.variant().is_empty() => {
+            value.rewrite(|_, _, text| named(0, text))
+        }
+        2 if form.has_names() && form.parts.len() == 1 && !value.variant().is_empty() => {
+            format!("{}({})", value.variant(), named(0, &value.text[value.variant().len()..]))
+        }
         parts if form.has_names() && (2..=form.parts.len()).contains(&parts) => {
             value.rewrite(|index, _, text| named(index, text))
         }
