@@ -96,7 +96,9 @@ impl Studio {
         };
         self.app.world_mut().spawn(Screenshot::image(self.target.clone())).observe(send);
         self.app.frames(1).set_frame(0.);
-        let shot = (0..1000).find_map(|_| {
+        // It comes by way of a thread pool, which other tests may be keeping busy.
+        let started = std::time::Instant::now();
+        let shot = (0..).take_while(|_| started.elapsed().as_secs() < 300).find_map(|_| {
             self.app.update();
             shots.try_recv().ok()
         });
