@@ -145,16 +145,19 @@ fn the_picture_does_not_change_at_the_break() {
             "small letters",
             (Blastable::cut(1), Text2d::new("Small print"), turned(1., 1.)),
         );
-        assert_same_picture(
-            studio,
-            "with a shadow",
-            (
-                Blastable::cut(1),
-                Text2d::new("Oh"),
-                TextFont::from_font_size(200.),
-                Text2dShadow::default(),
-            ),
-        );
+        let zoomed = Transform::from_scale(Vec3::splat(2.5));
+        for (size, count, pose) in [
+            (20., 1, zoomed),
+            (20., 40, Transform::IDENTITY),
+            (40., 1, zoomed),
+            (200., 1, Transform::IDENTITY),
+        ] {
+            let font = TextFont::from_font_size(size);
+            let word = (Blastable::cut(count), Text2d::new("Game Over"), font, pose);
+            assert_same_picture(studio, &format!("{size} px in {count}"), word.clone());
+            let name = format!("{size} px in {count}, with a shadow");
+            assert_same_picture(studio, &name, (word, Text2dShadow::default()));
+        }
         assert_quiet();
     }
 }

@@ -6,6 +6,7 @@ pub(super) mod cut_art;
 mod cuts;
 mod drawings;
 mod gather;
+mod glyphs;
 #[cfg(feature = "pbr")]
 mod insides;
 mod meshes;

@@ -3,6 +3,8 @@
 use bevy::{camera::visibility::RenderLayers, math::Affine3A, prelude::*};
 use bevy_rubble_core::internal::looks::{MeshSurface, Picture};
 
+use super::glyphs::Glyph;
+
 /// One sprite, glyph, glTF node or mesh.
 #[derive(Clone, Debug, Default, Reflect)]
 #[reflect(Clone, Default, no_auto_register)]
@@ -24,9 +26,7 @@ pub(super) struct Part {
 pub(super) enum PartArt {
     /// With the slices that it is stretched in, if any: where each is from and where it goes, from 0 to 1.
     Picture(Picture, Vec<[Rect; 2]>),
-    /// A glyph, by value, since a font's atlas has no path: its size, its pixels (each less the bits of clear white), and
-    /// whether it is shown without smoothing.
-    Pixels(UVec2, Vec<u32>, bool),
+    Glyph(Glyph),
     Model(Model),
 }
 
@@ -49,9 +49,6 @@ pub(super) struct Model {
     /// How many vertices it has. A stand-in for a mesh that could not be saved has another number.
     pub vertices: u32,
 }
-
-/// Clear white, as a glyph's pixel.
-pub(super) const CLEAR: u32 = 0xffff_ff00;
 
 impl Part {
     fn bounds(&self) -> [Vec3; 2] {

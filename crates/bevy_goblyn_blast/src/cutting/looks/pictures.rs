@@ -7,7 +7,8 @@ use bevy::{
 
 use super::{
     cuts::{Cut, Cuts, LEAST_WEIGHT, PieceArt, glimpse, key},
-    parts::{CLEAR, Part, PartArt},
+    glyphs::GlyphShadow,
+    parts::{Part, PartArt},
 };
 use crate::{
     cutting::law::{outline::Outline, shards::share_pixels},
@@ -38,9 +39,13 @@ pub(super) fn job(world: &World, part: &Part, ahead: bool) -> Option<Job<Cut>> {
         Style { count: part.count, aspect, lean, is_translucent: part.tint.alpha < 1. },
         cuts.is_pixel_art,
     );
-    let work = |art, pixels: Result<Pixels, _>, slices: Vec<_>| {
-        let weight = LEAST_WEIGHT + pixels.as_ref().map_or(0, |it| 12 * it.colors.len());
-        Some(Work { art, weight, run: move || cut(pixels, &slices, style, is_pixel_art) })
+    let work = |art, pixels: Result<Pixels, _>, slices: Vec<_>, shadow| {
+        let weight = LEAST_WEIGHT
+            + pixels.as_ref().map_or(0, |it| {
+                12 * it.colors.len()
+                    * if it.is_glyph { zoom_of(it, shadow).pow(2) as usize } else { 1 }
+            });
+        Some(Work { art, weight, run: move || cut(pixels, &slices, shadow, style, is_pixel_art) })
     };
     match &part.art {
         PartArt::Picture(picture, slices) => {
@@ -63,33 +68,33 @@ pub(super) fn job(world: &World, part: &Part, ahead: bool) -> Option<Job<Cut>> {
                     image.data.as_deref().map(glimpse),
                 ),
             );
-            cuts.parts.job(&key, ahead, || work(art, Pixels::read(picture, image), slices.clone()))
+            cuts.parts
+                .job(&key, ahead, || work(art, Pixels::read(picture, image), slices.clone(), None))
         }
-        &PartArt::Pixels(size, ref colors, is_sharp)
-            if size.as_u64vec2().element_product() == colors.len() as u64 && !colors.is_empty() =>
-        {
-            let pixels = || Pixels {
-                size,
-                colors: colors.iter().map(|it| (it ^ CLEAR).to_be_bytes()).collect(),
-                sampler: if is_sharp { ImageSampler::nearest() } else { default() },
-                is_glyph: colors.len() > 1,
-            };
-            cuts.parts.job(&key(Vec::new(), (size, colors, is_sharp, style)), ahead, || {
-                work(Vec::new(), Ok(pixels()), Vec::new())
+        PartArt::Glyph(glyph) if glyph.is_whole() => {
+            cuts.parts.job(&key(Vec::new(), (glyph, style)), ahead, || {
+                work(Vec::new(), Ok(glyph.pixels()), Vec::new(), glyph.shadow)
             })
         }
         _ => None,
     }
 }
 
+/// How much a smooth glyph is magnified, so that filtering shows neither its cracks nor that its shadow is painted in.
+fn zoom_of(glyph: &Pixels, shadow: Option<GlyphShadow>) -> u32 {
+    let size = glyph.size + shadow.map_or(UVec2::ZERO, |it| it.offset.abs().as_uvec2());
+    128u32.div_ceil(size.max_element()).min(9) | 1
+}
+
 fn cut(
     source: Result<Pixels, &'static str>,
     slices: &[[Rect; 2]],
+    shadow: Option<GlyphShadow>,
     style: Style,
     is_pixel_art: bool,
 ) -> Cut {
     let (shape, count) = (Vec2::new(ops::exp2(style.aspect.into()), 1.), style.count as usize);
-    let source = match source {
+    let mut source = match source {
         Ok(source) => source,
         Err(problem) => return Cut { problem: Some(problem), ..rectangles(shape, count) },
     };
@@ -98,6 +103,15 @@ fn cut(
         ImageSampler::Default => is_pixel_art,
     };
     let whole = [[Rect::new(0., 0., 1., 1.); 2]];
+    let is_glyph = source.is_glyph;
+    let is_magnified = is_glyph && !is_sharp && (count > 1 || shadow.is_some());
+    let zoom = if is_magnified { zoom_of(&source, shadow) } else { 1 };
+    if zoom > 1 {
+        source = resample(&source, &whole, source.size * zoom, 0, false);
+    }
+    if let Some(shadow) = shadow {
+        source = shadow.paint(&source, zoom);
+    }
     let slices = if slices.is_empty() { &whole } else { slices };
     let mut size = slices
         .iter()
@@ -106,7 +120,7 @@ fn cut(
         .round();
     // Pixel art and glyphs break along their own pixels. Other small pictures would have blurred edges, or too few pixels to share.
     if count > 1
-        && (!is_sharp && !source.is_glyph
+        && (!is_sharp && !is_glyph
             || size.element_product() < 4. * count as f32
             || size.min_element() < 2.)
         || style.lean != 0
@@ -161,6 +175,9 @@ fn resample(
         vec![[0; 4]; size.element_product() as usize],
     );
     let texel = |at: Vec2| {
+        if source.is_glyph && (at.cmplt(Vec2::ZERO) | at.cmpge(source.size.as_vec2())).any() {
+            return [0; 4];
+        }
         let at = at.as_uvec2().min(source.size - 1);
         source.colors[(at.y * source.size.x + at.x) as usize]
     };
