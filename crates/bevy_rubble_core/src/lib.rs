@@ -98,7 +98,7 @@ pub mod internal {
     pub mod geometry {
         pub use crate::{
             law::spin::{
-                apply_spins, compose, facing, normalized, random_direction, random_tumble,
+                apply_spins, compose, facing, facings, normalized, random_direction, random_tumble,
             },
             step::poses::{
                 Frame, Frames, Poses, ancestors, for_each_placed, pose_in, roots_within, with_depth,

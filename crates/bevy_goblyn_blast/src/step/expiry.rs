@@ -50,8 +50,8 @@ fn expire(
     alone: Query<(), (Alone, Allow<Disabled>)>,
     mut chunks: Chunks,
 ) {
-    find_ending(&mut index, &chunks, state.clock);
     let (mut expired, mut any_unmarked) = (Vec::new(), false);
+    find_ending(&mut index, &chunks, &state, &mut expired);
     // Backwards, since a removal moves the last entry into its place.
     for place in (0..index.ending.len()).rev() {
         let entity = index.ending[place];
@@ -92,12 +92,20 @@ fn write_global_scales(
     }
 }
 
-/// Brings the set of chunks whose ending has started up to `now`.
-fn find_ending(index: &mut ChunkIndex, chunks: &Chunks, now: f64) {
+/// If more than one chunk in this many ends in a step, it is cheaper to read them all than to keep a shortlist.
+const BUSY: usize = 128;
+
+/// Adds each chunk whose ending has started to `index.ending`, unless it puts it straight in `expired`.
+fn find_ending(
+    index: &mut ChunkIndex,
+    chunks: &Chunks,
+    state: &BlastState,
+    expired: &mut Vec<(u32, Entity)>,
+) {
     // The bits of times that are not negative sort as the times do.
     let time_key = |time: f64| if time > 0. { time.to_bits() } else { 0 };
     let key = |chunk: &Chunk| (chunk.deadline < NEVER).then(|| time_key(chunk.ending_starts()));
-    let now = time_key(now);
+    let now = time_key(state.clock);
     if index.by_ending.covers(now) {
         while let Some((_, entity)) =
             index.by_ending.pop(now, |entity| key(chunks.get(entity).ok()?.1))
@@ -106,14 +114,21 @@ fn find_ending(index: &mut ChunkIndex, chunks: &Chunks, now: f64) {
         }
         return;
     }
-    let mut later = Vec::new();
-    for (entity, chunk, _) in chunks {
-        match key(chunk) {
-            Some(key) if key <= now => _ = index.ending.insert(entity),
-            key => later.extend(key.map(|key| (key, entity))),
+    chunks.iter().for_each(|(entity, chunk, _)| {
+        if chunk.ending_starts() <= state.clock {
+            match chunk.deadline <= state.clock && !index.ending.contains(&entity) {
+                true => expired.push((!state.age(chunk.serial), entity)),
+                false => _ = index.ending.insert(entity),
+            }
         }
+    });
+    let count = chunks.count();
+    if expired.len() > count / BUSY {
+        index.by_ending = default();
+    } else {
+        let keyed = chunks.iter().filter_map(|(entity, chunk, _)| Some((key(chunk)?, entity)));
+        index.by_ending.rebuild(keyed.filter(|&(key, _)| key > now).collect(), count);
     }
-    index.by_ending.rebuild(later, chunks.count());
 }
 
 /// Tells the game of expired chunks from the oldest on, so that observers never see query order.

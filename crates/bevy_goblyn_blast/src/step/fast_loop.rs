@@ -2,10 +2,10 @@
 //!
 //! A new setting goes into `Flyer::fly` and `ChunkTraits`, and [`fly_chunks_with_traits`] turns its chunks away.
 
-use core::array;
+use core::{array, hint::select_unpredictable};
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::geometry::{apply_spins, facing};
+use bevy_rubble_core::internal::geometry::{apply_spins, facings};
 
 use crate::{
     law::{BlastSpace, Body, Drag, has_heading},
@@ -161,10 +161,16 @@ pub(super) fn fly_chunks_with_traits(
         place_four(settings, (flights, transforms));
         let before = transforms.each_ref().map(|transform| transform.rotation);
         apply_spins(transforms, array::from_fn(|i| &flights[i].spin), dt);
-        for i in (0..4).filter(|&i| any_facing && traits[i].face_velocity) {
-            let velocity = Some(settings.space.to_world(flights[i].velocity))
-                .filter(|&it| has_heading(it, chunks[i].radius));
-            transforms[i].rotation = velocity.and_then(facing).unwrap_or(before[i]);
+        if any_facing {
+            let velocities: [Vec3A; 4] =
+                array::from_fn(|i| settings.space.to_world(bodies[i].velocity).into());
+            // Sparks and smoke are mixed in a table, so a branch here would be a guess.
+            for (i, (heading, exists)) in facings(velocities).into_iter().enumerate() {
+                let turns = exists & has_heading(velocities[i].into(), chunks[i].radius);
+                let faced = select_unpredictable(turns, heading, before[i]);
+                transforms[i].rotation =
+                    select_unpredictable(traits[i].face_velocity, faced, transforms[i].rotation);
+            }
         }
         done += 4;
     }

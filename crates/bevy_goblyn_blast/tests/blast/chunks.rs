@@ -1,6 +1,6 @@
 //! A chunk's life.
 
-use bevy::diagnostic::DiagnosticsStore;
+use bevy::{diagnostic::DiagnosticsStore, ecs::world::DeferredWorld};
 
 use super::*;
 
@@ -35,6 +35,49 @@ fn chunks_shrink_fade_and_expire_on_time_flying_or_resting() {
             app.update();
         }
         assert!(!app.exists(chunk));
+    }
+}
+
+/// So many end in each step that they are found without a shortlist.
+#[test]
+fn a_crowd_expires_on_time_and_hooks_and_observers_see_it_go_in_order() {
+    #[derive(Component)]
+    struct Loot;
+    #[derive(Resource, Default)]
+    struct Gone(Vec<u32>);
+
+    fn note(mut world: DeferredWorld, chunk: Entity) {
+        let index = world.get::<Chunk>(chunk).unwrap().index;
+        world.resource_mut::<Gone>().0.push(index);
+    }
+    let watchers: [fn(&mut World); 3] = [
+        |_| {},
+        |world| {
+            _ = world
+                .register_component_hooks::<Loot>()
+                .on_remove(|world, it| note(world, it.entity))
+        },
+        |world| {
+            _ = world
+                .add_observer(|it: On<Remove, Loot>, world: DeferredWorld| note(world, it.entity))
+        },
+    ];
+    for (case, watch) in watchers.into_iter().enumerate() {
+        let mut app = app();
+        watch(app.init_resource::<Gone>().set_frame(0.125).world_mut());
+        let victim = Blastable::new(400).with_drag(1.).with_lifetime(1.).with_lifetime_spread(0.5);
+        let chunks = shatter(&mut app, victim, blast());
+        // Their rows are then in the wrong order.
+        chunks.iter().rev().for_each(|&chunk| _ = app.insert(chunk, Loot));
+        let steps = |&chunk| (app.get::<Chunk>(chunk).lifetime().unwrap() * 8.).ceil() as u32;
+        let steps: Vec<_> = chunks.iter().map(steps).collect();
+        for step in 1..=8 {
+            let left = steps.iter().filter(|&&own| own > step).count();
+            assert_eq!(app.frames(1).count::<With<Chunk>>(), left);
+            let due = (0..400).rev().filter(|&index| case > 0 && steps[index as usize] == step);
+            let gone = core::mem::take(&mut app.world_mut().resource_mut::<Gone>().0);
+            assert_eq!(gone, due.collect::<Vec<_>>());
+        }
     }
 }
 

@@ -113,9 +113,24 @@ fn about(axis: Vec3, half_angle: f32) -> Quat {
 /// The rotation that takes +x to `velocity`, unless that is zero.
 #[inline]
 pub fn facing(velocity: Vec3) -> Option<Quat> {
-    let way = velocity.try_normalize()?;
+    let [(rotation, exists)] = facings([velocity.into()]);
+    exists.then_some(rotation)
+}
+
+/// The [`facing`] of up to four velocities at once, each with whether it exists.
+#[inline(always)]
+pub fn facings<const N: usize>(velocities: [Vec3A; N]) -> [(Quat, bool); N] {
+    let is_usable = |scale: Vec4| scale.cmpgt(Vec4::ZERO) & scale.cmplt(Vec4::INFINITY);
+    let [x, y, z] = array::from_fn(|axis| lanes::<N>(|i| velocities[i][axis]));
+    let to_unit = 1. / (x * x + y * y + z * z).sqrt();
+    let (y, z, w) = (-(z * to_unit), y * to_unit, 1. + x * to_unit);
+    let scale = 1. / (z * z + (y * y + w * w)).sqrt();
     // Straight back, any axis would do; z keeps a 2D thing in its plane.
-    Some(normalized(Quat::from_xyzw(0., -way.z, way.y, 1. + way.x), Quat::from_vec4(Vec4::Z)))
+    let part = |own: Vec4, back: Vec4| Vec4::select(is_usable(scale), own * scale, back);
+    let rotations =
+        Mat4::from_cols(Vec4::ZERO, part(y, Vec4::ZERO), part(z, Vec4::ONE), part(w, Vec4::ZERO));
+    let (rotations, exist) = (rotations.transpose(), is_usable(to_unit));
+    array::from_fn(|i| (Quat::from_vec4(rotations.col(i)), exist.test(i)))
 }
 
 /// A direction, uniform on the circle in x and y if `flat`, else on the sphere.
