@@ -374,3 +374,23 @@ fn additive_pieces_show_on_a_clear_background() {
     let expected = Srgba::from(LinearRgba::new(0.4, 0.1, 0., 0.4)).to_u8_array();
     assert_eq!(difference(&studio.shoot()[middle..middle + 4], &expected), 0.);
 }
+
+/// Batches borrow the sprites' bindings of the view, whose look-up table only some methods read.
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn batches_are_tone_mapped_as_sprites_are() {
+    use bevy::core_pipeline::tonemapping::Tonemapping;
+
+    let shots = [Studio::new((), ()), Studio::new((), BatchPlugin)].map(|mut studio| {
+        studio.app.spawn(Rockfield::new(30).with_seed(1));
+        [Tonemapping::None, Tonemapping::Reinhard, Tonemapping::AgX].map(|method| {
+            studio.app.insert(studio.camera, method);
+            studio.shoot_still()
+        })
+    });
+    let [sprites, batches] = &shots;
+    assert!(
+        sprites.iter().zip(batches).all(|(sprites, batches)| difference(sprites, batches) < 1e-3)
+    );
+    assert!(sprites[1..].iter().all(|mapped| difference(&sprites[0], mapped) > 0.02));
+}

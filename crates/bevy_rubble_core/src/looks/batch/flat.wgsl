@@ -1,6 +1,6 @@
 // Draws pieces in 2D.
 
-#import bevy_sprite::mesh2d_view_bindings::view
+#import bevy_sprite::sprite_view_bindings::view
 #import rubble::quad::{art_at, for_target, read_corner}
 
 struct Vertex {

@@ -22,7 +22,7 @@ use bevy::{
         texture::GpuImage,
     },
     shader::ShaderDefVal,
-    sprite_render::{Mesh2dPipelineKey, SetMesh2dViewBindGroup},
+    sprite_render::{Mesh2dPipelineKey, SetSpriteViewBindGroup},
 };
 
 use super::mirror::Mirrors;
@@ -199,7 +199,7 @@ pub(super) fn prepare_draws(
     }
 }
 
-pub(super) type DrawBatch = (SetItemPipeline, SetMesh2dViewBindGroup<0>, DrawRun<1>);
+pub(super) type DrawBatch = (SetItemPipeline, SetSpriteViewBindGroup<0>, DrawRun<1>);
 
 pub(super) struct DrawRun<const GROUP: usize>;
 

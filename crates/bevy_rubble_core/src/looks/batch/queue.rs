@@ -7,11 +7,17 @@ use bevy::{
     prelude::*,
     render::{
         render_phase::{DrawFunctions, PhaseItemExtraIndex, ViewSortedRenderPhases},
-        render_resource::{PipelineCache, SpecializedMeshPipeline},
+        render_resource::{
+            PipelineCache, RenderPipelineDescriptor, SpecializedMeshPipeline,
+            SpecializedRenderPipeline, TextureFormat,
+        },
         sync_world::MainEntity,
         view::ExtractedView,
     },
-    sprite_render::{Mesh2dPipeline, Mesh2dPipelineKey, ViewKeyCache},
+    shader::ShaderDefVal,
+    sprite_render::{
+        Mesh2dPipeline, Mesh2dPipelineKey, SpritePipeline, SpritePipelineKey, ViewKeyCache,
+    },
 };
 
 use super::{
@@ -31,6 +37,7 @@ pub(super) fn queue_batches(
     mut pipelines: ResMut<BatchPipeline>,
     mirrors: Res<Mirrors>,
     (meshes, cache, view_keys): (Res<Mesh2dPipeline>, Res<PipelineCache>, Res<ViewKeyCache>),
+    sprites: Res<SpritePipeline>,
     functions: Res<DrawFunctions<Transparent2d>>,
     views: Query<(&MainEntity, &ExtractedView, Option<&RenderLayers>)>,
 ) {
@@ -41,8 +48,10 @@ pub(super) fn queue_batches(
         else {
             continue;
         };
-        let for_meshes =
-            |layout: &_| meshes.specialize(key | Mesh2dPipelineKey::BLEND_ALPHA, layout).ok();
+        let for_meshes = |layout: &_| {
+            let pipeline = meshes.specialize(key | Mesh2dPipelineKey::BLEND_ALPHA, layout).ok()?;
+            Some(with_view_of(&sprites, pipeline))
+        };
         let Some([blending, adding]) = pipelines.for_view(ViewKey::Flat(key), for_meshes, &cache)
         else {
             continue;
@@ -57,13 +66,15 @@ pub(super) fn queue_batches(
         for (number, entries) in numbers.into_iter().zip(groups) {
             let pipeline =
                 if mirrors.order.group(number).key.is_additive { adding } else { blending };
-            let mut start = 0;
+            let (mut start, mut cuts) = (0, &cuts[..]);
             while let Some(&Entry { z, .. }) = entries.get(start)
                 && let Some(entity) = item_key(draws.runs.len())
             {
-                let next_cut = cuts.get(cuts.partition_point(|&cut| cut <= z));
-                let end = next_cut
-                    .map_or(entries.len(), |&cut| entries.partition_point(|entry| entry.z < cut));
+                cuts = &cuts[count_below(cuts, z.saturating_add(1), |&cut| cut)..];
+                let next_cut = cuts.first().filter(|&&cut| cut > z);
+                let end = next_cut.map_or(entries.len(), |&cut| {
+                    start + count_below(&entries[start..], cut, |it| it.z)
+                });
                 draws.runs.push(Run {
                     group: number,
                     range: start as u32..end as u32,
@@ -83,6 +94,31 @@ pub(super) fn queue_batches(
             }
         }
     }
+}
+
+/// How many of some sorted `items` have a key below `bound`. It searches in widening steps, since that is mostly few.
+fn count_below<T>(items: &[T], bound: u32, key: impl Fn(&T) -> u32) -> usize {
+    let mut reach = 4;
+    while items.get(reach).is_some_and(|item| key(item) < bound) {
+        reach *= 4;
+    }
+    items[..reach.min(items.len())].partition_point(|item| key(item) < bound)
+}
+
+/// `pipeline`, with the sprites' bindings of the view. Those then stay bound among thousands of interleaved sprites.
+fn with_view_of(
+    sprites: &SpritePipeline,
+    mut pipeline: RenderPipelineDescriptor,
+) -> RenderPipelineDescriptor {
+    let key = SpritePipelineKey::from_target_format(TextureFormat::Rgba8Unorm);
+    let sprites = sprites.specialize(key | SpritePipelineKey::TONEMAP_IN_SHADER);
+    pipeline.layout[0] = sprites.layout[0].clone();
+    // They number the tone mapping's bindings, and a later definition replaces an earlier one.
+    let numbers =
+        sprites.vertex.shader_defs.iter().filter(|def| matches!(def, ShaderDefVal::UInt(..)));
+    pipeline.vertex.shader_defs.extend(numbers.clone().cloned());
+    pipeline.fragment.iter_mut().for_each(|it| it.shader_defs.extend(numbers.clone().cloned()));
+    pipeline
 }
 
 /// The sorted z keys that no run may cross. `others` are those of the game's sprites and meshes.
