@@ -9,13 +9,16 @@ use crate::step::Stage;
 pub use law::{Zone, ZoneShape};
 pub(crate) use {
     law::{ZoneGrid, rank_of},
-    step::{Thinning, clip, first_presences, with_absent},
+    step::{
+        fields::{clip, first_presences, with_absent},
+        thinning::Thinning,
+    },
 };
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
-    let thin = (step::drift_absent, step::thin).chain_ignore_deferred();
+    let thin = (step::fields::drift_absent, step::presences::thin).chain_ignore_deferred();
     app.add_systems(
         schedule,
-        (step::follow_fields.in_set(Stage::AfterViews), thin.in_set(Stage::Thin)),
+        (step::fields::follow_fields.in_set(Stage::AfterViews), thin.in_set(Stage::Thin)),
     );
 }

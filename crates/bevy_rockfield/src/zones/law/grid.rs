@@ -16,6 +16,8 @@ pub(crate) struct ZoneGrid {
     counts: Vec3A,
     strides: [u32; 3],
     cells: Vec<Cell>,
+    /// Each cell's share if no zone's edge is near, or else 0.
+    even_shares: Vec<f32>,
     /// The square of the highest speed, against any zone, of the rocks that it allows for.
     speed_squared: f32,
 }
@@ -27,7 +29,6 @@ pub(super) struct Cell {
     pub share: f32,
     /// A bit for each zone whose edge may be near.
     pub near: [u64; 4],
-    pub is_even: bool,
 }
 
 impl Cell {
@@ -36,7 +37,7 @@ impl Cell {
         let word = |word: usize| {
             u64::MAX.unbounded_shr(64u32.saturating_sub(zones.saturating_sub(64 * word) as u32))
         };
-        Self { share, near: core::array::from_fn(word), is_even: zones == 0 }
+        Self { share, near: core::array::from_fn(word) }
     }
 
     /// The zones in `near`, in order.
@@ -105,10 +106,31 @@ impl ZoneGrid {
                     *cell = Cell::whole(zone.share, 0);
                 } else if out <= zone.edge + reach {
                     cell.near[index / 64] |= 1 << (index % 64);
-                    cell.is_even = false;
                 }
             }
         }
+        self.even_shares.clear();
+        self.even_shares
+            .extend(self.cells.iter().map(|it| if it.near == [0; 4] { it.share } else { 0. }));
+    }
+
+    /// The share around each of four rocks that are not too fast, if it is the same as far as the rock looks ahead,
+    /// or else 0.
+    #[inline(always)]
+    pub fn even_shares(&self, points: [Vec3A; 4]) -> Vec4 {
+        /// Adding this rounds a small number to a whole one, which the lowest bits then hold.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let by_axis = Mat4::from_cols_array_2d(&points.map(|it| it.extend(0.).into())).transpose();
+        let (mut is_covered, mut index) = (BVec4A::TRUE, Vec4::splat(ROUNDER));
+        for axis in 0..3 {
+            let at = (by_axis.col(axis) - self.min[axis]) * self.cells_per_unit[axis];
+            is_covered &= at.cmpge(Vec4::ZERO) & at.cmplt(Vec4::splat(self.counts[axis]));
+            // On a border, either cell will do.
+            index += (at - 0.5 + ROUNDER - ROUNDER) * self.strides[axis] as f32;
+        }
+        let share =
+            |index: f32| *self.even_shares.get((index.to_bits() & 0xfffff) as usize).unwrap_or(&0.);
+        Vec4::select(is_covered, index.map(share), Vec4::ZERO)
     }
 
     /// The cell of a rock, unless it is outside the grid or too fast.

@@ -38,12 +38,6 @@ impl Shares<'_> {
         }
     }
 
-    /// The share around a rock, if it is the same as far as the rock looks ahead. It is for most.
-    #[inline(always)]
-    pub fn even_at(&self, point: Vec3, velocity: Vec3) -> Option<f32> {
-        self.grid.cell(point, velocity).filter(|cell| cell.is_even).map(|cell| cell.share)
-    }
-
     #[inline]
     fn cell(&self, point: Vec3, velocity: Vec3) -> Cell {
         self.grid
