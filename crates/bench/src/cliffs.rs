@@ -224,6 +224,7 @@ pub fn measure() {
             ("shards of 90 pictures in turn", &mut shards(90, 300, false)),
             ("shards of 105 pictures in turn", &mut shards(105, 300, false)),
             ("a first cut of 1,000 pixels", &mut shards(1, 1000, true)),
+            ("a first cut of 100 pixels", &mut shards(1, 100, true)),
             ("chunks that fit a tunnel", &mut || tunnel(40., 600.)),
             ("chunks too large for a tunnel", &mut || tunnel(160., 600.)),
             ("chunks at 1e9 units/s", &mut || tunnel(4., 1e9)),

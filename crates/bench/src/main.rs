@@ -88,7 +88,7 @@ const CLIFFS: &[Row] = &[
     ("200 small zones", "two small zones", "at most 5"),
     ("a belt in a view 20 times as wide", "a belt", "at most 3"),
     ("shards of 105 pictures in turn", "shards of 90 pictures in turn", "at most 3"),
-    ("a first cut of 1,000 pixels", "shards of 90 pictures in turn", "at most 3"),
+    ("a first cut of 1,000 pixels", "a first cut of 100 pixels", "at most 3"),
     ("chunks too large for a tunnel", "chunks that fit a tunnel", "at most 3"),
     ("chunks at 1e9 units/s", "chunks that fit a tunnel", "under 1,000,000 ns"),
     ("250,000 blasts on 10,000 victims", "250,000 blasts on one victim", "at most 3"),
