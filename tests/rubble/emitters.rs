@@ -69,7 +69,8 @@ fn rocks_have_tails_and_everything_goes_on_after_a_load() {
         ChunkEmitter::campfire(),
         Blastable::new(1),
     ));
-    played.trigger(ThrowChunks::at(Vec3::Y * 300., Blastable::firework())).frames(65);
+    // With no gravity the rocket goes any way, so it starts where it cannot reach the magnet.
+    played.trigger(ThrowChunks::at(Vec3::Y * 3000., Blastable::firework())).frames(65);
     assert_eq!(
         played.placed::<Chunk>().iter().filter(|it| it.1.kind == 7 && it.0.y == 0.).count(),
         10

@@ -14,13 +14,14 @@ use bevy::{
     prelude::*,
     time::TimeUpdateStrategy,
 };
+use bevy_rubble_core::RubbleRng;
 
 pub use log::{assert_logged_once, assert_quiet, logged};
 
-/// A started app of `MinimalPlugins` and `plugins`, at 60 frames a second.
+/// A started app of `MinimalPlugins` and `plugins`, at 60 frames a second. It is seeded, so that a failure repeats.
 pub fn app_with<M>(plugins: impl bevy::app::Plugins<M>) -> App {
     let mut app = new_app();
-    app.add_plugins(MinimalPlugins).add_plugins(plugins).start();
+    app.insert_resource(RubbleRng::new(1)).add_plugins(MinimalPlugins).add_plugins(plugins).start();
     app
 }
 
