@@ -9,6 +9,7 @@ use bevy::{
         settings::{Backends, WgpuLimits},
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
+    tasks::{IoTaskPool, block_on, futures_lite::future::yield_now},
 };
 
 use super::*;
@@ -69,6 +70,7 @@ impl Studio {
         app.sub_app_mut(RenderApp).edit_schedule(ExtractSchedule, |schedule| {
             schedule.set_executor(SingleThreadedExecutor::new()).set_apply_final_deferred(false);
         });
+        wait_for_shaders(&mut app);
         let image = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
         let target = app.world_mut().resource_mut::<Assets<Image>>().add(image);
         let camera = app.spawn((Camera2d, RenderTarget::Image(target.clone().into())));
@@ -98,12 +100,12 @@ impl Studio {
         self.app.frames(1).set_frame(0.);
         // It comes by way of a thread pool, which other tests may be keeping busy.
         let started = std::time::Instant::now();
-        let shot = (0..).take_while(|_| started.elapsed().as_secs() < 300).find_map(|_| {
+        let shot = (0..).take_while(|_| started.elapsed().as_secs() < 60).find_map(|_| {
             self.app.update();
             shots.try_recv().ok()
         });
         self.app.set_frame(1. / 60.);
-        shot.unwrap()
+        shot.unwrap_or_else(|| panic!("no picture came back: {:#?}", logged()))
     }
 
     /// The picture as it is, once any new pipelines have compiled.
@@ -115,6 +117,17 @@ impl Studio {
     pub fn add<A: Asset>(&mut self, asset: A) -> Handle<A> {
         self.app.world_mut().resource_mut::<Assets<A>>().add(asset)
     }
+}
+
+/// Shaders load on a pool that all tests share. Its tasks take turns, so one that yields often ends after them.
+fn wait_for_shaders(app: &mut App) {
+    app.frames(2);
+    block_on(IoTaskPool::get().spawn(async {
+        for _ in 0..200 {
+            yield_now().await;
+        }
+    }));
+    app.frames(2);
 }
 
 /// Opaque art that gets redder to the right and greener downward, so that a flip or a crop shows.
