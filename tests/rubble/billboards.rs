@@ -51,7 +51,9 @@ fn pane(studio: &mut Studio, z: f32, color: LinearRgba) -> Entity {
 fn assert_middle(studio: &mut Studio, [red, green, blue]: [f32; 3]) {
     studio.app.frames(3);
     let (shot, middle) = (studio.shoot(), 4 * (SIZE.x * (SIZE.y + 1) / 2) as usize);
-    assert_quiet();
+    // With deferred rendering, wgpu warns of Bevy's own lighting shader.
+    let lines = logged();
+    assert!(lines.iter().all(|line| line.contains("used in a pipeline with Equal")), "{lines:#?}");
     let expected = Srgba::from(LinearRgba::rgb(red, green, blue)).to_u8_array();
     assert!(
         difference(&shot[middle..middle + 4], &expected) == 0.,

@@ -4,7 +4,7 @@ use bevy::{
     camera::RenderTarget,
     ecs::schedule::SingleThreadedExecutor,
     render::{
-        RenderApp,
+        Render, RenderApp,
         render_resource::{Extent3d, TextureDimension, TextureFormat},
         settings::{Backends, WgpuLimits},
         view::screenshot::{Screenshot, ScreenshotCaptured},
@@ -66,9 +66,12 @@ impl Studio {
 
     fn start(mut app: App) -> Self {
         app.insert_resource(RubbleRng::new(1)).start();
-        // The log is captured by thread, and batches are filled in this schedule.
+        // The log is captured by thread, and batches are filled and their pipelines made in these schedules.
         app.sub_app_mut(RenderApp).edit_schedule(ExtractSchedule, |schedule| {
             schedule.set_executor(SingleThreadedExecutor::new()).set_apply_final_deferred(false);
+        });
+        app.sub_app_mut(RenderApp).edit_schedule(Render, |schedule| {
+            _ = schedule.set_executor(SingleThreadedExecutor::new())
         });
         wait_for_shaders(&mut app);
         let image = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
