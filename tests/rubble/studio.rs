@@ -58,6 +58,8 @@ impl Studio {
     /// The same, with more `plugins`.
     #[cfg(feature = "pbr")]
     pub fn with_all_features_and<M>(plugins: impl bevy::app::Plugins<M>) -> Self {
+        // Bevy keeps its first answer for the whole process, and only a browser's suits every device.
+        bevy::pbr::skins_use_uniform_buffers(&WgpuLimits::downlevel_webgl2_defaults());
         let (mut app, renderer) =
             (new_app(), RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
         app.add_plugins((both(), default_plugins(None).set(renderer))).add_plugins(plugins);
@@ -108,7 +110,7 @@ impl Studio {
             shots.try_recv().ok()
         });
         self.app.set_frame(1. / 60.);
-        shot.unwrap_or_else(|| panic!("no picture came back: {:#?}", logged()))
+        shot.unwrap_or_else(|| panic!("no picture came back: {:?}", logged().first()))
     }
 
     /// The picture as it is, once any new pipelines have compiled.
