@@ -14,7 +14,7 @@ fn the_released_recipe_does_the_same() {
     in_a_room(released::terrain::plugin);
 }
 
-fn in_a_room(terrain: impl Plugin) {
+fn side_view(terrain: impl Plugin) -> App {
     let mut app = app_with((
         TransformPlugin,
         PhysicsPlugins::default().with_length_unit(20.),
@@ -22,6 +22,11 @@ fn in_a_room(terrain: impl Plugin) {
         GoblynBlastPlugin::default(),
     ));
     app.insert_resource(BlastSettings::default().with_space(BlastSpace::SideView));
+    app
+}
+
+fn in_a_room(terrain: impl Plugin) {
+    let mut app = side_view(terrain);
     let mut wall = |x, y, width, height| {
         app.spawn((
             RigidBody::Static,
@@ -71,13 +76,7 @@ fn in_a_room(terrain: impl Plugin) {
 }
 
 fn physical_app(terrain: Avian2dTerrainPlugin) -> App {
-    let mut app = app_with((
-        TransformPlugin,
-        PhysicsPlugins::default().with_length_unit(20.),
-        terrain,
-        GoblynBlastPlugin::default(),
-    ));
-    app.insert_resource(BlastSettings::default().with_space(BlastSpace::SideView));
+    let mut app = side_view(terrain);
     app.spawn((
         RigidBody::Static,
         Collider::half_space(Vec2::Y),
