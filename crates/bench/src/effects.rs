@@ -6,6 +6,10 @@ use bevy_goblyn_blast::prelude::*;
 
 use crate::{THINGS, scenes::*};
 
+const GRAVITY: f32 = 1800.;
+/// This many ready explosions in each frame keep about 100,000 chunks alive.
+const EXPLOSIONS: u32 = 34;
+
 /// Throws `effect` from this many places in every frame, until the number of chunks is steady.
 fn keep_throwing(app: &mut App, effect: Blastable, throws: u32) -> u32 {
     app.add_systems(Update, move |mut commands: Commands, mut thrown: Local<u32>| {
@@ -27,9 +31,9 @@ fn keep_throwing(app: &mut App, effect: Blastable, throws: u32) -> u32 {
 /// Additive chunks that live for a second, with drag, curves and a fade; or ready explosions.
 pub fn effect(app: &mut App, scene: &str) -> u32 {
     let space = if scene.contains("3D") { BlastSpace::Weightless3d } else { BlastSpace::TopDown };
-    app.insert_resource(slow_fall(2 * THINGS).with_space(space).with_gravity(1800.));
+    app.insert_resource(slow_fall(2 * THINGS).with_space(space).with_gravity(GRAVITY));
     if scene.contains("explosions") {
-        return keep_throwing(app, Blastable::explosion(), 34);
+        return keep_throwing(app, Blastable::explosion(), EXPLOSIONS);
     }
     let look = Look::glow()
         .with_additive(!scene.contains("sorted"))
@@ -64,10 +68,8 @@ pub fn effect(app: &mut App, scene: &str) -> u32 {
 
 /// The same, as `bevy_enoki`'s particles.
 pub fn enoki_effect(app: &mut App) -> u32 {
-    let effect = app.world_mut().resource_mut::<Assets<_>>().add(enoki::Particle2dEffect {
-        spawn_rate: 0.016,
+    let effect = enoki::Particle2dEffect {
         spawn_amount: THINGS / 60,
-        emission_shape: enoki::EmissionShape::Circle(2500.),
         lifetime: enoki::Rval(1., 0.),
         linear_speed: Some(enoki::Rval(250., 0.6)),
         direction: Some(enoki::Rval(Vec2::Y, 1.)),
@@ -83,14 +85,53 @@ pub fn enoki_effect(app: &mut App) -> u32 {
                 .with_point(LinearRgba::RED.with_alpha(0.), 1., None),
         ),
         ..default()
+    };
+    keep_spawning(app, [effect])
+}
+
+/// The ready explosion's numbers, lifetimes, forces and lengths of curves, as `bevy_enoki`'s particles. It is the
+/// cheapest way to have them: four spawners that go on, not four for each explosion.
+pub fn enoki_explosions(app: &mut App) -> u32 {
+    let explosion = Blastable::explosion();
+    let between = |min: f32, max: f32| enoki::Rval(min.midpoint(max), (max - min) / (max + min));
+    let shares = |points: u8| (0..points).map(move |it| f32::from(it) / f32::from(points - 1));
+    let parts = [&explosion].into_iter().chain(&explosion.extras);
+    let effects = parts.zip([(6, 6), (5, 5), (4, 4), (4, 3)]).map(|(part, (colors, sizes))| {
+        let lifetime = part.lifetime.unwrap();
+        enoki::Particle2dEffect {
+            spawn_amount: EXPLOSIONS * part.chunks,
+            lifetime: between(lifetime * (1. - part.lifetime_spread), lifetime),
+            linear_speed: Some(between(part.outward_speed.min, part.outward_speed.max.max(1.))),
+            direction: Some(enoki::Rval(Vec2::Y, 1.)),
+            angular_speed: Some(enoki::Rval(1., 0.5)),
+            linear_damp: Some(enoki::Rval(part.drag, 0.)),
+            gravity_direction: Some(enoki::Rval(Vec2::NEG_Y, 0.)),
+            gravity_speed: Some(enoki::Rval(GRAVITY * part.gravity_scale, 0.)),
+            scale_curve: Some(shares(sizes).fold(enoki::MultiCurve::new(), |curve, share| {
+                curve.with_point(20. + 40. * share, share, None)
+            })),
+            color_curve: Some(shares(colors).fold(enoki::MultiCurve::new(), |curve, share| {
+                curve.with_point(LinearRgba::RED.with_alpha(1. - share), share, None)
+            })),
+            ..default()
+        }
     });
-    let state = enoki::ParticleSpawnerState { max_particles: 2 * THINGS, ..default() };
-    let spawner = app
-        .world_mut()
-        .spawn((enoki::ParticleSpawner::default(), enoki::ParticleEffectHandle(effect), state))
-        .id();
-    (0..70).for_each(|_| app.update());
-    app.world().get::<enoki::ParticleStore>(spawner).unwrap().len() as u32
+    keep_spawning(app, effects)
+}
+
+/// Spawns each of `effects` in every frame, until the number of particles is steady.
+fn keep_spawning(app: &mut App, effects: impl IntoIterator<Item = enoki::Particle2dEffect>) -> u32 {
+    let world = app.world_mut();
+    for effect in effects {
+        let emission_shape = enoki::EmissionShape::Circle(2500.);
+        let effect = enoki::Particle2dEffect { spawn_rate: 0.016, emission_shape, ..effect };
+        let effect = enoki::ParticleEffectHandle(world.resource_mut::<Assets<_>>().add(effect));
+        let state = enoki::ParticleSpawnerState { max_particles: 2 * THINGS, ..default() };
+        world.spawn((enoki::ParticleSpawner::default(), effect, state));
+    }
+    (0..90).for_each(|_| app.update());
+    let world = app.world_mut();
+    world.query::<&enoki::ParticleStore>().iter(world).map(|store| store.len() as u32).sum()
 }
 
 /// Chunks with a `depth`, among 8,000 sprites that are sorted by y.

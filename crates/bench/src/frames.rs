@@ -87,10 +87,10 @@ fn renderer(scene: &str) -> App {
 /// Sets up `scene`, as it would be after some minutes of play. Returns how many things it has.
 fn populate(app: &mut App, scene: &str, things: u32) -> u32 {
     if scene.contains("effect") || scene.contains("explosions") {
-        return if scene.contains("enoki") {
-            effects::enoki_effect(app)
-        } else {
-            effects::effect(app, scene)
+        return match scene {
+            "bevy_enoki's effect" => effects::enoki_effect(app),
+            "bevy_enoki's explosions" => effects::enoki_explosions(app),
+            _ => effects::effect(app, scene),
         };
     }
     if scene.contains("horde") {
