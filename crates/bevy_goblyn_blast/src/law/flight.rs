@@ -46,20 +46,21 @@ impl Forces {
     }
 }
 
-/// What drag does in one step.
+/// What forces with some drag do in one step.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Drag {
+    /// What gravity and wind take from [`Body::changing`].
+    fall: Vec4,
+    wind: Vec3A,
     /// The share of its velocity that a body loses.
     lost: f32,
-    /// What a unit of velocity, and a unit of acceleration, add to its position.
+    /// What a unit of velocity adds to its position.
     coast: f32,
-    push: f32,
-    /// What a unit of wind adds to it.
-    blown: f32,
 }
 
 impl Drag {
-    pub fn new(drag: f32, dt: f32) -> Self {
+    #[inline]
+    pub fn new(Forces { gravity, drag, wind }: Forces, dt: f32) -> Self {
         // The usual form, through the terminal velocity, loses its digits when the drag is small.
         let x = drag * dt;
         let lost = -ops::exp_m1(-x);
@@ -69,7 +70,9 @@ impl Drag {
         } else {
             (lost / drag, (dt - lost / drag) / drag)
         };
-        Self { lost, coast, push, blown: drag * push }
+        let blown = -wind * (drag * push);
+        let fall = Vec4::new(gravity * coast, blown.x, blown.y, gravity * push);
+        Self { fall, wind: wind.extend(0.).into(), lost, coast }
     }
 }
 
@@ -116,33 +119,24 @@ impl Body {
 
     /// The body `dt` seconds later, if there were no ground.
     #[inline(always)]
-    pub fn under(self, Forces { gravity, drag, wind }: Forces, dt: f32) -> Self {
-        if drag == 0. {
-            self.after(gravity, dt)
+    pub fn under(self, forces: Forces, dt: f32) -> Self {
+        if forces.drag == 0. {
+            self.after(forces.gravity, dt)
         } else {
-            self.dragged(gravity, wind, Drag::new(drag, dt))
+            self.dragged(&Drag::new(forces, dt))
         }
     }
 
     /// [`under`](Self::under), with drag.
     #[inline(always)]
-    pub fn dragged(
-        self,
-        gravity: f32,
-        wind: Vec2,
-        Drag { lost, coast, push, blown }: Drag,
-    ) -> Self {
-        let fall = Vec4::new(
-            gravity * coast + self.velocity.z * lost,
-            -wind.x * blown,
-            -wind.y * blown,
-            gravity * push,
-        );
+    pub fn dragged(self, &Drag { fall, wind, lost, coast }: &Drag) -> Self {
+        let (fall, velocity) =
+            (fall.with_x(fall.x + self.velocity.z * lost), Vec3A::from(self.velocity));
         let change = Vec4::from((0., self.velocity)) * coast - fall - self.rounding;
         let now = self.changing() + change;
         Self {
             position: now.yzw(),
-            velocity: (self.velocity - (self.velocity - wind.extend(0.)) * lost).with_z(now.x),
+            velocity: Vec3::from(velocity - (velocity - wind) * lost).with_z(now.x),
             rounding: (now - self.changing()) - change,
         }
     }

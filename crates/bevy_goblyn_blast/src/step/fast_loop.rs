@@ -1,4 +1,4 @@
-//! The `motion` stage for ordinary chunks, four at a time. It gives the same bits as `Flyer::fly`.
+//! The `motion` stage for ordinary chunks, in blocks. It gives the same bits as `Flyer::fly`.
 //!
 //! A new setting goes into `Flyer::fly` and `ChunkTraits`, and [`fly_chunks_with_traits`] turns its chunks away.
 
@@ -110,23 +110,31 @@ fn place_four(
     }
 }
 
-/// The [`Drag`]s that were last worked out. Each takes an `exp`, and a game has few values of drag.
+/// The [`Drag`]s that were last worked out, by the bits of `drag` and `gravity_scale`. Each takes an `exp`, and a game has few.
 #[derive(Default)]
-pub(super) struct Drags([(f32, Drag); 16]);
+pub(super) struct Drags([(u64, Drag); 32]);
 
 impl Drags {
-    /// `drag` is not 0, and `dt` is the same each time.
+    /// `None` if the traits are bad. Their `drag` is not 0, and the rest is the same each time.
     #[inline(always)]
-    fn get(&mut self, drag: f32, dt: f32) -> Drag {
-        let known = &mut self.0[(drag.to_bits().wrapping_mul(0x9e37_79b9) >> 28) as usize];
-        if known.0 != drag {
-            *known = (drag, Drag::new(drag, dt));
+    fn get(&mut self, traits: &ChunkTraits, settings: &BlastSettings, dt: f32) -> Option<&Drag> {
+        let key =
+            u64::from(traits.drag.to_bits()) | u64::from(traits.gravity_scale.to_bits()) << 32;
+        // Two places for each, so that two effects seldom keep pushing each other out.
+        let place = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59) as usize;
+        let found = place ^ usize::from(self.0[place].0 != key);
+        if self.0[found].0 == key {
+            return Some(&self.0[found].1);
         }
-        known.1
+        core::hint::cold_path();
+        let forces =
+            Some(ChunkTraits::forces(Some(traits), settings)).filter(|it| it.are_usable())?;
+        self.0[place ^ 1] = core::mem::replace(&mut self.0[place], (key, Drag::new(forces, dt)));
+        Some(&self.0[place].1)
     }
 }
 
-/// [`fly_ordinary_chunks`], for chunks with `traits`.
+/// [`fly_ordinary_chunks`], for chunks with `traits`. It stops at the first that is not ordinary.
 #[inline(never)]
 pub(super) fn fly_chunks_with_traits(
     settings: &BlastSettings,
@@ -135,35 +143,76 @@ pub(super) fn fly_chunks_with_traits(
     transforms: &mut [Transform],
     dt: f32,
 ) -> usize {
-    let own = chunks.as_chunks::<4>().0.iter().zip(traits.as_chunks::<4>().0);
+    let top_down = BlastSettings { space: BlastSpace::TopDown, ..*settings };
     let mut done = 0;
-    for ((chunks, traits), (flights, transforms)) in
-        own.zip(flights.as_chunks_mut::<4>().0.iter_mut().zip(transforms.as_chunks_mut().0))
+    for (flights, transforms) in flights.chunks_mut(4 * BLOCK).zip(transforms.chunks_mut(4 * BLOCK))
     {
-        let (mut bodies, mut all_aloft, mut any_odd, mut any_facing) =
-            ([flights[0].body(); 4], BVec4A::TRUE, false, false);
-        for (i, body) in bodies.iter_mut().enumerate() {
-            let (start, forces) =
-                (flights[i].body(), ChunkTraits::forces(Some(&traits[i]), settings));
-            *body = match forces.drag {
-                0. => start.after(forces.gravity, dt),
-                drag => start.dragged(forces.gravity, forces.wind, drags.get(drag, dt)),
-            };
-            all_aloft &= body.is_aloft(settings.space);
-            // One that turns upward may have dipped under the ground within the step.
-            any_odd |= !forces.are_usable() | (start.velocity.z < 0.) & (body.velocity.z > 0.);
-            any_facing |= traits[i].face_velocity;
-        }
-        if any_odd || !all_aloft.all() {
+        let (chunks, traits) = (&chunks[done..], &traits[done..]);
+        let moved = match settings.space {
+            BlastSpace::TopDown => {
+                move_with_traits(&top_down, (traits, drags), flights, transforms, dt)
+            }
+            _ => move_with_traits(settings, (traits, drags), flights, transforms, dt),
+        };
+        let (rows, rest) = ((chunks, traits, &*flights), moved / 4 * 4);
+        turn_with_traits::<4>(settings.space, rows, &mut transforms[..moved], dt);
+        let rows = (&chunks[rest..], &traits[rest..], &flights[rest..]);
+        turn_with_traits::<1>(settings.space, rows, &mut transforms[rest..moved], dt);
+        done += moved;
+        if moved < 4 * BLOCK {
             break;
         }
-        flights.iter_mut().zip(bodies).for_each(|(flight, body)| flight.set_body(body));
-        place_four(settings, (flights, transforms));
+    }
+    done
+}
+
+/// Moves chunks until one is not ordinary, and returns how many it moved.
+#[inline(always)]
+fn move_with_traits(
+    settings: &BlastSettings,
+    (traits, drags): (&[ChunkTraits], &mut Drags),
+    flights: &mut [Flight],
+    transforms: &mut [Transform],
+    dt: f32,
+) -> usize {
+    let mut moved = 0;
+    for ((traits, flight), transform) in traits.iter().zip(flights).zip(transforms) {
+        let start = flight.body();
+        let body = if traits.drag == 0. {
+            let forces = ChunkTraits::forces(Some(traits), settings);
+            forces.are_usable().then(|| start.after(forces.gravity, dt))
+        } else {
+            drags.get(traits, settings, dt).map(|drag| start.dragged(drag))
+        };
+        let Some(body) = body else { break };
+        // One that turns upward may have dipped under the ground within the step.
+        if (-start.velocity.z).min(body.velocity.z) > 0. || !body.is_aloft(settings.space).all() {
+            break;
+        }
+        flight.set_body(body);
+        transform.translation =
+            settings.translation(body.position, flight.floor, transform.translation.z);
+        moved += 1;
+    }
+    moved
+}
+
+/// Spins chunks or points them along their velocities, for each whole `N` of `transforms`.
+#[inline(always)]
+fn turn_with_traits<const N: usize>(
+    space: BlastSpace,
+    (chunks, traits, flights): (&[Chunk], &[ChunkTraits], &[Flight]),
+    transforms: &mut [Transform],
+    dt: f32,
+) {
+    let own = chunks.as_chunks::<N>().0.iter().zip(traits.as_chunks::<N>().0);
+    let moved = flights.as_chunks::<N>().0.iter().zip(transforms.as_chunks_mut::<N>().0);
+    for ((chunks, traits), (flights, transforms)) in own.zip(moved) {
         let before = transforms.each_ref().map(|transform| transform.rotation);
         apply_spins(transforms, array::from_fn(|i| &flights[i].spin), dt);
-        if any_facing {
-            let velocities: [Vec3A; 4] =
-                array::from_fn(|i| settings.space.to_world(bodies[i].velocity).into());
+        if traits.iter().fold(false, |any, it| any | it.face_velocity) {
+            let velocities: [Vec3A; N] =
+                array::from_fn(|i| space.to_world(flights[i].velocity).into());
             // Sparks and smoke are mixed in a table, so a branch here would be a guess.
             for (i, (heading, exists)) in facings(velocities).into_iter().enumerate() {
                 let turns = exists & has_heading(velocities[i].into(), chunks[i].radius);
@@ -172,7 +221,5 @@ pub(super) fn fly_chunks_with_traits(
                     select_unpredictable(traits[i].face_velocity, faced, transforms[i].rotation);
             }
         }
-        done += 4;
     }
-    done
 }
