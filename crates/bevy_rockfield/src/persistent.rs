@@ -13,7 +13,7 @@ pub(crate) use {
     model::Memory,
     step::{
         clock::{blow, check_spacing, fingerprint, slide_layers},
-        slots::{SpacedCache, admit},
+        slots::{SlotCache, admit},
         tracking::{record_destroyed, stays},
     },
 };

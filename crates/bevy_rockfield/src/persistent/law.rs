@@ -4,7 +4,7 @@
 //! places come from a hash. Saved worlds hold the ids that this gives, so none of it may change.
 
 use bevy::{
-    math::{DVec3, I64Vec3},
+    math::{DVec2, DVec3, I64Vec3},
     platform::collections::HashMap,
     prelude::*,
 };
@@ -34,6 +34,8 @@ pub(crate) struct Window {
 }
 
 impl Window {
+    pub const EMPTY: Self = Self { min: DVec3::MAX, max: DVec3::MIN };
+
     /// The part of a layer that `bounds` covers, when the layer has slid by `slide`.
     #[inline]
     pub fn new(bounds: &Bounds, slide: DVec3) -> Self {
@@ -46,9 +48,10 @@ impl Window {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    /// How far `point` is inside it: negative outside.
     #[inline]
-    fn contains(&self, point: DVec3) -> bool {
-        (point.cmpge(self.min) & point.cmple(self.max)).all()
+    fn depth_of(&self, point: DVec3) -> f64 {
+        (point - self.min).min(self.max - point).min_element()
     }
 }
 
@@ -111,7 +114,7 @@ impl DriftLayers {
         &self,
         layer: usize,
         window: Window,
-        (known, unsure): (Option<Window>, Option<Window>),
+        (known, unsure): (Window, Window),
         mut spaced: Option<(Sizes, &mut SpacedCells)>,
         mut visit: impl FnMut(Slot),
     ) {
@@ -119,16 +122,15 @@ impl DriftLayers {
             return;
         }
         let (first, last) = (self.cell_at(window.min), self.cell_at(window.max));
-        // The cells strictly between these two are wholly known.
-        let (low, high) =
-            known.map_or((last, first), |known| (self.cell_at(known.min), self.cell_at(known.max)));
-        let (unsure_low, unsure_high) =
-            unsure.map_or((last + 1, first), |it| (self.cell_at(it.min), self.cell_at(it.max)));
-        let mut offer = |slot: Slot| {
-            let has = |part: Option<Window>| part.is_some_and(|part| part.contains(slot.home));
-            if window.contains(slot.home) && (!has(known) || has(unsure)) {
-                visit(slot);
-            }
+        // The cells strictly between these two have nothing in `window` that is not known.
+        let low = I64Vec3::select(known.min.cmple(window.min), first - 1, self.cell_at(known.min));
+        let high = I64Vec3::select(known.max.cmpge(window.max), last + 1, self.cell_at(known.max));
+        let (unsure_low, unsure_high) = (self.cell_at(unsure.min), self.cell_at(unsure.max));
+        // At the rim half of the slots are outside, but few are new, so the CPU guesses one test well and two badly.
+        let is_wanted = |&Slot { home, .. }: &Slot| {
+            let (old, doubt) = (known.depth_of(home), unsure.depth_of(home));
+            DVec2::new(DVec2::new(-old, doubt).max_element(), window.depth_of(home)).min_element()
+                >= 0.
         };
         for z in first.z..last.z + 1 {
             for y in first.y..last.y + 1 {
@@ -149,9 +151,17 @@ impl DriftLayers {
                     }
                     let cell = I64Vec3::new(x, y, z);
                     match &mut spaced {
-                        None => self.ids(layer, cell).for_each(|id| offer(self.slot(cell, id, id))),
+                        None => {
+                            for id in self.ids(layer, cell) {
+                                let slot = self.slot(cell, id, id);
+                                if is_wanted(&slot) {
+                                    visit(slot);
+                                }
+                            }
+                        }
                         Some((sizes, cells)) => {
-                            self.spaced_cell(cell, *sizes, cells).iter().for_each(|it| offer(it.0))
+                            let slots = self.spaced_cell(cell, *sizes, cells).iter();
+                            slots.map(|it| it.0).filter(is_wanted).for_each(&mut visit);
                         }
                     }
                     x += 1;

@@ -105,7 +105,7 @@ impl Memory {
     /// How far rounding may have taken a rock at `position` from its track.
     #[inline]
     pub fn tolerance(&self, position: Vec3) -> f32 {
-        4e-6 * self.magnitude.max(position.abs().max_element())
+        4e-6 * position.abs().extend(self.magnitude).max_element()
     }
 
     /// Records a rock as destroyed. If that makes more than `limit`, it forgets the oldest tenth, and

@@ -84,7 +84,7 @@ pub(super) fn admit_rocks(
     mut fields: Query<(Entity, &Rockfield, &mut RockfieldState)>,
     alive: Query<(Entity, &Rock, &Transform, Has<ChildOf>), Allow<Disabled>>,
     poses: Poses,
-    mut cache: Local<persistent::SpacedCache>,
+    mut cache: Local<persistent::SlotCache>,
 ) {
     let (mut spawns, mut counts, total, dt) =
         (Vec::new(), EntityHashMap::new(), alive.count(), time.delta_secs());

@@ -15,14 +15,19 @@ use crate::{
     zones::{Thinning, rank_of},
 };
 
-/// For each field with `no_overlap`, its cells and the settings and seed that they were made for. It is only a cache.
+/// It is only a cache.
 #[derive(Default)]
-pub(crate) struct SpacedCache(EntityHashMap<((u64, u64), SpacedCells)>);
+pub(crate) struct SlotCache {
+    /// For each field with `no_overlap`, its cells and the settings and seed that they were made for.
+    spaced: EntityHashMap<((u64, u64), SpacedCells)>,
+    /// Scratch space.
+    found: Vec<Slot>,
+}
 
-impl SpacedCache {
+impl SlotCache {
     /// Forgets the cells of fields that have gone, changed or travelled far.
     pub fn trim<'a>(&mut self, state_of: impl Fn(Entity) -> Option<&'a RockfieldState>) {
-        self.0.retain(|&field, (made_for, cells)| {
+        self.spaced.retain(|&field, (made_for, cells)| {
             state_of(field).is_some_and(|state| {
                 let needed = capacity(state.density, &state.regions) as usize;
                 *made_for == (state.fingerprint, state.seed) && cells.len() < 4096 + 2 * needed
@@ -37,11 +42,12 @@ pub(crate) fn admit(
     field: &Rockfield,
     state: &mut RockfieldState,
     dt: f32,
-    cache: &mut SpacedCache,
+    cache: &mut SlotCache,
 ) -> Option<Spawn> {
     let new_cache = || ((state.fingerprint, state.seed), default());
-    let cells = field.no_overlap.then(|| &mut cache.0.entry(entity).or_insert_with(new_cache).1);
-    let (arrivals, tracks) = fill_slots(field, state, cells);
+    let cells =
+        field.no_overlap.then(|| &mut cache.spaced.entry(entity).or_insert_with(new_cache).1);
+    let (arrivals, tracks) = fill_slots(field, state, cells, &mut cache.found);
     let (mut maker, presences) = Maker::new(entity, field, state, &arrivals, dt)?;
     let clock = state.clock;
     let rocks = arrivals.into_iter().zip(tracks).map(move |(arrival, (id, track, rng))| {
@@ -62,6 +68,7 @@ fn fill_slots(
     field: &Rockfield,
     state: &mut RockfieldState,
     mut spaced: Option<&mut SpacedCells>,
+    found: &mut Vec<Slot>,
 ) -> (Vec<Arrival>, Vec<(RockId, RockTrack, WyRand)>) {
     let (mut new, flat, sizes) = ((Vec::new(), Vec::new()), state.is_flat(), field.sizes());
     let Some(mut memory) = state.memory.take() else { return new };
@@ -111,19 +118,23 @@ fn fill_slots(
             let known =
                 old.map(|old| Window::new(&old, slide - velocity.as_dvec3() * f64::from(state.dt)));
             let spaced = spaced.as_deref_mut().map(|cells| (sizes, cells));
-            layers.for_each_slot(layer, window, (known, unsure), spaced, |Slot { id, home }| {
+            let parts = [known, unsure].map(|it| it.unwrap_or(Window::EMPTY));
+            layers.for_each_slot(layer, window, parts.into(), spaced, |slot| found.push(slot));
+            found.retain(|Slot { id, home }| rank_of(*id) < shares.at((home + slide).as_vec3()));
+            // In a loop of their own, these look-ups wait for memory side by side.
+            found.retain(|slot| !alive.contains(&slot.id) && !destroyed.contains_key(&slot.id));
+            for Slot { id, home } in found.drain(..) {
+                alive.insert(id);
                 let (position, rank) = ((home + slide).as_vec3(), rank_of(id));
-                if rank < shares.at(position) && !destroyed.contains_key(&id) && alive.insert(id) {
-                    let mut rng = seeded(id);
-                    let (kind, radius) = sizes.draw(&mut rng);
-                    new.0.push(Arrival { position, velocity, radius, kind, rank });
-                    new.1.push((
-                        RockId::from_bits(id),
-                        RockTrack { home, velocity, radius, is_touched: false },
-                        rng,
-                    ));
-                }
-            });
+                let mut rng = seeded(id);
+                let (kind, radius) = sizes.draw(&mut rng);
+                new.0.push(Arrival { position, velocity, radius, kind, rank });
+                new.1.push((
+                    RockId::from_bits(id),
+                    RockTrack { home, velocity, radius, is_touched: false },
+                    rng,
+                ));
+            }
         }
     }
     state.memory = Some(memory);

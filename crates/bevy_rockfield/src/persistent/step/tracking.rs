@@ -83,8 +83,11 @@ fn place_on_track(
 ) -> Option<Vec3> {
     let place = memory.place(track).as_vec3();
     let place = if flat { place.with_z(position.z) } else { place };
-    let is_same = drift.velocity == track.velocity && rock.radius == track.radius;
-    (is_same && place.abs_diff_eq(position, memory.tolerance(position))).then_some(place)
+    let is_same = Vec3A::from(drift.velocity).cmpeq(track.velocity.into())
+        & (Vec3A::from(place) - Vec3A::from(position))
+            .abs()
+            .cmple(Vec3A::splat(memory.tolerance(position)));
+    (is_same.all() && rock.radius == track.radius).then_some(place)
 }
 
 /// `due` is scratch space.
@@ -112,7 +115,7 @@ pub(crate) fn keep_on_track(
         return;
     }
     let (mut last, mut touched) = ((Entity::PLACEHOLDER, None), Vec::new());
-    for (entity, rock, drift, mut transform, mut track) in &mut rocks {
+    rocks.iter_mut().for_each(|(entity, rock, drift, mut transform, mut track)| {
         if last.0 != rock.field {
             let state = fields.get(rock.field).ok().filter(|_| due.contains(&rock.field));
             last = (
@@ -120,7 +123,7 @@ pub(crate) fn keep_on_track(
                 state.and_then(|(_, state)| Some((state.memory.as_ref()?, state, state.is_flat()))),
             );
         }
-        let Some((memory, state, flat)) = last.1 else { continue };
+        let Some((memory, state, flat)) = last.1 else { return };
         let position = state.to_field(transform.translation);
         match place_on_track(memory, &track, (rock, drift), position, flat) {
             // The `motion` stage moves it next, and marks it as usual.
@@ -130,7 +133,7 @@ pub(crate) fn keep_on_track(
                 *track = memory.track(position, drift.velocity, rock.radius);
             }
         }
-    }
+    });
     touched.sort_unstable();
     touched.into_iter().for_each(|(_, rock)| _ = commands.entity(rock).try_insert(RememberedRock));
 

@@ -14,10 +14,10 @@ pub(crate) struct ZoneGrid {
     cells_per_unit: Vec3A,
     /// Cells along each axis, and the steps between neighbours in `cells`.
     counts: Vec3A,
-    strides: [u32; 3],
+    strides: Vec3A,
     cells: Vec<Cell>,
-    /// Each cell's share if no zone's edge is near, or else 0.
-    even_shares: Vec<f32>,
+    /// The least share in each cell, as far as its rocks look ahead.
+    least_shares: Vec<f32>,
     /// The square of the highest speed, against any zone, of the rocks that it allows for.
     speed_squared: f32,
 }
@@ -66,7 +66,7 @@ impl ZoneGrid {
         (speed, seconds): (f32, f32),
     ) {
         let (flat, size) = (bounds.is_flat(), bounds.size().max(Vec3::splat(1e-6)));
-        let wanted = (rocks as f32 / 16.).min(128. * zones.len() as f32 + 1024.).min(16_384.);
+        let wanted = (rocks as f32 / 16.).min(128. * zones.len() as f32 + 4096.).min(16_384.);
         let side = if flat {
             (size.x * size.y / wanted).sqrt()
         } else {
@@ -80,9 +80,12 @@ impl ZoneGrid {
         (self.min, self.counts, self.speed_squared) =
             (min.into(), counts.as_vec3a(), speed * speed);
         self.cells_per_unit = if flat { step.recip().with_z(0.) } else { step.recip() }.into();
-        self.strides = [1, counts.x, counts.x * counts.y];
+        let strides = UVec3::new(1, counts.x, counts.x * counts.y);
+        self.strides = strides.as_vec3a();
         self.cells.clear();
         self.cells.resize(counts.element_product() as usize, Cell::whole(elsewhere, 0));
+        self.least_shares.clear();
+        self.least_shares.resize(self.cells.len(), elsewhere);
 
         // Half a cell's diagonal, and room for rounding.
         let slack = 0.51 * step.length() + 1e-5 * (min.abs() + size).max_element();
@@ -101,7 +104,9 @@ impl ZoneGrid {
                 .flat_map(|z| span(1).flat_map(move |y| span(0).map(move |x| UVec3::new(x, y, z))))
             {
                 let out = zone.distance(min + (at.as_vec3() + 0.5) * step, flat);
-                let cell = &mut self.cells[at.dot(self.strides.into()) as usize];
+                let at = at.dot(strides) as usize;
+                let (cell, least) = (&mut self.cells[at], &mut self.least_shares[at]);
+                *least = zone.least_share(out, reach, *least);
                 if out < -reach {
                     *cell = Cell::whole(zone.share, 0);
                 } else if out <= zone.edge + reach {
@@ -109,27 +114,27 @@ impl ZoneGrid {
                 }
             }
         }
-        self.even_shares.clear();
-        self.even_shares
-            .extend(self.cells.iter().map(|it| if it.near == [0; 4] { it.share } else { 0. }));
     }
 
-    /// The share around each of four rocks that are not too fast, if it is the same as far as the rock looks ahead,
-    /// or else 0.
+    /// No more than any share that each of four rocks can meet, if they are not too fast.
     #[inline(always)]
-    pub fn even_shares(&self, points: [Vec3A; 4]) -> Vec4 {
+    pub fn least_shares(&self, points: [Vec3A; 4]) -> Vec4 {
         /// Adding this rounds a small number to a whole one, which the lowest bits then hold.
         const ROUNDER: f32 = (3 << 22) as f32;
         let by_axis = Mat4::from_cols_array_2d(&points.map(|it| it.extend(0.).into())).transpose();
         let (mut is_covered, mut index) = (BVec4A::TRUE, Vec4::splat(ROUNDER));
         for axis in 0..3 {
+            if axis == 2 && self.cells_per_unit.z == 0. {
+                break;
+            }
             let at = (by_axis.col(axis) - self.min[axis]) * self.cells_per_unit[axis];
             is_covered &= at.cmpge(Vec4::ZERO) & at.cmplt(Vec4::splat(self.counts[axis]));
             // On a border, either cell will do.
-            index += (at - 0.5 + ROUNDER - ROUNDER) * self.strides[axis] as f32;
+            index += (at - 0.5 + ROUNDER - ROUNDER) * self.strides[axis];
         }
-        let share =
-            |index: f32| *self.even_shares.get((index.to_bits() & 0xfffff) as usize).unwrap_or(&0.);
+        let share = |index: f32| {
+            *self.least_shares.get((index.to_bits() & 0xfffff) as usize).unwrap_or(&0.)
+        };
         Vec4::select(is_covered, index.map(share), Vec4::ZERO)
     }
 
@@ -139,10 +144,8 @@ impl ZoneGrid {
         let at = (Vec3A::from(point) - self.min) * self.cells_per_unit;
         let is_covered = (at.cmpge(Vec3A::ZERO) & at.cmplt(self.counts)).all()
             & (velocity.length_squared() <= self.speed_squared);
-        let at = at.as_ivec3().as_uvec3();
         self.cells
-            .get(is_covered.then(|| at.x + at.y * self.strides[1] + at.z * self.strides[2])?
-                as usize)
+            .get(is_covered.then(|| at.as_ivec3().as_vec3a().dot(self.strides) as i32)? as usize)
     }
 }
 

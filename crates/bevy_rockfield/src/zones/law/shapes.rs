@@ -183,6 +183,22 @@ impl Zone {
         if flat { Bounds::flat(min.xy(), max.xy()) } else { Bounds { min, max } }
     }
 
+    /// The share at a distance `out` from its shape, where it would be `under` without this zone.
+    #[inline]
+    pub(super) fn share_at(&self, out: f32, under: f32) -> f32 {
+        match out {
+            ..=0.0 => self.share,
+            _ if out < self.edge => self.share.lerp(under, out / self.edge),
+            _ => under,
+        }
+    }
+
+    /// The least [`share_at`](Self::share_at) within `reach` of there.
+    #[inline]
+    pub(super) fn least_share(&self, out: f32, reach: f32, under: f32) -> f32 {
+        self.share_at(out - reach, under).min(self.share_at(out + reach, under))
+    }
+
     /// How far `point` is outside its shape. Inside, it is negative.
     #[inline]
     pub(super) fn distance(&self, point: Vec3, flat: bool) -> f32 {

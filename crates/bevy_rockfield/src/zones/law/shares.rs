@@ -63,26 +63,16 @@ impl Shares<'_> {
     #[inline]
     fn ahead(&self, cell: &Cell, point: Vec3, velocity: Vec3, seconds: f32) -> f32 {
         self.zones_of(cell).fold(cell.share, |share, (zone, &own)| {
-            match zone.distance(point + (velocity - own) * seconds, self.flat) {
-                ..=0.0 => zone.share,
-                out if out < zone.edge => zone.share.lerp(share, out / zone.edge),
-                _ => share,
-            }
+            zone.share_at(zone.distance(point + (velocity - own) * seconds, self.flat), share)
         })
     }
 
-    /// The share at `point`, if it cannot change within a fade for a rock with this `velocity`. That holds
-    /// for most rocks, which then need no look ahead.
+    /// No more than any share that a rock can meet within a fade.
     #[inline]
-    fn steady_at(&self, cell: &Cell, point: Vec3, velocity: Vec3) -> Option<f32> {
-        self.zones_of(cell).try_fold(cell.share, |share, (zone, &own)| {
-            let (out, reach) =
-                (zone.distance(point, self.flat), velocity.distance(own) * self.fade);
-            if out <= -reach {
-                Some(zone.share)
-            } else {
-                (out >= zone.edge + reach).then_some(share)
-            }
+    fn least_ahead(&self, cell: &Cell, point: Vec3, velocity: Vec3) -> f32 {
+        self.zones_of(cell).fold(cell.share, |share, (zone, &own)| {
+            let reach = velocity.distance(own) * self.fade;
+            zone.least_share(zone.distance(point, self.flat), reach, share)
         })
     }
 
@@ -91,16 +81,15 @@ impl Shares<'_> {
     #[inline]
     pub fn most_presence(&self, point: Vec3, velocity: Vec3, rank: f32) -> f32 {
         let cell = &self.cell(point, velocity);
-        let steady = self.steady_at(cell, point, velocity);
-        let goes_by = |part: f32| {
-            let seconds = part * self.fade;
-            rank * (1. + self.rank_growth * seconds)
-                >= steady.unwrap_or_else(|| self.ahead(cell, point, velocity, seconds))
-        };
-        // Near a zone's edge it may cross a narrow gap.
-        let looks: u8 = if steady.is_some() { 1 } else { 4 };
-        let part = |look: u8| f32::from(look) / f32::from(looks);
-        let Some(look) = (1..=looks).find(|&look| goes_by(part(look))) else { return 1. };
+        let rank_by = |part: f32| rank * (1. + self.rank_growth * (part * self.fade));
+        if rank_by(1.) < self.least_ahead(cell, point, velocity) {
+            return 1.;
+        }
+        let goes_by =
+            |part: f32| rank_by(part) >= self.ahead(cell, point, velocity, part * self.fade);
+        // Several looks, since it may cross a narrow gap.
+        let part = |look: u8| f32::from(look) / 4.;
+        let Some(look) = (1..=4).find(|&look| goes_by(part(look))) else { return 1. };
         let (mut stays, mut gone) = (part(look - 1), part(look));
         while gone - stays > 1. / 128. {
             let middle = stays.midpoint(gone);

@@ -89,7 +89,10 @@ pub(crate) fn thin(
     }
 }
 
-/// Visits at least every rock whose presence may change. It rules the others out four at a time.
+/// How many rocks are ruled out before the rest of them are visited: the bits of a `u64`.
+const BLOCK: usize = 64;
+
+/// Visits at least every rock whose presence may change.
 #[inline(always)]
 fn for_each_unsettled<'a>(
     rocks: &Query<Ranked>,
@@ -104,32 +107,49 @@ fn for_each_unsettled<'a>(
             let own = (&rocks[row], &presences[row], &poses[row]);
             visit(thinnings, (entities[row], own, drifts.map(|all| &all[row]), flags));
         };
-        let usual = drifts.filter(|_| !is_child).unwrap_or_default().as_chunks::<4>().0;
-        let fours = (rocks.as_chunks::<4>().0.iter().zip(presences.as_chunks::<4>().0))
-            .zip(poses.as_chunks::<4>().0.iter().zip(usual));
-        for (four, ((rocks, presences), (poses, drifts))) in fours.enumerate() {
-            let is_one_field = rocks[1..].iter().all(|rock| rock.field == rocks[0].field);
-            let mut unsettled = 0b1111;
-            if is_one_field && let Some((thinning, state)) = thinnings.of(rocks[0].field) {
-                // Each fourth number is the one next in memory, so that each vector is one load.
-                let mut positions =
-                    from_fn(|i| Vec3A::from_vec4(poses[i].translation.extend(poses[i].scale.x)));
-                state
-                    .turn
-                    .as_ref()
-                    .inspect(|turn| positions = positions.map(|it| turn.to_field(it)));
-                unsettled ^= thinning.leaves_alone(
-                    positions,
-                    from_fn(|i| Vec3A::from_vec4(drifts[i].velocity.extend(drifts[i].spin.x))),
-                    Vec4::from_array(from_fn(|i| rocks[i].rank)),
-                    Vec4::from_array(presences.map(|it| it.0)),
-                );
+        for first in (0..entities.len()).step_by(BLOCK) {
+            let mut unsettled = u64::MAX >> (BLOCK - BLOCK.min(entities.len() - first));
+            if let Some(drifts) = drifts.filter(|_| !is_child)
+                && let Some((thinning, state)) = thinnings.of(rocks[first].field)
+            {
+                let rows =
+                    (&rocks[first..], &presences[first..], &poses[first..], &drifts[first..]);
+                unsettled &= !settled(thinning, state, rows);
             }
             while unsettled != 0 {
-                visit(thinnings, 4 * four + unsettled.trailing_zeros() as usize);
+                visit(thinnings, first + unsettled.trailing_zeros() as usize);
                 unsettled &= unsettled - 1;
             }
         }
-        (4 * usual.len()..entities.len()).for_each(|row| visit(thinnings, row));
     }
+}
+
+/// A bit for each of the first [`BLOCK`] rocks that is sure to stay whole. They are of the first one's field.
+#[inline(never)]
+fn settled(
+    thinning: &Thinning,
+    state: &RockfieldState,
+    (rocks, presences, poses, drifts): (&[Rock], &[RockPresence], &[Transform], &[Drift]),
+) -> u64 {
+    let (field, mut all) = (rocks[0].field, 0);
+    let fours = (rocks.as_chunks::<4>().0.iter().zip(presences.as_chunks::<4>().0))
+        .zip(poses.as_chunks::<4>().0.iter().zip(drifts.as_chunks::<4>().0));
+    let count = if thinning.is_steady() { BLOCK / 4 } else { 0 };
+    for (four, ((rocks, presences), (poses, drifts))) in (0..count).zip(fours) {
+        if rocks.iter().any(|rock| rock.field != field) {
+            continue;
+        }
+        // Each fourth number is the one next in memory, so that each vector is one load.
+        let mut positions =
+            from_fn(|i| Vec3A::from_vec4(poses[i].translation.extend(poses[i].scale.x)));
+        state.turn.as_ref().inspect(|turn| positions = positions.map(|it| turn.to_field(it)));
+        let settled = thinning.leaves_alone(
+            positions,
+            from_fn(|i| Vec3A::from_vec4(drifts[i].velocity.extend(drifts[i].spin.x))),
+            Vec4::from_array(from_fn(|i| rocks[i].rank)),
+            Vec4::from_array(presences.map(|it| it.0)),
+        );
+        all |= u64::from(settled) << (4 * four);
+    }
+    all
 }

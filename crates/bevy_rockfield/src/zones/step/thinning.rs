@@ -71,7 +71,12 @@ impl<'a> Thinning<'a> {
         self.shares.most_presence(position, velocity * self.time_scale + self.carried, rank)
     }
 
-    /// A bit for each of four rocks that is whole, and is sure to stay so. Most are.
+    /// Whether nothing but its zones changes presences.
+    pub(super) fn is_steady(&self) -> bool {
+        self.rescale == 1. && self.shares.ranged.is_none()
+    }
+
+    /// In a steady field, a bit for each of four rocks that is whole, and is sure to stay so. Most are.
     #[inline(always)]
     pub(super) fn leaves_alone(
         &self,
@@ -81,11 +86,10 @@ impl<'a> Thinning<'a> {
         presences: Vec4,
     ) -> u32 {
         let is_usual = |all, it: Vec3A| all & it.abs().cmple(Vec3A::splat(self.fastest));
-        let is_steady = self.rescale == 1. && self.shares.ranged.is_none();
-        if !(is_steady && velocities.into_iter().fold(BVec3A::TRUE, is_usual).all()) {
+        if !velocities.into_iter().fold(BVec3A::TRUE, is_usual).all() {
             return 0;
         }
-        (ranks.cmplt(self.shares.grid.even_shares(positions)) & presences.cmpeq(Vec4::ONE))
+        (ranks.cmplt(self.shares.grid.least_shares(positions)) & presences.cmpeq(Vec4::ONE))
             .bitmask()
     }
 
