@@ -170,7 +170,6 @@ const CACHES: &[&str] = &[
     "Starts",
     "Survey",
     "Shattering",
-    "Unshadowed",
     "Usable",
     "Warnings",
     // The looks'.

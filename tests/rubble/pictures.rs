@@ -45,8 +45,14 @@ fn moving_things(studio: &mut Studio, shots: &mut Shots) {
         Blastable::new(900).with_jitter(500.).with_height(60.).with_chunk_radius(8.),
     );
     shoot(studio, "so many that the batch must grow");
-    studio.app.frames(25);
+    studio.app.insert_resource(ChunkLooks::default().with_shadow(0.)).frames(3);
+    shoot(studio, "shadows switched off in flight");
+    studio.app.insert_resource(ChunkLooks::default());
+    shoot(studio, "and on again");
+    studio.app.frames(20);
     shoot(studio, "flying and resting chunks");
+    studio.app.frames(90).trigger(Blast::new(Vec3::ZERO, 900.).with_rethrow(true)).frames(8);
+    shoot(studio, "chunks that are thrown again");
 
     let rock =
         studio.app.spawn((Rock::new(field, 40.), Drift::new(Vec3::X * 200.).with_spin(Vec3::Z)));

@@ -28,9 +28,14 @@ use bevy_rubble_core::{
 use crate::model::{AppearanceReader, BlastState, Chunk, ChunkArt};
 
 pub(crate) fn plugin(app: &mut App) {
-    let pieces = (shards::forget_changed_art, cut::paint_ahead, draw::<Chunk>(), set_clock);
-    let shadows =
-        (shadows::set_style, shadows::place_sprite_shadows, shadows::place_batched_shadows);
+    let pieces = (
+        shadows::set_style,
+        shards::forget_changed_art,
+        cut::paint_ahead,
+        draw::<Chunk>(),
+        set_clock,
+    );
+    let shadows = (shadows::place_sprite_shadows, shadows::place_batched_shadows);
     register_shared::<appearance::Appearance>(app);
     app.init_resource::<settings::ChunkLooks>()
         .init_resource::<shards::ShardCache>()

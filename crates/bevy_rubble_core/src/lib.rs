@@ -121,7 +121,7 @@ pub mod internal {
                 },
                 meshes::shades::rounded,
                 sets::LookStep,
-                shadow::{Shadow, ShadowStyle, Unshadowed},
+                shadow::{Shadow, ShadowStyle},
                 visibility::Visibilities,
             },
             model::{

@@ -9,7 +9,7 @@ use bevy_rubble_core::{
         determinism::scramble,
         looks::{
             Animated, Description, Drawable, Drawing, LOST_IMAGE, Lifespan, LooksOf, RowOf,
-            cut_style, is_for_3d, is_off,
+            ShadowStyle, cut_style, is_for_3d, is_off,
         },
     },
 };
@@ -34,10 +34,11 @@ pub struct ChunkStyles<'w, 's> {
     #[cfg(feature = "pbr")]
     looks_3d: Option<Res<'w, super::settings::ChunkLooks3d>>,
     state: Res<'w, BlastState>,
+    shadows: Res<'w, ShadowStyle>,
     cutter: Cutter<'w>,
     with_art: Query<'w, 's, (), With<ChunkArt>>,
-    /// Whether the space was flat in the last frame, and whether there were 3D looks.
-    known: Local<'s, (bool, bool)>,
+    /// Whether the space was flat in the last frame, and whether there were 3D looks, and shadows.
+    known: Local<'s, (bool, bool, bool)>,
 }
 
 impl ChunkStyles<'_, '_> {
@@ -94,7 +95,7 @@ impl Drawable for Chunk {
 
     fn notice_restyling(styles: &mut LooksOf<Self>) -> bool {
         let (has_3d, changed_3d) = styles.state_of_3d();
-        let now = (styles.state.settings.space.is_flat(), has_3d);
+        let now = (styles.state.settings.space.is_flat(), has_3d, styles.shadows.darkness > 0.);
         core::mem::replace(&mut *styles.known, now) != now
             || styles.looks.is_changed()
             || changed_3d
@@ -105,7 +106,7 @@ impl Drawable for Chunk {
     }
 
     fn may_draw(styles: &LooksOf<Self>) -> bool {
-        let (is_flat, has_3d) = *styles.known;
+        let (is_flat, has_3d, _) = *styles.known;
         let draws = |look: &Look| !is_off(look) && (is_flat || is_for_3d(look));
         styles.looks.all().any(draws) || !styles.with_art.is_empty() || has_3d && !is_flat
     }
@@ -152,6 +153,7 @@ impl Drawable for Chunk {
             fallback,
             variant,
             faces_velocity: traits.is_some_and(|traits| traits.face_velocity),
+            has_shadow: styles.known.2,
             material_color: substance.and_then(|victim| {
                 victim.colors.get((variant >> 8) as usize % victim.colors.len().max(1)).copied()
             }),

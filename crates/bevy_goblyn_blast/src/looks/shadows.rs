@@ -1,10 +1,12 @@
 //! Ground shadows: each flying chunk's outline, in black, where it would be at no height.
 
-use bevy::{camera::visibility::RenderLayers, prelude::*, sprite::Anchor};
+use bevy::{
+    camera::visibility::RenderLayers, ecs::component::ComponentIdFor, prelude::*, sprite::Anchor,
+};
 use bevy_rubble_core::Piece;
 use bevy_rubble_core::internal::{
     geometry::{Poses, with_depth},
-    looks::{Batched, Drawn, Shadow, ShadowStyle, Unshadowed, Visibilities},
+    looks::{Drawn, Shadow, ShadowStyle, Visibilities},
 };
 
 use super::settings::ChunkLooks;
@@ -20,6 +22,7 @@ pub(super) struct ShadowSprite;
 pub(super) fn set_style(
     looks: Res<ChunkLooks>,
     state: Res<BlastState>,
+    flight: ComponentIdFor<Flight>,
     mut style: ResMut<ShadowStyle>,
 ) {
     // Other views show height without them.
@@ -27,27 +30,12 @@ pub(super) fn set_style(
     style.set_if_neq(ShadowStyle {
         darkness: if has_shadows { looks.shadow.min(1.) } else { 0. },
         behind: state.settings.depth.map(|depth| depth.min),
+        caster: Some(flight.get()),
     });
 }
 
-pub(super) fn place_batched_shadows(
-    mut commands: Commands,
-    style: Res<ShadowStyle>,
-    mut flying: Query<(&Flight, &mut Shadow)>,
-    new: Query<(Entity, &Flight), (With<Batched>, Without<Shadow>, Without<Unshadowed>)>,
-    all: Query<Entity, With<Shadow>>,
-    landed: Query<Entity, (With<Shadow>, Without<Flight>)>,
-) {
-    let remove = |chunk| _ = commands.entity(chunk).try_remove::<Shadow>();
-    if style.darkness == 0. {
-        return all.iter().for_each(remove);
-    }
-    landed.iter().for_each(remove);
+pub(super) fn place_batched_shadows(mut flying: Query<(&Flight, &mut Shadow)>) {
     flying.iter_mut().for_each(|(flight, mut shadow)| shadow.0 = flight.position.z);
-    if !new.is_empty() {
-        let new = new.iter().map(|(chunk, flight)| (chunk, Shadow(flight.position.z)));
-        commands.try_insert_batch(new.collect::<Vec<_>>());
-    }
 }
 
 /// `wanted` is scratch space.

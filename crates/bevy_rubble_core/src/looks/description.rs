@@ -69,6 +69,8 @@ pub struct Description<'a> {
     pub order: u32,
     /// Whether it points its +x along its velocity.
     pub faces_velocity: bool,
+    /// Whether it can cast a shadow, unless it is light.
+    pub has_shadow: bool,
     /// Seconds on its flipbook's clock.
     pub seconds: f64,
     /// The share of its size that is there.
@@ -102,6 +104,7 @@ impl<'a> Description<'a> {
             variant: 0,
             order: 0,
             faces_velocity: false,
+            has_shadow: false,
             seconds: 0.,
             presence: 1.,
             life: default(),

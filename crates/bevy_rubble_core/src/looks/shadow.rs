@@ -1,14 +1,10 @@
 //! Shadows: a piece's outline in black, lower down.
 
-use bevy::prelude::*;
+use bevy::{ecs::component::ComponentId, prelude::*};
 
-/// Gives a batched piece a shadow, this many world units below it.
+/// A batched piece that can cast a shadow, and how many world units below it that falls.
 #[derive(Component, Clone, Default)]
 pub struct Shadow(pub f32);
-
-/// Marks a batched piece that casts no shadow, since it is light.
-#[derive(Component, Clone)]
-pub struct Unshadowed;
 
 /// How all shadows are drawn.
 #[derive(Resource, Clone, Copy, Default, PartialEq)]
@@ -17,9 +13,16 @@ pub struct ShadowStyle {
     pub darkness: f32,
     /// The z that they are all behind. Without one, each is just behind its own piece.
     pub behind: Option<f32>,
+    /// A piece casts its shadow only while it has this component, which is stored in tables.
+    pub caster: Option<ComponentId>,
 }
 
 impl ShadowStyle {
+    /// Whether a piece with a [`Shadow`] casts it now.
+    pub fn is_cast_by(&self, piece: EntityRef) -> bool {
+        self.caster.is_some_and(|id| piece.contains_id(id))
+    }
+
     /// Where the shadow of a piece at `position` is.
     #[inline]
     pub fn place(&self, position: Vec3, drop: f32) -> Vec3 {

@@ -14,7 +14,7 @@ use super::{
     description::Description,
     maker::PieceMaker,
     markers::{Animated, Batched, Batching, Billboard, Drawing, Drawn, GivenLayers, PieceMesh},
-    shadow::Unshadowed,
+    shadow::Shadow,
     sprites::{LookSprite, following_sprite, remove_sprite},
 };
 use crate::model::{look::Flipbook, over_life::LookClock, piece::Piece};
@@ -32,7 +32,7 @@ pub(super) struct Canvas<T: Component> {
     has_sprite: Has<LookSprite>,
     is_batched: Has<Batched>,
     is_billboard: Has<Billboard>,
-    is_unshadowed: Has<Unshadowed>,
+    has_shadow: Has<Shadow>,
     is_animated: Has<Animated>,
 }
 
@@ -42,7 +42,7 @@ pub(super) struct NewPieces {
     sprites: Vec<(Entity, Piece)>,
     batched: Vec<(Entity, Piece)>,
     billboards: Vec<(Entity, Piece)>,
-    additive: Vec<(Entity, Piece)>,
+    shadowed: Vec<(Entity, Piece)>,
     meshes: Vec<(Entity, Piece, PieceMesh)>,
 }
 
@@ -90,13 +90,12 @@ impl LookWriter<'_, '_> {
         let is_animated = thing.look.flipbook.is_some() && !thing.is_cut || thing.is_changing;
         self.set(entity, canvas.is_animated, is_animated.then_some(Animated));
 
+        let has_shadow = batches && thing.has_shadow && !thing.look.additive;
         if canvas.piece.is_none() && !canvas.is_drawn && !canvas.has_sprite {
             return match mesh {
                 Some(mesh) => self.new.meshes.push((entity, piece, mesh)),
                 None if is_billboard => self.new.billboards.push((entity, piece)),
-                None if batches && piece.detail.is_additive => {
-                    self.new.additive.push((entity, piece))
-                }
+                None if has_shadow => self.new.shadowed.push((entity, piece)),
                 None if batches => self.new.batched.push((entity, piece)),
                 None => self.new.sprites.push((entity, piece)),
             };
@@ -110,11 +109,7 @@ impl LookWriter<'_, '_> {
             _ => {}
         }
         self.set(entity, canvas.is_batched, batches.then_some(Batched));
-        self.set(
-            entity,
-            canvas.is_unshadowed,
-            (batches && piece.detail.is_additive).then_some(Unshadowed),
-        );
+        self.set(entity, canvas.has_shadow, has_shadow.then(Shadow::default));
         self.set(entity, canvas.is_billboard, is_billboard.then_some(Billboard));
         self.set(entity, canvas.is_drawn, Some(Drawn::<T>(PhantomData)));
         if canvas.mesh != mesh.as_ref() {
@@ -132,20 +127,23 @@ impl LookWriter<'_, '_> {
             self.set_layers(&canvas, None);
             let mut entity = self.commands.entity(canvas.entity);
             entity.queue_silenced(remove_sprite);
-            entity.try_remove::<(Piece, PieceMesh, Drawn<T>, Batched, Billboard, Unshadowed, Animated)>();
+            entity
+                .try_remove::<(Piece, PieceMesh, Drawn<T>, Batched, Billboard, Shadow, Animated)>();
         }
     }
 
     /// Inserts this frame's new pieces.
     pub fn finish<T: Component>(&mut self) {
-        let (NewPieces { sprites, batched, billboards, additive, meshes }, commands) =
+        let (NewPieces { sprites, batched, billboards, shadowed, meshes }, commands) =
             (&mut *self.new, &mut self.commands);
         let drawn = || Drawn::<T>(PhantomData);
         let sprite = |piece: &Piece| following_sprite(piece, &self.maker.images, self.clock.0);
         insert(commands, sprites, |(entity, piece)| (entity, (sprite(&piece), piece, drawn())));
+        // From the back, so that no row has to move into a gap. Only sprites are drawn in table order.
+        [&mut *batched, shadowed, billboards].into_iter().for_each(|list| list.reverse());
         insert(commands, batched, |(entity, piece)| (entity, (piece, Batched, drawn())));
-        insert(commands, additive, |(entity, piece)| {
-            (entity, (piece, Batched, Unshadowed, drawn()))
+        insert(commands, shadowed, |(entity, piece)| {
+            (entity, (piece, Batched, Shadow(0.), drawn()))
         });
         insert(commands, billboards, |(entity, piece)| {
             (entity, (piece, Batched, Billboard, drawn()))

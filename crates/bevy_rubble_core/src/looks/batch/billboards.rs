@@ -22,7 +22,7 @@ use bevy::{
 
 use super::{
     mirror::Mirrors,
-    pipeline::{BatchPipeline, DrawRun, Draws, Run, ViewKey, item_key},
+    pipeline::{BatchPipeline, DrawRun, Draws, Run, ViewKey},
     sorting::{Entry, Scratch, sort},
 };
 use crate::law::order::{from_sort_key, sort_key};
@@ -109,21 +109,21 @@ fn queue_billboards(
             });
         }
         for (depth_bias, run) in runs {
-            let Some(entity) = item_key(draws.runs.len()) else { break };
+            let pipeline = both[usize::from(order.group(run.group).key.is_additive)];
+            let Some(entity) = draws.add_item([run]) else { break };
             phase.add_transient(Transparent3d {
                 sorting_info: TransparentSortingInfo3d::Sorted {
                     mesh_center: view.world_from_view.translation(),
                     depth_bias,
                 },
                 distance: 0.,
-                pipeline: both[usize::from(order.group(run.group).key.is_additive)],
+                pipeline,
                 entity,
                 draw_function,
                 batch_range: 0..1,
                 extra_index: PhaseItemExtraIndex::None,
                 indexed: false,
             });
-            draws.runs.push(run);
         }
     }
 }

@@ -63,7 +63,7 @@ pub(super) fn extract_pieces(
 
 fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: &Res<ShadowStyle>) {
     let Ok(tables) = pieces.contiguous_iter() else {
-        return copy_without_tables(mirrors, pieces, **shadows);
+        return copy_without_tables(mirrors, world, pieces, **shadows);
     };
     for (entities, pieces, poses, layers, visibility, drops, is_3d) in tables {
         let Some(&first) = entities.first() else { continue };
@@ -88,7 +88,7 @@ fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: &
             is_3d,
         };
         mirrors.copy(if is_3d { Source::Billboards(id) } else { Source::Table(id) }, &table);
-        if let Some(drops) = drops {
+        if let Some(drops) = drops.filter(|_| shadows.is_cast_by(world.entity(first))) {
             let ticks = table.ticks.filter(|_| !shadows.is_changed());
             mirrors.copy(
                 Source::ShadowsOfTable(id),
@@ -100,12 +100,13 @@ fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: &
 
 /// Bevy gives no slices if the game has a sparse-set disabling component. Then everything is
 /// gathered, and uploaded, in every frame.
-fn copy_without_tables(mirrors: &mut Mirrors, query: &Pieces, style: ShadowStyle) {
+fn copy_without_tables(mirrors: &mut Mirrors, world: &World, query: &Pieces, style: ShadowStyle) {
     for source in [Source::Table(0), Source::Billboards(0), Source::ShadowsOfTable(0)] {
         let (are_shadows, is_3d) =
             (source == Source::ShadowsOfTable(0), source == Source::Billboards(0));
         let rows = query.iter().filter(|row| {
-            row.6 == is_3d && row.4.is_none_or(|it| it.get()) && (!are_shadows || row.5.is_some())
+            let casts = || row.5.is_some() && style.is_cast_by(world.entity(row.0));
+            row.6 == is_3d && row.4.is_none_or(|it| it.get()) && (!are_shadows || casts())
         });
         let rows = rows.map(|(entity, piece, pose, layers, _, drop, _)| {
             let layers = layers.as_deref().cloned().unwrap_or_default();
@@ -214,7 +215,6 @@ impl Rows for Table<'_> {
         };
         let color = match self.shadows {
             None => color,
-            Some(_) if piece.detail.is_additive => return None,
             Some((_, style)) => LinearRgba::BLACK.with_alpha(color.alpha * style.darkness),
         };
         let mut packed = pack_style(&piece.detail.picture, size, color);
@@ -227,7 +227,8 @@ impl Rows for Table<'_> {
             is_additive: piece.detail.is_additive,
             layers: self.layers.get(row).unwrap_or_default(),
             aging,
-            tie: piece.detail.order,
+            // Shadows darken the same in any order.
+            tie: if self.shadows.is_some() { 0 } else { piece.detail.order },
         })
     }
 }

@@ -204,7 +204,7 @@ impl Mirrors {
         let page = if let Source::Page(id) = source { id } else { u64::MAX };
         mirror.resize(rows.count().min(mirror.slots.len()), order);
         let is_3d = matches!(source, Source::Billboards(_));
-        let (mut restyled, mut group) = (0..0, u32::MAX);
+        let (mut restyled, mut group, mut scratch) = (0..0, u32::MAX, [0; LINE]);
         for first in (0..mirror.ids.len()).step_by(LINE) {
             let (line, slot) =
                 (first..mirror.ids.len().min(first + LINE), mirror.slots.start + first);
@@ -215,11 +215,11 @@ impl Mirrors {
             if differences == 0 && change == Change::Nothing {
                 continue;
             }
-            let written = poses.write_line(slot, rows.poses(line.clone())).iter();
+            let written = poses.write_line(slot, rows.poses(line.clone()));
             if is_3d {
                 order.set_positions(
                     slot,
-                    written.clone().map(|pose| {
+                    written.iter().map(|pose| {
                         Vec3::from_array(
                             [0, 1, 2].map(|axis| f32::from_bits(pose[POSITION + axis])),
                         )
@@ -227,23 +227,18 @@ impl Mirrors {
                 );
             }
             // In 3D, each camera has an order of its own.
-            let depths = written
-                .map(|pose| if is_3d { 0 } else { sort_key(f32::from_bits(pose[POSITION + 2])) });
-            let slots = (slot..).zip(filings).zip(depths);
-            if differences == 0 && change == Change::Poses {
-                slots.for_each(|((slot, filed), z)| order.set_depth(slot, filed, z));
-                continue;
-            }
-            let ids = ids.iter_mut().zip(rows.ids(line.clone()));
-            for ((row, (old, id)), ((slot, filed), z)) in line.zip(ids).zip(slots) {
-                if core::mem::replace(old, id) == id
-                    && !(change == Change::Anything && rows.is_restyled(row))
-                {
-                    order.set_depth(slot, filed, z);
-                    continue;
+            let depth =
+                |pose: &Pose| if is_3d { 0 } else { sort_key(f32::from_bits(pose[POSITION + 2])) };
+            let stale = match (differences, change) {
+                (_, Change::Anything) => {
+                    find_stale(&mut scratch, ids, rows.ids(line), |at| rows.is_restyled(first + at))
                 }
+                (0, _) => &[],
+                _ => find_stale(&mut scratch, ids, rows.ids(line), |_| false),
+            };
+            for &at in stale {
                 let mut new = Filing::NONE;
-                if let Some(mut style) = rows.style(row) {
+                if let Some(mut style) = rows.style(first + at) {
                     group = order.find(
                         page,
                         (style.image, style.is_additive, is_3d),
@@ -258,9 +253,13 @@ impl Mirrors {
                     if let Some(piece) = style.aging {
                         add_life(&mut style.packed, &piece.life, curves.place(&piece.curves));
                     }
-                    mirror.styles[row] = style.packed;
+                    mirror.styles[first + at] = style.packed;
                 }
-                order.refile(slot, filed, new, z);
+                order.refile(slot + at, &mut filings[at], new, depth(&written[at]));
+            }
+            order.set_depths(slot, filings, written.iter().map(depth));
+            if stale.is_empty() {
+                continue;
             }
             if restyled.end != first {
                 styles.upload_lines(mirror.slots.start + restyled.start, &mirror.styles[restyled]);
@@ -270,4 +269,21 @@ impl Mirrors {
         }
         styles.upload_lines(mirror.slots.start + restyled.start, &mirror.styles[restyled]);
     }
+}
+
+/// Brings the `ids` of a line up to date, and returns the places that need a new style. Births and deaths are
+/// scattered, so it has no branch for the CPU to guess.
+#[inline(always)]
+fn find_stale<'a>(
+    stale: &'a mut [usize; LINE],
+    ids: &mut [u64],
+    new_ids: impl Iterator<Item = u64>,
+    is_restyled: impl Fn(usize) -> bool,
+) -> &'a [usize] {
+    let mut count = 0;
+    for (at, (old, id)) in ids.iter_mut().zip(new_ids).enumerate() {
+        stale[count] = at;
+        count += usize::from((core::mem::replace(old, id) != id) | is_restyled(at));
+    }
+    &stale[..count]
 }

@@ -129,21 +129,27 @@ impl Order {
         self.positions[first..].iter_mut().zip(positions).for_each(|(old, new)| *old = new);
     }
 
-    /// Gives `slot` a new z, as a sort key.
+    /// Gives slots a new z each, as a sort key, from `first` on.
     #[inline]
-    pub fn set_depth(&mut self, slot: usize, filed: &Filing, z: u32) {
-        if core::mem::replace(&mut self.depths[slot], z) != z
-            && let Some(group) = self.groups.get_mut(filed.group as usize)
-        {
-            group.moved += 1;
+    pub fn set_depths(
+        &mut self,
+        first: usize,
+        filed: &[Filing],
+        depths: impl Iterator<Item = u32>,
+    ) {
+        for ((old, z), filed) in self.depths[first..].iter_mut().zip(depths).zip(filed) {
+            if *old != z {
+                *old = z;
+                self.groups.get_mut(filed.group as usize).into_iter().for_each(|it| it.moved += 1);
+            }
         }
     }
 
-    /// Moves `slot` from where `filed` has it to `new`. At most once for a slot in a frame.
+    /// Moves `slot` from where `filed` has it to `new`, at `z`, unless they are the same. At most once for a slot in a frame.
     #[inline]
     pub fn refile(&mut self, slot: usize, filed: &mut Filing, new: Filing, z: u32) {
         if *filed == new {
-            return self.set_depth(slot, filed, z);
+            return;
         }
         self.depths[slot] = z;
         if let Some(group) = self.groups.get_mut(filed.group as usize) {

@@ -1,4 +1,4 @@
-//! The render pipeline, and the command that draws a run of one group's pieces.
+//! The render pipeline, and the command that draws runs of pieces.
 
 use core::ops::Range;
 use std::sync::Arc;
@@ -119,21 +119,12 @@ impl BatchPipeline {
     }
 }
 
-/// The key of the phase item for a run. Bevy hashes only its second half, which must differ from run to run, and
-/// be no entity that has a mesh.
-pub(super) fn item_key(run: usize) -> Option<(Entity, MainEntity)> {
-    let run = u32::try_from(run).ok()?;
-    Some((
-        Entity::from_raw_u32(run)?,
-        Entity::from_raw_u32((u32::MAX - 2).checked_sub(run)?)?.into(),
-    ))
-}
-
-/// This frame's draw calls. A phase item has no entity of its own, so that entity's index is its
-/// place in `runs`.
+/// This frame's draw calls.
 #[derive(Resource)]
 pub(super) struct Draws {
-    pub runs: Vec<Run>,
+    runs: Vec<Run>,
+    /// The runs of each phase item. An item has no entity of its own, so that entity's index is its place here.
+    items: Vec<Range<usize>>,
     /// Slots in the order that a 3D camera draws them in, for each such camera in turn.
     pub sorted: RawBufferVec<u32>,
     bind_groups: HashMap<AssetId<Image>, BindGroup>,
@@ -143,13 +134,32 @@ impl Default for Draws {
     fn default() -> Self {
         Self {
             runs: Vec::new(),
+            items: Vec::new(),
             sorted: RawBufferVec::new(BufferUsages::VERTEX),
             bind_groups: default(),
         }
     }
 }
 
+impl Draws {
+    /// The key of a phase item that draws `runs`. Bevy hashes only its second half, which must differ from item to
+    /// item, and be no entity that has a mesh.
+    pub fn add_item(
+        &mut self,
+        runs: impl IntoIterator<Item = Run>,
+    ) -> Option<(Entity, MainEntity)> {
+        let (item, first) = (u32::try_from(self.items.len()).ok()?, self.runs.len());
+        self.runs.extend(runs);
+        self.items.push(first..self.runs.len());
+        Some((
+            Entity::from_raw_u32(item)?,
+            Entity::from_raw_u32((u32::MAX - 2).checked_sub(item)?)?.into(),
+        ))
+    }
+}
+
 /// One draw call.
+#[derive(Clone)]
 pub(super) struct Run {
     pub group: u32,
     /// Some of that group's entries, or of the `sorted` slots.
@@ -159,6 +169,7 @@ pub(super) struct Run {
 
 pub(super) fn forget_draws(mut draws: ResMut<Draws>) {
     draws.runs.clear();
+    draws.items.clear();
     draws.sorted.clear();
 }
 
@@ -215,18 +226,18 @@ impl<P: PhaseItem, const GROUP: usize> RenderCommand<P> for DrawRun<GROUP> {
         (draws, mirrors): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
-        let draws = draws.into_inner();
-        let run = &draws.runs[item.entity().index_u32() as usize];
-        let group = mirrors.into_inner().order.group(run.group);
-        let slots = if run.is_sorted { &draws.sorted } else { &group.slots };
-        let (Some(bind_group), Some(slots)) =
-            (draws.bind_groups.get(&group.key.image), slots.buffer())
-        else {
-            return RenderCommandResult::Skip;
-        };
-        pass.set_bind_group(GROUP, bind_group, &[]);
-        pass.set_vertex_buffer(0, slots.slice(..));
-        pass.draw(0..4, run.range.clone());
+        let (draws, order) = (draws.into_inner(), &mirrors.into_inner().order);
+        for run in &draws.runs[draws.items[item.entity().index_u32() as usize].clone()] {
+            let group = order.group(run.group);
+            let slots = if run.is_sorted { &draws.sorted } else { &group.slots };
+            if let (Some(bind_group), Some(slots)) =
+                (draws.bind_groups.get(&group.key.image), slots.buffer())
+            {
+                pass.set_bind_group(GROUP, bind_group, &[]);
+                pass.set_vertex_buffer(0, slots.slice(..));
+                pass.draw(0..4, run.range.clone());
+            }
+        }
         RenderCommandResult::Success
     }
 }

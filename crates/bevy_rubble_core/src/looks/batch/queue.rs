@@ -22,7 +22,7 @@ use bevy::{
 
 use super::{
     mirror::Mirrors,
-    pipeline::{BatchPipeline, DrawBatch, Draws, Run, ViewKey, item_key},
+    pipeline::{BatchPipeline, DrawBatch, Draws, Run, ViewKey},
     sorting::Entry,
 };
 use crate::law::order::{from_sort_key, sort_key};
@@ -63,23 +63,28 @@ pub(super) fn queue_batches(
             seen.map(|(number, group)| (number, &group.entries[..])).unzip();
         let cuts = cuts(&groups, phase.items.values().map(|item| sort_key(item.sort_key.0)));
 
-        for (number, entries) in numbers.into_iter().zip(groups) {
+        let mut runs = Vec::new();
+        for (group, entries) in numbers.into_iter().zip(groups) {
             let pipeline =
-                if mirrors.order.group(number).key.is_additive { adding } else { blending };
+                if mirrors.order.group(group).key.is_additive { adding } else { blending };
+            let is_deep = entries[0].z != entries[entries.len() - 1].z;
             let (mut start, mut cuts) = (0, &cuts[..]);
-            while let Some(&Entry { z, .. }) = entries.get(start)
-                && let Some(entity) = item_key(draws.runs.len())
-            {
+            while let Some(&Entry { z, .. }) = entries.get(start) {
                 cuts = &cuts[count_below(cuts, z.saturating_add(1), |&cut| cut)..];
                 let next_cut = cuts.first().filter(|&&cut| cut > z);
                 let end = next_cut.map_or(entries.len(), |&cut| {
                     start + count_below(&entries[start..], cut, |it| it.z)
                 });
-                draws.runs.push(Run {
-                    group: number,
-                    range: start as u32..end as u32,
-                    is_sorted: false,
-                });
+                let run = Run { group, range: start as u32..end as u32, is_sorted: false };
+                runs.push((z, pipeline, is_deep.then_some(cuts.len()), run));
+                start = end;
+            }
+        }
+        runs.sort_by_key(|&(z, ..)| z);
+        // Nothing lies between deep runs within the same cuts, so they can be one item.
+        for alike in runs.chunk_by(|a, b| a.1 == b.1 && a.2 == b.2 && a.2.is_some()) {
+            let (z, pipeline, ..) = alike[0];
+            if let Some(entity) = draws.add_item(alike.iter().map(|it| it.3.clone())) {
                 phase.add_transient(Transparent2d {
                     sort_key: FloatOrd(from_sort_key(z)),
                     entity,
@@ -90,7 +95,6 @@ pub(super) fn queue_batches(
                     extra_index: PhaseItemExtraIndex::None,
                     indexed: false,
                 });
-                start = end;
             }
         }
     }
