@@ -32,6 +32,9 @@ fn keep_throwing(app: &mut App, effect: Blastable, throws: u32) -> u32 {
 pub fn effect(app: &mut App, scene: &str) -> u32 {
     let space = if scene.contains("3D") { BlastSpace::Weightless3d } else { BlastSpace::TopDown };
     app.insert_resource(slow_fall(2 * THINGS).with_space(space).with_gravity(GRAVITY));
+    if scene.contains("no shadows") {
+        app.insert_resource(ChunkLooks::default().with_shadow(0.));
+    }
     if scene.contains("explosions") {
         return keep_throwing(app, Blastable::explosion(), EXPLOSIONS);
     }

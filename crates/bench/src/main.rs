@@ -107,7 +107,7 @@ const FRAMES: &[Row] = &[
     ("direct chunks", "bevy_enoki", "at most 2"),
     ("direct effect", "bevy_enoki's effect", "at most 2.5"),
     ("direct explosions", "bevy_enoki's explosions", "at most 2.5"),
-    ("direct explosions", "bevy_enoki's effect", "none"),
+    ("direct explosions with no shadows", "bevy_enoki's explosions", "at most 2.5"),
     ("direct 3D effect", "direct effect", "at most 1.3"),
     ("direct sorted 3D effect", "direct sorted effect", "at most 2"),
     ("direct effect of 1,000 emitters", "direct effect of small throws", "at most 1.2"),
