@@ -105,9 +105,14 @@ fn place_four(
     (flights, transforms): (&mut [Flight; 4], &mut [Transform; 4]),
 ) {
     for (flight, transform) in flights.iter().zip(transforms) {
-        transform.translation =
-            settings.translation(flight.position, flight.floor, transform.translation.z);
+        place(settings, flight, transform);
     }
+}
+
+#[inline(always)]
+fn place(settings: &BlastSettings, flight: &Flight, transform: &mut Transform) {
+    transform.translation =
+        settings.translation(flight.position, flight.floor, transform.translation.z);
 }
 
 /// The [`Drag`]s that were last worked out, by the bits of `drag` and `gravity_scale`. Each takes an `exp`, and a game has few.
@@ -190,8 +195,7 @@ fn move_with_traits(
             break;
         }
         flight.set_body(body);
-        transform.translation =
-            settings.translation(body.position, flight.floor, transform.translation.z);
+        place(settings, flight, transform);
         moved += 1;
     }
     moved

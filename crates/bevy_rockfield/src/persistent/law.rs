@@ -151,6 +151,7 @@ impl DriftLayers {
                     }
                     let cell = I64Vec3::new(x, y, z);
                     match &mut spaced {
+                        // A plain loop, since `Vec::extend` with a filter is much slower here.
                         None => {
                             for id in self.ids(layer, cell) {
                                 let slot = self.slot(cell, id, id);

@@ -111,6 +111,7 @@ fn for_each_unsettled<'a>(
             let mut unsettled = u64::MAX >> (BLOCK - BLOCK.min(entities.len() - first));
             if let Some(drifts) = drifts.filter(|_| !is_child)
                 && let Some((thinning, state)) = thinnings.of(rocks[first].field)
+                && thinning.is_steady()
             {
                 let rows =
                     (&rocks[first..], &presences[first..], &poses[first..], &drifts[first..]);
@@ -124,7 +125,7 @@ fn for_each_unsettled<'a>(
     }
 }
 
-/// A bit for each of the first [`BLOCK`] rocks that is sure to stay whole. They are of the first one's field.
+/// A bit for each of the first [`BLOCK`] rocks that is sure to stay whole. They are of the first one's field, which is steady.
 #[inline(never)]
 fn settled(
     thinning: &Thinning,
@@ -134,8 +135,7 @@ fn settled(
     let (field, mut all) = (rocks[0].field, 0);
     let fours = (rocks.as_chunks::<4>().0.iter().zip(presences.as_chunks::<4>().0))
         .zip(poses.as_chunks::<4>().0.iter().zip(drifts.as_chunks::<4>().0));
-    let count = if thinning.is_steady() { BLOCK / 4 } else { 0 };
-    for (four, ((rocks, presences), (poses, drifts))) in (0..count).zip(fours) {
+    for (four, ((rocks, presences), (poses, drifts))) in (0..BLOCK / 4).zip(fours) {
         if rocks.iter().any(|rock| rock.field != field) {
             continue;
         }

@@ -67,7 +67,6 @@ pub(super) fn queue_batches(
         for (group, entries) in numbers.into_iter().zip(groups) {
             let pipeline =
                 if mirrors.order.group(group).key.is_additive { adding } else { blending };
-            let is_deep = entries[0].z != entries[entries.len() - 1].z;
             let (mut start, mut cuts) = (0, &cuts[..]);
             while let Some(&Entry { z, .. }) = entries.get(start) {
                 cuts = &cuts[count_below(cuts, z.saturating_add(1), |&cut| cut)..];
@@ -76,7 +75,8 @@ pub(super) fn queue_batches(
                     start + count_below(&entries[start..], cut, |it| it.z)
                 });
                 let run = Run { group, range: start as u32..end as u32, is_sorted: false };
-                runs.push((z, pipeline, is_deep.then_some(cuts.len()), run));
+                let gap = is_deep(entries).then_some(cuts.len());
+                runs.push((z, pipeline, gap, run));
                 start = end;
             }
         }
@@ -125,11 +125,19 @@ fn with_view_of(
     pipeline
 }
 
+/// The z keys of a group's back and front.
+fn span(entries: &[Entry]) -> (u32, u32) {
+    (entries[0].z, entries[entries.len() - 1].z)
+}
+
+fn is_deep(entries: &[Entry]) -> bool {
+    let (back, front) = span(entries);
+    back != front
+}
+
 /// The sorted z keys that no run may cross. `others` are those of the game's sprites and meshes.
 fn cuts(groups: &[&[Entry]], others: impl Iterator<Item = u32>) -> Vec<u32> {
-    let span = |entries: &[Entry]| (entries[0].z, entries[entries.len() - 1].z);
-    let (flat, deep): (Vec<&[Entry]>, Vec<_>) =
-        groups.iter().partition(|entries| span(entries).0 == span(entries).1);
+    let (deep, flat): (Vec<&[Entry]>, Vec<_>) = groups.iter().partition(|entries| is_deep(entries));
     let Some((back, front)) =
         deep.iter().map(|it| span(it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     else {
