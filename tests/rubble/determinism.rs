@@ -100,7 +100,8 @@ fn hash_of_a_large_world(threads: usize) -> u64 {
 #[test]
 fn the_hosts_seed_replays_the_game_unless_the_game_chooses_one() {
     let run = |host_seed: u8, own: Option<u64>, entropy_first: bool| {
-        let (mut app, entropy) = (new_app(), EntropyPlugin::<WyRand>::with_seed([host_seed; 8]));
+        let (mut app, entropy) =
+            (unseeded_app(), EntropyPlugin::<WyRand>::with_seed([host_seed; 8]));
         if entropy_first {
             app.add_plugins((entropy, both()));
         } else {

@@ -12,7 +12,7 @@ use super::*;
 
 /// Adds plugins by letter: **D**efault, **M**inimal, **E**ntropy, **R**ockfield and **B**last.
 fn host(letters: &str) -> App {
-    let mut app = new_app();
+    let mut app = unseeded_app();
     for letter in letters.chars() {
         match letter {
             'D' => app.add_plugins(default_plugins(None)),

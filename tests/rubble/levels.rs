@@ -27,7 +27,6 @@ fn game() -> App {
 
 fn level(space: BlastSpace, art: impl FnOnce(&mut App) -> Entity) -> App {
     let mut app = game();
-    app.insert_resource(RubbleRng::new(1));
     app.insert_resource(
         BlastSettings::default().with_space(space).with_floor(-100.).with_wind(Vec3::X * 40.),
     );

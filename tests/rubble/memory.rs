@@ -39,7 +39,7 @@ fn a_rock_takes_at_most_300_bytes_and_a_flying_chunk_320() {
 fn an_hour_of_blasts_and_roaming_keeps_entities_and_memory_flat() {
     const HZ: u32 = 10;
     let mut app = app_with(both());
-    app.init_resource::<Assets<Image>>().insert_resource(RubbleRng::new(1));
+    app.init_resource::<Assets<Image>>();
     app.insert_resource(BlastSettings::default().with_max_chunks(100))
         .set_frame(1. / f64::from(HZ));
     app.add_observer(|rock: On<Add, Rock>, mut commands: Commands| {

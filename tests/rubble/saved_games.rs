@@ -136,10 +136,8 @@ fn art_made_in_code_keeps_its_colour_and_takes_its_kinds_art_with_one_warning() 
     let mut copy = loaded(&text);
     let sprites = copy.frames(2).placed::<Sprite>();
     assert_quiet();
-    assert!(
-        sprites.len() == app.count::<With<Sprite>>()
-            && sprites.iter().all(|it| it.1.color.to_linear() == LinearRgba::RED)
-    );
+    assert_eq!(sprites.len(), app.frames(2).count::<With<Sprite>>());
+    assert!(sprites.iter().all(|it| it.1.color.to_linear() == LinearRgba::RED));
     let size = |app: &mut App, entity| app.get::<Sprite>(entity).custom_size.unwrap();
     for chunk in copy.find::<With<Chunk>>() {
         let size = size(&mut copy, chunk);

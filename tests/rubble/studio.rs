@@ -67,7 +67,7 @@ impl Studio {
     }
 
     fn start(mut app: App) -> Self {
-        app.insert_resource(RubbleRng::new(1)).start();
+        app.start();
         // The log is captured by thread, and batches are filled and their pipelines made in these schedules.
         app.sub_app_mut(RenderApp).edit_schedule(ExtractSchedule, |schedule| {
             schedule.set_executor(SingleThreadedExecutor::new()).set_apply_final_deferred(false);

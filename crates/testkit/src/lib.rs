@@ -18,15 +18,22 @@ use bevy_rubble_core::RubbleRng;
 
 pub use log::{assert_logged_once, assert_quiet, logged};
 
-/// A started app of `MinimalPlugins` and `plugins`, at 60 frames a second. It is seeded, so that a failure repeats.
+/// A started app of `MinimalPlugins` and `plugins`, at 60 frames a second.
 pub fn app_with<M>(plugins: impl bevy::app::Plugins<M>) -> App {
     let mut app = new_app();
-    app.insert_resource(RubbleRng::new(1)).add_plugins(MinimalPlugins).add_plugins(plugins).start();
+    app.add_plugins(MinimalPlugins).add_plugins(plugins).start();
     app
 }
 
-/// An app with no plugins, whose log is captured.
+/// An app with no plugins, whose log is captured. It is seeded, so that a failure repeats.
 pub fn new_app() -> App {
+    let mut app = unseeded_app();
+    app.insert_resource(RubbleRng::new(1));
+    app
+}
+
+/// The same with no seed, for tests of where seeds come from.
+pub fn unseeded_app() -> App {
     log::capture();
     App::new()
 }

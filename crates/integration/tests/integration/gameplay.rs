@@ -46,10 +46,7 @@ fn the_fastest_bullet_splits_the_first_rock_in_its_way_and_the_halves_are_there_
 #[test]
 fn gusts_blow_snow_both_ways_and_leave_no_gap() {
     let mut app = app_with((RockfieldPlugin::default(), snow::plugin));
-    let field = app
-        .insert_resource(RubbleRng::new(1))
-        .set_frame(0.1)
-        .spawn((snow::snow(2000), RockfieldView::Rect(screen_at(0.))));
+    let field = app.set_frame(0.1).spawn((snow::snow(2000), RockfieldView::Rect(screen_at(0.))));
     let (mut winds, mut upwind) = (Vec::new(), Vec::new());
     for _ in 0..180 {
         let wind = app.frames(1).get::<Rockfield>(field).wind.x;

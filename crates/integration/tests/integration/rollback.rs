@@ -51,7 +51,6 @@ fn rolling_back(recipe: fn(&mut App)) -> App {
     let mut app = new_app();
     app.add_plugins((MinimalPlugins, GgrsPlugin::<Config>::default(), recipe))
         .insert_resource(Session::SyncTest(session))
-        .insert_resource(RubbleRng::new(1))
         .add_systems(ReadInputs, no_input);
     app
 }
