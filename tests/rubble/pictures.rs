@@ -75,6 +75,42 @@ fn moving_things(studio: &mut Studio, shots: &mut Shots) {
     studio.app.world_mut().despawn(field);
 }
 
+fn shadows(studio: &mut Studio, shots: &mut Shots) {
+    let mut shoot = |studio: &mut Studio, name| shots.push((name, true, studio.shoot()));
+    let hang = |studio: &mut Studio, x, z| {
+        let chunk = Blastable::new(1).with_chunk_radius(60.).with_height(150.);
+        let at = Vec3::new(x, -80., z);
+        studio.app.trigger(ThrowChunks::new(at, chunk, Blast::new(at, 0.).with_speed(1.)));
+    };
+    let floating = BlastSettings::default().with_gravity(1.);
+    studio.app.insert_resource(floating.clone().with_depth(1.0..=2.0));
+    [-160., 0., 160.].into_iter().for_each(|x| hang(studio, x, 0.));
+    shoot(studio, "chunks high above their shadows");
+    studio.app.insert_resource(ChunkLooks::default().with_shadow(0.9));
+    shoot(studio, "darker shadows");
+    // It is opaque, so only the depth buffer can hide what is behind it.
+    let ground = (
+        Mesh2d(studio.add(Mesh::from(Rectangle::new(240., 360.)))),
+        MeshMaterial2d(studio.add(ColorMaterial::from(Color::WHITE))),
+        Transform::from_xyz(120., 0., 0.995),
+    );
+    let ground = studio.app.spawn(ground);
+    studio.app.frames(2);
+    shoot(studio, "a mesh between chunks and their shadows");
+    studio.app.insert_resource(floating.clone().with_depth(3.0..=4.0));
+    shoot(studio, "shadows raised above it in flight");
+    let mut chunks = studio.app.find::<With<Chunk>>();
+    chunks.sort_by_key(|&chunk| studio.app.get::<Transform>(chunk).translation.x as i32);
+    studio.app.insert(chunks[0], Visibility::Hidden);
+    shoot(studio, "a hidden chunk has none");
+    studio.app.trigger(ClearChunks).insert_resource(floating);
+    hang(studio, 60., 1.);
+    hang(studio, 180., 2.);
+    shoot(studio, "with no `depth`, one shadow behind the mesh and one before it");
+    studio.app.trigger(ClearChunks).insert_resource(ChunkLooks::default());
+    studio.app.world_mut().despawn(ground);
+}
+
 fn things_at_many_depths(studio: &mut Studio, shots: &mut Shots) {
     let mut shoot =
         |studio: &mut Studio, name, differs| shots.push((name, differs, studio.shoot()));
@@ -197,7 +233,7 @@ fn batches_and_direct_motion_show_what_sprites_show() {
 
     let play = |mut studio: Studio| {
         let mut shots = vec![("nothing", false, studio.shoot())];
-        for scene in [moving_things, things_at_many_depths, effects, a_busy_upload_queue] {
+        for scene in [moving_things, shadows, things_at_many_depths, effects, a_busy_upload_queue] {
             scene(&mut studio, &mut shots);
         }
         assert_quiet();

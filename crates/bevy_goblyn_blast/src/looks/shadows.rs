@@ -74,7 +74,8 @@ pub(super) fn place_sprite_shadows(
             let mut pose = in_world.map_or(transform, |pose| {
                 GlobalTransform::from(with_depth(pose)).compute_transform()
             });
-            pose.translation = style.place(pose.translation, flight.position.z);
+            pose.translation.y -= flight.position.z;
+            pose.translation.z = style.z(pose.translation.z);
             let color = Color::BLACK.with_alpha(sprite.color.alpha() * style.darkness);
             wanted.push((
                 Sprite { color, ..sprite.clone() },

@@ -72,10 +72,7 @@ impl Stamps {
                 self.pages.len() - 1
             });
         let (page, (color, size)) = (&mut self.pages[index], shown_at(piece, clock));
-        page.stamps.push((
-            pack_pose(pose, pose.translation()),
-            pack_style(&piece.detail.picture, size, color),
-        ));
+        page.stamps.push((pack_pose(pose, 0.), pack_style(&piece.detail.picture, size, color)));
         match self.history.back_mut() {
             Some((id, run)) if *id == page.id => *run += 1,
             _ => self.history.push_back((page.id, 1)),

@@ -23,9 +23,9 @@ impl ShadowStyle {
         self.caster.is_some_and(|id| piece.contains_id(id))
     }
 
-    /// Where the shadow of a piece at `position` is.
+    /// The z of the shadow of a piece at `z`.
     #[inline]
-    pub fn place(&self, position: Vec3, drop: f32) -> Vec3 {
-        Vec3::new(position.x, position.y - drop, self.behind.unwrap_or(position.z) - 0.01)
+    pub fn z(&self, z: f32) -> f32 {
+        self.behind.unwrap_or(z) - 0.01
     }
 }

@@ -54,20 +54,21 @@ pub(super) fn extract_pieces(
     shadows: Extract<Res<ShadowStyle>>,
 ) {
     let clock = world.resource::<LookClock>().0;
-    mirrors.update(&device, &queue, clock, |mirrors| {
+    mirrors.update(&device, &queue, clock, **shadows, |mirrors| {
         // First, since they grow least, and so keep their slots if the device runs out.
         world.get_resource::<PageSource>().inspect(|source| source.0(&world, mirrors));
-        copy_tables(mirrors, &world, &pieces, &shadows);
+        copy_tables(mirrors, &world, &pieces, **shadows);
     });
 }
 
-fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: &Res<ShadowStyle>) {
+fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: ShadowStyle) {
     let Ok(tables) = pieces.contiguous_iter() else {
-        return copy_without_tables(mirrors, world, pieces, **shadows);
+        return copy_without_tables(mirrors, world, pieces, shadows);
     };
     for (entities, pieces, poses, layers, visibility, drops, is_3d) in tables {
         let Some(&first) = entities.first() else { continue };
         let id = world.entity(first).location().table_id.as_usize();
+        let drops = drops.filter(|_| shadows.is_cast_by(world.entity(first)));
         let table = Table {
             ticks: Some(Ticks {
                 poses: poses.changed_ticks_slice(),
@@ -84,29 +85,28 @@ fn copy_tables(mirrors: &mut Mirrors, world: &World, pieces: &Pieces, shadows: &
             poses: &poses,
             layers: layers.as_deref().unwrap_or_default(),
             visibility: visibility.as_deref().unwrap_or_default(),
-            shadows: None,
+            drops: drops.unwrap_or_default(),
             is_3d,
         };
-        mirrors.copy(if is_3d { Source::Billboards(id) } else { Source::Table(id) }, &table);
-        if let Some(drops) = drops.filter(|_| shadows.is_cast_by(world.entity(first))) {
-            let ticks = table.ticks.filter(|_| !shadows.is_changed());
-            mirrors.copy(
-                Source::ShadowsOfTable(id),
-                &Table { shadows: Some((drops, **shadows)), ticks, ..table },
-            );
-        }
+        mirrors.copy(source_of(id, is_3d, drops.is_some()), &table);
+    }
+}
+
+fn source_of(table: usize, is_3d: bool, casts: bool) -> Source {
+    match (is_3d, casts) {
+        (true, _) => Source::Billboards(table),
+        (false, true) => Source::Casters(table),
+        (false, false) => Source::Table(table),
     }
 }
 
 /// Bevy gives no slices if the game has a sparse-set disabling component. Then everything is
 /// gathered, and uploaded, in every frame.
 fn copy_without_tables(mirrors: &mut Mirrors, world: &World, query: &Pieces, style: ShadowStyle) {
-    for source in [Source::Table(0), Source::Billboards(0), Source::ShadowsOfTable(0)] {
-        let (are_shadows, is_3d) =
-            (source == Source::ShadowsOfTable(0), source == Source::Billboards(0));
+    for source in [Source::Table(0), Source::Billboards(0), Source::Casters(0)] {
         let rows = query.iter().filter(|row| {
-            let casts = || row.5.is_some() && style.is_cast_by(world.entity(row.0));
-            row.6 == is_3d && row.4.is_none_or(|it| it.get()) && (!are_shadows || casts())
+            let casts = row.5.is_some() && style.is_cast_by(world.entity(row.0));
+            source_of(0, row.6, casts) == source && row.4.is_none_or(|it| it.get())
         });
         let rows = rows.map(|(entity, piece, pose, layers, _, drop, _)| {
             let layers = layers.as_deref().cloned().unwrap_or_default();
@@ -120,25 +120,23 @@ fn copy_without_tables(mirrors: &mut Mirrors, world: &World, query: &Pieces, sty
             poses: &poses,
             layers: &layers,
             visibility: &[],
-            shadows: are_shadows.then_some((&drops, style)),
+            drops: &drops,
             ticks: None,
-            is_3d,
+            is_3d: source == Source::Billboards(0),
         };
         mirrors.copy(source, &table);
     }
 }
 
 /// A table's columns. Those that it lacks are empty.
-#[derive(Clone, Copy)]
 struct Table<'a> {
     entities: &'a [Entity],
     pieces: &'a [Piece],
     poses: &'a [GlobalTransform],
     layers: &'a [RenderLayers],
     visibility: &'a [InheritedVisibility],
+    drops: &'a [Shadow],
     is_3d: bool,
-    /// With this, the rows are the pieces' shadows.
-    shadows: Option<(&'a [Shadow], ShadowStyle)>,
     /// Without this, anything may have changed.
     ticks: Option<Ticks<'a>>,
 }
@@ -181,7 +179,7 @@ impl Rows for Table<'_> {
             Some(ticks)
                 if !ticks.styles.iter().any(|column| ticks.any_changed(column, rows.clone())) =>
             {
-                let moved = self.shadows.is_some() || ticks.any_changed(ticks.poses, rows);
+                let moved = !self.drops.is_empty() || ticks.any_changed(ticks.poses, rows);
                 if moved { Change::Poses } else { Change::Nothing }
             }
             _ => Change::Anything,
@@ -197,10 +195,9 @@ impl Rows for Table<'_> {
 
     #[inline]
     fn poses(&self, rows: Range<usize>) -> impl Iterator<Item = Pose> {
-        self.poses[rows.clone()].iter().zip(rows).map(|(pose, row)| match self.shadows {
-            None if self.is_3d => pack_billboard(pose),
-            None => pack_pose(pose, pose.translation()),
-            Some((drops, style)) => pack_pose(pose, style.place(pose.translation(), drops[row].0)),
+        self.poses[rows.clone()].iter().zip(rows).map(|(pose, row)| match self.is_3d {
+            true => pack_billboard(pose),
+            false => pack_pose(pose, self.drops.get(row).map_or(0., |drop| drop.0)),
         })
     }
 
@@ -213,10 +210,6 @@ impl Rows for Table<'_> {
         } else {
             shown_at(piece, 0.)
         };
-        let color = match self.shadows {
-            None => color,
-            Some((_, style)) => LinearRgba::BLACK.with_alpha(color.alpha * style.darkness),
-        };
         let mut packed = pack_style(&piece.detail.picture, size, color);
         if piece.detail.has_heading {
             add_heading(&mut packed);
@@ -227,8 +220,7 @@ impl Rows for Table<'_> {
             is_additive: piece.detail.is_additive,
             layers: self.layers.get(row).unwrap_or_default(),
             aging,
-            // Shadows darken the same in any order.
-            tie: if self.shadows.is_some() { 0 } else { piece.detail.order },
+            tie: piece.detail.order,
         })
     }
 }

@@ -15,10 +15,10 @@ use bevy::{
 use super::{
     curves::CurveTable,
     order::{Filing, Order},
-    quad::{POSITION, Pose, Style, add_life, ticks},
+    quad::{Globals, POSITION, Pose, Style, add_life},
     texture::{BatchTexture, LAYER, LINE},
 };
-use crate::{law::order::sort_key, model::piece::PieceDetail};
+use crate::{law::order::sort_key, looks::shadow::ShadowStyle, model::piece::PieceDetail};
 
 /// Names a list of pieces.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,8 +27,8 @@ pub enum Source {
     Table(usize),
     /// The same, if they are in 3D.
     Billboards(usize),
-    /// Their shadows.
-    ShadowsOfTable(usize),
+    /// The same, if they cast shadows.
+    Casters(usize),
     /// Pictures that are not entities. At one z they are drawn first, from the lowest number.
     Page(u64),
 }
@@ -84,6 +84,8 @@ struct Mirror {
     slots: Range<usize>,
     ids: Vec<u64>,
     filings: Vec<Filing>,
+    /// Empty unless its pieces cast shadows.
+    shadows: Vec<Filing>,
     /// In whole lines. With this, a line in which one piece has changed is uploaded without reading the others.
     styles: Vec<Style>,
     version: Option<u64>,
@@ -92,12 +94,15 @@ struct Mirror {
 }
 
 impl Mirror {
-    fn resize(&mut self, len: usize, order: &mut Order) {
-        for (row, filed) in self.filings.iter_mut().enumerate().skip(len) {
-            order.refile(self.slots.start + row, filed, Filing::NONE, 0);
+    fn resize(&mut self, len: usize, casts: bool, order: &mut Order) {
+        let shadows = (&mut self.shadows, order.first_shadow(), if casts { len } else { 0 });
+        for (filings, offset, len) in [(&mut self.filings, 0, len), shadows] {
+            for (row, filed) in filings.iter_mut().enumerate().skip(len) {
+                order.refile(offset + self.slots.start + row, filed, Filing::NONE, 0);
+            }
+            filings.resize(len, Filing::NONE);
         }
         self.ids.resize(len, 0);
-        self.filings.resize(len, Filing::NONE);
         self.styles.resize(len.next_multiple_of(LINE), default());
     }
 }
@@ -110,8 +115,8 @@ pub struct Mirrors {
     pub(super) poses: BatchTexture<8>,
     pub(super) styles: BatchTexture<12>,
     pub(super) curves: CurveTable,
-    /// The looks' clock, for the shader.
-    pub(super) now: UniformBuffer<UVec4>,
+    pub(super) globals: UniformBuffer<Globals>,
+    shadows: ShadowStyle,
     free: Range<usize>,
     /// The slots that this frame's lists would take if they started again.
     wanted: usize,
@@ -134,7 +139,8 @@ impl Mirrors {
             poses: BatchTexture::new(device, queue, layers),
             styles: BatchTexture::new(device, queue, layers),
             curves: default(),
-            now: default(),
+            globals: default(),
+            shadows: default(),
             free: 0..layers * LAYER,
             wanted: 0,
             overflowed: false,
@@ -148,21 +154,26 @@ impl Mirrors {
         device: &RenderDevice,
         queue: &RenderQueue,
         clock: f64,
+        shadows: ShadowStyle,
         lists: impl Fn(&mut Self),
     ) {
-        (self.wanted, self.overflowed) = (0, false);
+        (self.wanted, self.overflowed, self.shadows) = (0, false, shadows);
         lists(self);
         let most = device.limits().max_texture_array_layers as usize;
         let (layers, wanted) =
             (self.free.end / LAYER, (self.wanted * 3 / 2).div_ceil(LAYER).max(2));
         let can_fit_more = layers < most || self.wanted <= self.free.end;
         if (self.overflowed && can_fit_more) || wanted * 4 < layers || self.curves.is_stale() {
-            *self = Self { reported: self.reported, ..Self::new(device, queue, wanted.min(most)) };
+            *self = Self {
+                reported: self.reported,
+                shadows,
+                ..Self::new(device, queue, wanted.min(most))
+            };
             lists(self);
         }
         if self.overflowed && !core::mem::replace(&mut self.reported, true) {
             error!(
-                "Some pieces are not drawn: this device has room for about {} pieces, shadows and \
+                "Some pieces are not drawn: this device has room for about {} pieces and \
                  remains. Lower the budgets.",
                 most * LAYER * 4 / 5
             );
@@ -170,25 +181,25 @@ impl Mirrors {
 
         self.mirrors.retain(|_, mirror| {
             if !mirror.is_alive {
-                mirror.resize(0, &mut self.order);
+                mirror.resize(0, false, &mut self.order);
             }
             core::mem::take(&mut mirror.is_alive)
         });
         self.poses.upload();
         self.curves.upload(device, queue);
-        self.now.set(UVec4::splat(ticks(clock)));
-        self.now.write_buffer(device, queue);
+        self.globals.set(Globals::new(clock, shadows, self.order.first_shadow()));
+        self.globals.write_buffer(device, queue);
         self.order.finish(device, queue);
     }
 
     /// Brings the copy of one list up to date.
     pub fn copy(&mut self, source: Source, rows: &impl Rows) {
-        let Self { order, poses, styles, curves, free, .. } = self;
+        let Self { order, poses, styles, curves, shadows, free, .. } = self;
         let mirror = self.mirrors.entry(source).or_default();
         let with_room = (rows.count() * 5 / 4).next_multiple_of(LINE);
         self.wanted += with_room;
         if rows.count() > mirror.slots.len() && free.len() > mirror.slots.len() {
-            mirror.resize(0, order);
+            mirror.resize(0, false, order);
             *mirror =
                 Mirror { slots: free.start..free.end.min(free.start + with_room), ..default() };
             free.start = mirror.slots.end;
@@ -202,13 +213,15 @@ impl Mirrors {
         }
 
         let page = if let Source::Page(id) = source { id } else { u64::MAX };
-        mirror.resize(rows.count().min(mirror.slots.len()), order);
+        let (casts, first_shadow) = (matches!(source, Source::Casters(_)), order.first_shadow());
+        mirror.resize(rows.count().min(mirror.slots.len()), casts, order);
         let is_3d = matches!(source, Source::Billboards(_));
         let (mut restyled, mut group, mut scratch) = (0..0, u32::MAX, [0; LINE]);
         for first in (0..mirror.ids.len()).step_by(LINE) {
             let (line, slot) =
                 (first..mirror.ids.len().min(first + LINE), mirror.slots.start + first);
             let (ids, filings) = (&mut mirror.ids[line.clone()], &mut mirror.filings[line.clone()]);
+            let shadow_filings = mirror.shadows.get_mut(line.clone()).unwrap_or_default();
             let differences =
                 rows.ids(line.clone()).zip(&*ids).fold(0, |all, (new, old)| all | (new ^ old));
             let change = rows.change(line.clone());
@@ -227,8 +240,9 @@ impl Mirrors {
                 );
             }
             // In 3D, each camera has an order of its own.
-            let depth =
-                |pose: &Pose| if is_3d { 0 } else { sort_key(f32::from_bits(pose[POSITION + 2])) };
+            let z = |pose: &Pose| f32::from_bits(pose[POSITION + 2]);
+            let depth = |pose: &Pose| if is_3d { 0 } else { sort_key(z(pose)) };
+            let shadow_depth = |pose: &Pose| sort_key(shadows.z(z(pose)));
             let stale = match (differences, change) {
                 (_, Change::Anything) => {
                     find_stale(&mut scratch, ids, rows.ids(line), |at| rows.is_restyled(first + at))
@@ -256,8 +270,14 @@ impl Mirrors {
                     mirror.styles[first + at] = style.packed;
                 }
                 order.refile(slot + at, &mut filings[at], new, depth(&written[at]));
+                if let Some(filed) = shadow_filings.get_mut(at) {
+                    // Shadows darken the same in any order.
+                    let new = Filing { tie: 0, ..new };
+                    order.refile(first_shadow + slot + at, filed, new, shadow_depth(&written[at]));
+                }
             }
             order.set_depths(slot, filings, written.iter().map(depth));
+            order.set_depths(first_shadow + slot, shadow_filings, written.iter().map(shadow_depth));
             if stale.is_empty() {
                 continue;
             }

@@ -67,7 +67,12 @@ pub(super) struct Order {
 
 impl Order {
     pub fn new(slots: usize) -> Self {
-        Self { removed: vec![0; slots.div_ceil(64)], depths: vec![0; slots], ..default() }
+        Self { removed: vec![0; slots.div_ceil(32)], depths: vec![0; 2 * slots], ..default() }
+    }
+
+    /// A piece's shadow is filed as a slot this far past its own, which the textures do not have.
+    pub fn first_shadow(&self) -> usize {
+        self.depths.len() / 2
     }
 
     /// The groups with their numbers, in the order that they are drawn in if their z is the same.
@@ -125,7 +130,7 @@ impl Order {
     /// Notes where some slots in 3D are, from `first` on.
     #[inline]
     pub fn set_positions(&mut self, first: usize, positions: impl Iterator<Item = Vec3>) {
-        self.positions.resize(self.depths.len(), Vec3::ZERO);
+        self.positions.resize(self.first_shadow(), Vec3::ZERO);
         self.positions[first..].iter_mut().zip(positions).for_each(|(old, new)| *old = new);
     }
 

@@ -25,7 +25,7 @@ use bevy::{
     sprite_render::{Mesh2dPipelineKey, SetSpriteViewBindGroup},
 };
 
-use super::mirror::Mirrors;
+use super::{mirror::Mirrors, quad::Globals};
 
 #[derive(Resource)]
 pub(super) struct BatchPipeline {
@@ -42,8 +42,9 @@ impl FromWorld for BatchPipeline {
         let art = texture_2d(TextureSampleType::Float { filterable: true });
         let curves = texture_2d(TextureSampleType::Float { filterable: false })
             .visibility(ShaderStages::VERTEX);
-        let now = uniform_buffer::<UVec4>(false).visibility(ShaderStages::VERTEX);
-        let entries = (pieces, pieces, curves, now, art, sampler(SamplerBindingType::Filtering));
+        let globals = uniform_buffer::<Globals>(false).visibility(ShaderStages::VERTEX);
+        let entries =
+            (pieces, pieces, curves, globals, art, sampler(SamplerBindingType::Filtering));
         let entries = BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries);
         Self {
             layout: BindGroupLayoutDescriptor::new("rubble_batch", &entries),
@@ -188,7 +189,9 @@ pub(super) fn prepare_draws(
         draws.sorted.write_buffer(&device, &queue);
     }
     draws.bind_groups.clear();
-    let (Some(curves), Some(now)) = (&mirrors.curves.view, mirrors.now.binding()) else { return };
+    let (Some(curves), Some(globals)) = (&mirrors.curves.view, mirrors.globals.binding()) else {
+        return;
+    };
     for id in mirrors.order.groups().map(|(_, group)| group.key.image) {
         let Some(art) = images.get(id) else { continue };
         draws.bind_groups.entry(id).or_insert_with(|| {
@@ -196,7 +199,7 @@ pub(super) fn prepare_draws(
                 &mirrors.poses.view,
                 &mirrors.styles.view,
                 curves,
-                now.clone(),
+                globals.clone(),
                 &art.texture_view,
                 &art.sampler,
             );

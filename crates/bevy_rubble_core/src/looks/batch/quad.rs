@@ -1,8 +1,11 @@
 //! A piece as the GPU keeps it. `quad.wgsl` reads these layouts.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, render::render_resource::ShaderType};
 
-use crate::model::{over_life::Lifespan, picture::Picture};
+use crate::{
+    looks::shadow::ShadowStyle,
+    model::{over_life::Lifespan, picture::Picture},
+};
 
 /// Where a piece is: two texels. It changes in most frames, so it is kept apart from the style.
 pub type Pose = [u32; 8];
@@ -12,12 +15,28 @@ pub type Style = [u32; 12];
 /// The word of a pose that holds the position's x. Its y and z follow.
 pub const POSITION: usize = 4;
 
-/// The pose of a piece in 2D.
+/// What the shader needs for all pieces alike.
+#[derive(Default, ShaderType)]
+pub(super) struct Globals {
+    /// Shadows' darkness; what a piece's z is multiplied by to give its shadow's; and what is then added.
+    shadow: Vec3,
+    now: u32,
+    first_shadow: u32,
+}
+
+impl Globals {
+    pub fn new(clock: f64, shadows: ShadowStyle, first_shadow: usize) -> Self {
+        let shadow = Vec3::new(shadows.darkness, shadows.behind.is_none().into(), shadows.z(0.));
+        Self { shadow, now: ticks(clock), first_shadow: first_shadow as u32 }
+    }
+}
+
+/// The pose of a piece in 2D, whose shadow, if it has one, falls `drop` world units below it.
 #[inline]
-pub fn pack_pose(pose: &GlobalTransform, position: Vec3) -> Pose {
-    let axes = pose.affine().matrix3;
+pub fn pack_pose(pose: &GlobalTransform, drop: f32) -> Pose {
+    let (axes, position) = (pose.affine().matrix3, pose.translation());
     let (right, up) = (axes.x_axis, axes.y_axis);
-    [right.x, right.y, up.x, up.y, position.x, position.y, position.z, 0.].map(f32::to_bits)
+    [right.x, right.y, up.x, up.y, position.x, position.y, position.z, drop].map(f32::to_bits)
 }
 
 /// The pose of a piece in 3D, which faces the camera.
@@ -74,6 +93,6 @@ pub(super) fn add_life(style: &mut Style, life: &Lifespan, curves: u32) {
 
 /// A time, in steps of 1/4096 s. It wraps, so the GPU has any age of up to 12 days exactly.
 #[inline]
-pub(super) fn ticks(seconds: f64) -> u32 {
+fn ticks(seconds: f64) -> u32 {
     (seconds * 4096. + 0.5) as i64 as u32
 }

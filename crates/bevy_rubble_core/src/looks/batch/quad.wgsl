@@ -28,10 +28,16 @@ const CURVE_WIDTH: u32 = 1024u;
 // 2 to the power of 112.
 const COLOR_SCALE: f32 = 5.192296858534828e33;
 
+struct Globals {
+    shadow: vec3<f32>,
+    now: u32,
+    first_shadow: u32,
+}
+
 @group(#{PIECES}) @binding(0) var poses: texture_2d_array<u32>;
 @group(#{PIECES}) @binding(1) var styles: texture_2d_array<u32>;
 @group(#{PIECES}) @binding(2) var curves: texture_2d<f32>;
-@group(#{PIECES}) @binding(3) var<uniform> now: vec4<u32>;
+@group(#{PIECES}) @binding(3) var<uniform> globals: Globals;
 @group(#{PIECES}) @binding(4) var art: texture_2d<f32>;
 @group(#{PIECES}) @binding(5) var art_sampler: sampler;
 
@@ -66,13 +72,16 @@ fn curve_at(first: u32, count: f32, share: f32) -> vec4<f32> {
     return mix(curve_texel(first + before), curve_texel(first + after), fract(place));
 }
 
-fn read_corner(index: u32, slot: u32) -> Corner {
+fn read_corner(index: u32, instance: u32) -> Corner {
+    // A shadow is drawn from its piece's slot.
+    let is_shadow = instance >= globals.first_shadow;
+    let slot = select(instance, instance - globals.first_shadow, is_shadow);
     let place = vec2(slot % LINE, slot / LINE % LINES);
     let layer = slot / (LINE * LINES);
     let pose = place * vec2(2u, 1u);
     let style = place * vec2(3u, 1u);
     let axes = bitcast<vec4<f32>>(textureLoad(poses, pose, layer, 0));
-    let position = bitcast<vec4<f32>>(textureLoad(poses, pose + vec2(1u, 0u), layer, 0)).xyz;
+    let position_drop = bitcast<vec4<f32>>(textureLoad(poses, pose + vec2(1u, 0u), layer, 0));
     let size_offset = bitcast<vec4<f32>>(textureLoad(styles, style, layer, 0));
     let cell_color = textureLoad(styles, style + vec2(1u, 0u), layer, 0);
     let life = textureLoad(styles, style + vec2(2u, 0u), layer, 0);
@@ -80,7 +89,7 @@ fn read_corner(index: u32, slot: u32) -> Corner {
     var shade = vec4(1.0);
     var size = size_offset.xy;
     if life.y != 0u {
-        let age = f32(now.x - life.x) / TICKS;
+        let age = f32(globals.now - life.x) / TICKS;
         let lifetime = bitcast<f32>(life.y);
         let share = saturate(age / lifetime);
         let first = life.w & ~HAS_HEADING;
@@ -90,6 +99,13 @@ fn read_corner(index: u32, slot: u32) -> Corner {
         if life.z != 0u {
             shade.a *= saturate((lifetime - age) / bitcast<f32>(life.z));
         }
+    }
+
+    var position = position_drop.xyz;
+    if is_shadow {
+        position.y -= position_drop.w;
+        position.z = position.z * globals.shadow.y + globals.shadow.z;
+        shade *= vec4(0.0, 0.0, 0.0, globals.shadow.x);
     }
 
     let image_size = vec2<f32>(textureDimensions(art)).xyxy;
