@@ -37,8 +37,15 @@ pub struct ChunkStyles<'w, 's> {
     shadows: Res<'w, ShadowStyle>,
     cutter: Cutter<'w>,
     with_art: Query<'w, 's, (), With<ChunkArt>>,
-    /// Whether the space was flat in the last frame, and whether there were 3D looks, and shadows.
-    known: Local<'s, (bool, bool, bool)>,
+    known: Local<'s, Conditions>,
+}
+
+/// What every chunk's look depends on, as last noticed.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Conditions {
+    is_flat: bool,
+    has_3d: bool,
+    has_shadows: bool,
 }
 
 impl ChunkStyles<'_, '_> {
@@ -95,7 +102,11 @@ impl Drawable for Chunk {
 
     fn notice_restyling(styles: &mut LooksOf<Self>) -> bool {
         let (has_3d, changed_3d) = styles.state_of_3d();
-        let now = (styles.state.settings.space.is_flat(), has_3d, styles.shadows.darkness > 0.);
+        let now = Conditions {
+            is_flat: styles.state.settings.space.is_flat(),
+            has_3d,
+            has_shadows: styles.shadows.darkness > 0.,
+        };
         core::mem::replace(&mut *styles.known, now) != now
             || styles.looks.is_changed()
             || changed_3d
@@ -106,7 +117,7 @@ impl Drawable for Chunk {
     }
 
     fn may_draw(styles: &LooksOf<Self>) -> bool {
-        let (is_flat, has_3d, _) = *styles.known;
+        let Conditions { is_flat, has_3d, .. } = *styles.known;
         let draws = |look: &Look| !is_off(look) && (is_flat || is_for_3d(look));
         styles.looks.all().any(draws) || !styles.with_art.is_empty() || has_3d && !is_flat
     }
@@ -116,7 +127,7 @@ impl Drawable for Chunk {
         styles: &'a LooksOf<Self>,
         &(chunk, art, traits, ..): &'a RowOf<Self>,
     ) -> Option<Description<'a>> {
-        let (is_flat, of_kind) = (styles.known.0, styles.looks.look(chunk.kind));
+        let (is_flat, of_kind) = (styles.known.is_flat, styles.looks.look(chunk.kind));
         let (own, victim) = (
             art.and_then(|art| art.look.get()),
             art.and_then(|art| art.victim.get::<Appearance>()),
@@ -153,7 +164,7 @@ impl Drawable for Chunk {
             fallback,
             variant,
             faces_velocity: traits.is_some_and(|traits| traits.face_velocity),
-            has_shadow: styles.known.2,
+            has_shadow: styles.known.has_shadows,
             material_color: substance.and_then(|victim| {
                 victim.colors.get((variant >> 8) as usize % victim.colors.len().max(1)).copied()
             }),
