@@ -1,5 +1,7 @@
 //! Awkward worlds, each against an easy twin with the same amount of work to do.
 
+use core::convert::identity;
+
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
@@ -29,7 +31,7 @@ fn trickle(resting: u32, budget: u32, chunk: Blastable) -> impl FnMut() -> f64 {
 }
 
 /// A step of a world that has run for five minutes, for each of its rocks.
-fn rocks(fields: u32, views: u32, refill: bool) -> impl FnMut() -> f64 {
+fn rocks(fields: u32, views: u32, with: fn(Rockfield) -> Rockfield) -> impl FnMut() -> f64 {
     let mut app = rock_app();
     let size = VIEW / (views as f32).sqrt();
     let view = |index: u32| {
@@ -37,8 +39,7 @@ fn rocks(fields: u32, views: u32, refill: bool) -> impl FnMut() -> f64 {
         RockfieldView::Rect(Rect::from_center_size(center, size))
     };
     for seed in 0..fields {
-        let field =
-            Rockfield::new(THINGS / fields / views).with_refill(refill).with_seed(seed.into());
+        let field = with(Rockfield::new(THINGS / fields / views).with_seed(seed.into()));
         app.world_mut().spawn((field, RockfieldView::Union((0..views).map(view).collect())));
     }
     age(&mut app, step);
@@ -48,14 +49,18 @@ fn rocks(fields: u32, views: u32, refill: bool) -> impl FnMut() -> f64 {
     }
 }
 
-/// The same, for a field of about `target` rocks. For a few, it gives the whole step.
+fn clearing() -> Zone {
+    Zone::disc(Vec3::ZERO, 1000.).with_share(0.).with_edge(300.)
+}
+
+/// A step like that of [`rocks`], for a field of about `target` rocks. For a few, it gives the whole step.
 fn places(target: u32, persistent: bool, has_zone: bool) -> impl FnMut() -> f64 {
     let mut app = rock_app();
     let size = if target < THINGS { VIEW / 10. } else { VIEW };
-    let clearing = has_zone.then(|| Zone::disc(Vec3::ZERO, 1000.).with_share(0.).with_edge(300.));
+    let zones = has_zone.then(clearing);
     let field = Rockfield::from_density(target as f32 / size.element_product()).with_seed(1);
     let view = RockfieldView::Rect(Rect::from_center_size(Vec2::ZERO, size));
-    app.world_mut().spawn((field.with_persistent(persistent).with_zones(clearing), view));
+    app.world_mut().spawn((field.with_persistent(persistent).with_zones(zones), view));
     age(&mut app, step);
     move || {
         step(&mut app);
@@ -104,6 +109,8 @@ pub fn measure() {
     use_threads(1);
     let (plain, brief) = (Blastable::new(12), Blastable::new(12).with_lifetime(0.5));
     let spare = BlastSettings::MAX_CHUNKS;
+    let refilled = |field: Rockfield| field.with_refill(true);
+    let zoned = |field: Rockfield| field.with_zones([clearing()]);
     report(
         ROUNDS,
         &mut [
@@ -113,12 +120,15 @@ pub fn measure() {
             ("short lives among 10,000", &mut trickle(10_000, spare, brief.clone())),
             ("fading among 1M", &mut trickle(1_000_000, spare, brief.clone().with_fade(0.5))),
             ("fading among 10,000", &mut trickle(10_000, spare, brief.with_fade(0.5))),
-            ("one field", &mut rocks(1, 1, false)),
-            ("1,000 fields", &mut rocks(1000, 1, false)),
-            ("one field with refill", &mut rocks(1, 1, true)),
-            ("1,000 fields with refill", &mut rocks(1000, 1, true)),
-            ("4 views", &mut rocks(1, 4, false)),
-            ("100 views", &mut rocks(1, 100, false)),
+            ("one field", &mut rocks(1, 1, identity)),
+            ("1,000 fields", &mut rocks(1000, 1, identity)),
+            ("one field with refill", &mut rocks(1, 1, refilled)),
+            ("1,000 fields with refill", &mut rocks(1000, 1, refilled)),
+            ("3 fields", &mut rocks(3, 1, identity)),
+            ("3 fields with a zone", &mut rocks(3, 1, zoned)),
+            ("100 fields with a zone", &mut rocks(100, 1, zoned)),
+            ("4 views", &mut rocks(1, 4, identity)),
+            ("100 views", &mut rocks(1, 100, identity)),
             ("a persistent field", &mut places(THINGS, true, false)),
             ("a persistent field with a zone", &mut places(THINGS, true, true)),
             ("one field with a zone", &mut places(THINGS, false, true)),

@@ -2,4 +2,5 @@
 
 pub(super) mod fields;
 pub(super) mod presences;
+mod settled;
 pub(super) mod thinning;

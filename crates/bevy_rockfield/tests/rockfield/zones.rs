@@ -1,5 +1,7 @@
 //! Zones, and changes of density.
 
+use bevy::ecs::entity_disabling::Disabled;
+
 use super::*;
 
 /// The same settings, as an ordinary field, with refill, and as a persistent one.
@@ -92,6 +94,47 @@ fn rocks_shrink_away_before_a_moving_clearing_and_grow_behind_it() {
         assert!(
             presences(&mut app).values().all(|&(at, presence)| presence == 1. || !is_settled(at))
         );
+    }
+}
+
+#[test]
+fn fields_whose_rocks_are_mixed_in_a_table_are_each_thinned_as_if_alone() {
+    let play = |seeds: &[u8]| {
+        let mut app = app();
+        let spawn = |&seed: &u8| {
+            let center = Vec3::X * (f32::from(seed) * 300. - 450.);
+            let clearing = Zone::disc(center, 120.).with_share(0.).with_edge(60.);
+            let field = scrolling(300).with_zones([clearing]).with_seed(seed.into());
+            app.spawn((field, RockfieldView::Rect(screen_at(Vec2::ZERO))))
+        };
+        let fields: Vec<_> = seeds.iter().map(spawn).collect();
+        app.set_frame(0.5).frames(60).set_frame(1. / 60.);
+        // One stays as it is, one orbits, one thins out, and one stops.
+        for (seed, &field) in seeds.iter().zip(&fields) {
+            match seed {
+                1 => _ = app.insert(field, Orbit::new(Vec3::ZERO, 0.3)),
+                2 => {
+                    let thinner = scrolling(100).with_density_transition(1.).with_elsewhere(0.8);
+                    app.insert(field, thinner.with_seed(2));
+                }
+                3 => _ = app.insert(field, Disabled),
+                _ => {}
+            }
+        }
+        let mut histories = vec![Vec::new(); seeds.len()];
+        let mut rocks = app.world_mut().query::<(&Rock, &RockPresence)>();
+        for frame in 0..90 {
+            for (rock, presence) in rocks.iter(app.frames(1).world()) {
+                let field = fields.iter().position(|&field| field == rock.field).unwrap();
+                histories[field].push((frame, rock.variant, presence.0.to_bits()));
+            }
+        }
+        histories.iter_mut().for_each(|history| history.sort_unstable());
+        histories
+    };
+    for (seed, mixed) in (0..).zip(play(&[0, 1, 2, 3])) {
+        assert!(mixed.iter().any(|rock| f32::from_bits(rock.2) < 1.), "field {seed} is all whole");
+        assert!(mixed == play(&[seed])[0], "field {seed}");
     }
 }
 
