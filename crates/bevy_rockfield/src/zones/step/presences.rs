@@ -11,7 +11,6 @@ use crate::{
 };
 
 type Ranked = (
-    Entity,
     (&'static Rock, &'static RockPresence, &'static Transform),
     Option<&'static Drift>,
     (Has<ChildOf>, Has<RememberedRock>),
@@ -23,7 +22,7 @@ pub(crate) fn thin(
     time: Res<Time>,
     fields: Query<(Entity, &Rockfield, &RockfieldState)>,
     poses: Poses,
-    mut rocks: ParamSet<(Query<Ranked>, Query<(&mut Rock, &mut RockPresence)>)>,
+    mut rocks: ParamSet<(Query<(Entity, Ranked)>, Query<(&mut Rock, &mut RockPresence)>)>,
     mut changes: Local<Vec<(Entity, f32)>>,
 ) {
     if rocks.p0().is_empty() {
@@ -44,22 +43,26 @@ pub(crate) fn thin(
     }
 
     let (mut outcomes, mut last) = (Vec::new(), (Entity::PLACEHOLDER, None));
-    for_each_unsettled(&rocks.p0(), &fields, |row| {
-        let (entity, (rock, presence, transform), drift, (is_child, is_remembered)) = row;
+    for_each_unsettled(&rocks.p0(), &fields, |entity, row| {
+        let ((rock, presence, transform), drift, (is_child, is_remembered)) = row;
         if last.0 != rock.field {
             last = (rock.field, fields.get(&rock.field));
         }
         let Some(Field { thinning, state, .. }) = last.1 else { return };
-        let position = state.to_field(poses.position(entity, transform, is_child));
+        let pose = is_child.then(|| poses.get(entity())).flatten();
+        let position = state.to_field(pose.map_or(transform.translation, |it| it.translation()));
         let velocity = drift.map_or(Vec3::ZERO, |it| it.velocity);
         let next = match is_remembered || rock.serial == 0 {
             true => Some(next_presence(presence.0, 1., thinning.shares.fade, thinning.dt)),
             false => thinning.step_rock(position, velocity, rock.rank, presence.0),
         };
         match next.map(|next| next.min(thinning.shares.in_range(position))) {
-            Some(next) => changes.extend((next != presence.0).then_some((entity, next))),
-            None => outcomes
-                .push((StepOutcome::Absent { serial: rock.serial, variant: rock.variant }, entity)),
+            Some(next) if next == presence.0 => {}
+            Some(next) => changes.push((entity(), next)),
+            None => outcomes.push((
+                StepOutcome::Absent { serial: rock.serial, variant: rock.variant },
+                entity(),
+            )),
         }
     });
     let mut rocks = rocks.p1();
@@ -71,17 +74,18 @@ pub(crate) fn thin(
     }
 }
 
-/// Visits at least every rock whose presence may change.
+/// Visits at least every rock whose presence may change. Few do change, and reading a rock's entity
+/// waits for memory, so that is left until it is asked for.
 #[inline(always)]
 fn for_each_unsettled(
-    rocks: &Query<Ranked>,
+    rocks: &Query<(Entity, Ranked)>,
     fields: &Fields,
-    mut visit: impl FnMut(ROQueryItem<Ranked>),
+    mut visit: impl FnMut(&dyn Fn() -> Entity, ROQueryItem<Ranked>),
 ) {
     let Ok(tables) = rocks.contiguous_iter() else {
-        return rocks.iter().for_each(visit);
+        return rocks.iter().for_each(|(entity, row)| visit(&|| entity, row));
     };
-    for (entities, (rocks, presences, poses), drifts, flags @ (is_child, _)) in tables {
+    for (entities, ((rocks, presences, poses), drifts, flags @ (is_child, _))) in tables {
         for first in (0..entities.len()).step_by(BLOCK) {
             let block = first..entities.len().min(first + BLOCK);
             let mut unsettled = u64::MAX >> (BLOCK - block.len());
@@ -92,7 +96,7 @@ fn for_each_unsettled(
             while unsettled != 0 {
                 let row = first + unsettled.trailing_zeros() as usize;
                 let own = (&rocks[row], &presences[row], &poses[row]);
-                visit((entities[row], own, drifts.map(|all| &all[row]), flags));
+                visit(&|| entities[row], (own, drifts.map(|all| &all[row]), flags));
                 unsettled &= unsettled - 1;
             }
         }

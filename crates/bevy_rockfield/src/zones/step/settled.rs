@@ -1,6 +1,6 @@
 //! Rules out, four at a time, the rocks that are sure to stay whole in this step. Most are.
 
-use core::{array::from_fn, cell::Cell};
+use core::array::from_fn;
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
@@ -19,13 +19,11 @@ type Rows<'a> = (&'a [Rock], &'a [RockPresence], &'a [Transform], &'a [Drift]);
 pub(super) struct Field<'a> {
     pub thinning: Thinning<'a>,
     pub state: &'a RockfieldState,
-    /// Scratch space: a bit for each of its rocks in the block at hand.
-    rows: Cell<u64>,
 }
 
 impl<'a> Field<'a> {
     pub fn new(field: &'a Rockfield, state: &'a RockfieldState, dt: f32) -> Self {
-        Self { thinning: Thinning::new(field, state, dt), state, rows: default() }
+        Self { thinning: Thinning::new(field, state, dt), state }
     }
 
     /// A bit for each of `four` of its rocks that is sure to stay whole, if it is steady.
@@ -45,42 +43,22 @@ impl<'a> Field<'a> {
 }
 
 /// A bit for each rock that is sure to stay whole.
+///
+/// It waits mostly for memory, so it reads all columns side by side, once and in order.
 #[inline(never)]
 pub(super) fn settled(fields: &Fields, (rocks, presences, poses, drifts): Rows) -> u64 {
     // Equal lengths spare checks of bounds.
     let count = rocks.len();
     let rows = (rocks, &presences[..count], &poses[..count], &drifts[..count]);
-    if rocks.iter().any(|rock| rock.field != rocks[0].field) {
-        return settled_of_mixed_fields(fields, rows);
-    }
-    let Some(field) = fields.get(&rocks[0].field).filter(|it| it.thinning.is_steady()) else {
-        return 0;
-    };
-    let four = |four: usize| field.leaves_alone(rows, from_fn(|i| 4 * four + i)) << (4 * four);
-    (0..count / 4).map(four).sum()
-}
-
-#[inline(always)]
-fn settled_of_mixed_fields(fields: &Fields, rows @ (rocks, ..): Rows) -> u64 {
-    for (row, rock) in rocks.iter().enumerate() {
-        fields.get(&rock.field).inspect(|field| field.rows.update(|rows| rows | 1 << row));
-    }
-    let (mut rest, mut all) = (u64::MAX, 0);
-    while let Some(rock) = rocks.get(rest.trailing_zeros() as usize) {
-        rest &= rest - 1;
-        let Some(field) = fields.get(&rock.field) else { continue };
-        let mut own = field.rows.take();
-        rest &= !own;
-        while own != 0 && field.thinning.is_steady() {
-            // The last of its rocks fills up the last four.
-            let last = own.ilog2();
-            let four = from_fn(|_| {
-                let row = own.trailing_zeros().min(last);
-                own &= own.wrapping_sub(1);
-                row as usize
-            });
-            let settled = field.leaves_alone(rows, four);
-            (0..4).for_each(|i| all |= (settled >> i & 1) << four[i]);
+    let field_of = |row: usize| fields.get(&rocks[row].field).filter(|it| it.thinning.is_steady());
+    let (first, mut all) = (field_of(0), 0);
+    for four in (0..count / 4).map(|four| from_fn(|i| 4 * four + i)) {
+        if four.iter().fold(true, |same, &row| same & (rocks[row].field == rocks[0].field)) {
+            all |= first.map_or(0, |field| field.leaves_alone(rows, four)) << four[0];
+        } else {
+            for row in four {
+                all |= field_of(row).map_or(0, |it| it.leaves_alone(rows, [row; 4]) & 1) << row;
+            }
         }
     }
     all
