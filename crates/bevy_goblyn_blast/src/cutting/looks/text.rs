@@ -4,7 +4,7 @@ use bevy::{
     math::Affine3A,
     prelude::*,
     sprite::{Anchor, Text2dShadow},
-    text::{ComputedTextBlock, GlyphAtlasInfo, TextBounds, TextLayoutInfo},
+    text::{ComputedTextBlock, GlyphAtlasInfo, TextBackgroundColor, TextBounds, TextLayoutInfo},
 };
 use bevy_rubble_core::internal::looks::Picture;
 
