@@ -33,7 +33,5 @@ async function play(demo: Demo): Promise<void> {
 }
 
 const demo = openDemo("source.html");
-// The editor has taken the playground's place, and reads its links.
-if (new URLSearchParams(location.search).get("demo") === "playground") location.replace(`editor.html?sliders${location.hash}`);
-else if (demo) play(demo).catch((error: Error) => stop(`The demo could not start: ${error.message}.`));
+if (demo) play(demo).catch((error: Error) => stop(`The demo could not start: ${error.message}.`));
 else stop("There is no demo of that name. The front page lists them all.");

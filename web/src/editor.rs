@@ -3,7 +3,6 @@
 mod art;
 mod camera;
 mod files;
-mod old_links;
 mod page;
 mod stage;
 

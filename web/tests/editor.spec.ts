@@ -222,20 +222,8 @@ test("a model whose texture is in another file asks for that, and takes it", asy
   await expect(page.locator("#art")).toHaveText("tent.glb is the victim.");
 });
 
-test("a released playground link opens with its values", async ({ page }) => {
-  await open(page, "play.html?demo=playground#rocks=120&blast-speed=900&bounce-up=0.35&gravity=700&blast-time-scale=0.35");
-  await expect(text(page)).toContainText("Count(120)");
-  await expect(page.locator("#rust")).toContainText("with_gravity(700.0).with_time_scale(0.35)");
-  for (const [file, value] of [[".blast", "speed: 900"], [".blastable", "vertical: 0.35"]]) {
-    await button(page, file).click();
-    await expect(text(page)).toContainText(value);
-  }
-});
-
 test("a bad link gets a message in plain text, and is left as it is", async ({ page }) => {
   const cases = [
-    ["?sliders#rocks=NaN", 'sets rocks to "NaN", which is not a number from 0 to 400'],
-    [`?sliders#${"rocks=5&".repeat(500)}`, "too long"],
     ["#<b>bold</b>=1", "<b>bold</b>"],
     ["#gravity=-1", 'sets gravity to "-1"'],
     ["#space=<img>", 'sets space to "<img>"'],

@@ -1,6 +1,6 @@
 // The effect editor: keeps the text, the sliders, the preview, the Rust and the address in step.
 
-import { readOldLink, readPreset, replay, runEditor, setSpeed, showScene } from "../../pkg/demos";
+import { readPreset, replay, runEditor, setSpeed, showScene } from "../../pkg/demos";
 import { coloured } from "../code";
 import { byId, copyButton, make } from "../elements";
 import { loadProgram, stop } from "../program";
@@ -182,7 +182,7 @@ function openAddress(): void {
   const link = location.hash.slice(1);
   let [next, problem] = [GALLERY[0][1], ""];
   try {
-    if (link) next = location.search === "?sliders" ? { ...BLANK, ...JSON.parse(readOldLink(link)) } : fromLink(link);
+    if (link) next = fromLink(link);
   } catch (error) {
     problem = `This link ${(error as Error).message}.`;
   }

@@ -1,11 +1,10 @@
 //! The recipes, at work.
 
-mod gameplay;
 mod interpolation;
 mod physics;
-mod released;
 mod rollback;
 mod saving;
+mod snow;
 mod terrain;
 
 use bevy::prelude::*;

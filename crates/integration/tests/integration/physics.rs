@@ -2,10 +2,7 @@
 
 use avian2d::prelude::*;
 
-use super::{
-    released::saving::{load, save},
-    *,
-};
+use super::*;
 
 /// Each frame is one of avian's 64 steps a second.
 fn app() -> App {
@@ -77,18 +74,17 @@ fn handed_over_rocks_and_chunks_carry_on_after_a_load() {
     let drift = Drift::new(Vec3::X * 100.).with_spin(Vec3::Z);
     played.spawn((Rock::new(field, 10.), drift, Transform::from_xyz(0., -200., 0.)));
     played.trigger(ThrowChunks::new(Vec3::X * 90., Blastable::new(1), default())).frames(20);
-    let (mut loaded, mut by_recipe) = (app(), app());
+    let mut loaded = app();
     let saver = RubbleSave::default()
         .with_component::<LinearVelocity>()
         .with_component::<AngularVelocity>();
     saver.load(loaded.world_mut(), &saver.save(played.world_mut()).unwrap()).unwrap();
-    load(by_recipe.world_mut(), &save(played.world_mut()).unwrap()).unwrap();
-    let [played, loaded, by_recipe] = [played, loaded, by_recipe].map(|mut app| {
+    let [played, loaded] = [played, loaded].map(|mut app| {
         let things = [app.frames(64).find::<With<Rock>>()[0], app.find::<With<Chunk>>()[0]];
         things.map(|thing| app.get::<Transform>(thing))
     });
     assert!(played[0].translation.x > 120.);
-    for (played, loaded) in played.into_iter().cycle().zip([loaded, by_recipe].concat()) {
+    for (played, loaded) in played.into_iter().zip(loaded) {
         assert_near(loaded.translation, played.translation, 0.01);
         assert_near(*loaded.right(), played.right(), 0.01);
     }

@@ -43,28 +43,25 @@ fn play(
 }
 
 /// An app that rolls back seven frames in every frame.
-fn rolling_back(recipe: fn(&mut App)) -> App {
+fn rolling_back() -> App {
     let session =
         SessionBuilder::<Config>::new().with_num_players(1).unwrap().with_check_distance(7);
     let session =
         session.add_player(PlayerType::Local, 0).unwrap().start_synctest_session().unwrap();
     let mut app = new_app();
-    app.add_plugins((MinimalPlugins, GgrsPlugin::<Config>::default(), recipe))
-        .insert_resource(Session::SyncTest(session))
-        .add_systems(ReadInputs, no_input);
+    app.add_plugins((
+        MinimalPlugins,
+        GgrsPlugin::<Config>::default(),
+        rubble_integration::rollback::plugin,
+    ))
+    .insert_resource(Session::SyncTest(session))
+    .add_systems(ReadInputs, no_input);
     app
 }
 
-/// Whether a sync test stays in sync, and how many victims it shatters: the same with today's recipe and the released one.
+/// Whether a sync test stays in sync, and how many victims it shatters.
 fn sync_test(frames: i32, sabotage: impl Fn(&mut App)) -> (bool, usize) {
-    let [now, released] = [rubble_integration::rollback::plugin, released::rollback::plugin]
-        .map(|recipe| sync_test_with(recipe, frames, &sabotage));
-    assert_eq!(now, released);
-    now
-}
-
-fn sync_test_with(recipe: fn(&mut App), frames: i32, sabotage: impl Fn(&mut App)) -> (bool, usize) {
-    let mut app = rolling_back(recipe);
+    let mut app = rolling_back();
     app.insert_resource(BlastSettings::default().with_max_chunks(20))
         .add_systems(GgrsSchedule, play.before(RockfieldSystems))
         .checksum_component::<Transform>(checksum)
@@ -187,7 +184,7 @@ fn rolling_back_past_a_fields_despawn_and_a_blast_brings_back_the_same_picture()
         }
     };
     let [calm, rolled_back] = [false, true].map(|is_doomed| {
-        let mut app = rolling_back(rubble_integration::rollback::plugin);
+        let mut app = rolling_back();
         app.init_resource::<Assets<Image>>()
             .insert_resource(Doomed(is_doomed))
             .add_systems(GgrsSchedule, play.before(RockfieldSystems));
@@ -260,6 +257,6 @@ fn lifts_riders_orbits_and_rain_stay_in_sync() {
         let rain = Rockfield::new(4).with_heading(Vec3::NEG_Y, 300.0..=400.0);
         app.spawn((rain, RocksHitTerrain, BlastableRocks, Blastable::new(1)));
     };
-    let (in_sync, shattered) = sync_test_with(rubble_integration::rollback::plugin, 400, level);
+    let (in_sync, shattered) = sync_test(400, level);
     assert!(in_sync && shattered > 200, "{in_sync}, {shattered}");
 }

@@ -2,15 +2,11 @@
 
 use bevy::{
     ecs::entity_disabling::Disabled,
-    world_serialization::{WorldSerializationPlugin, serde::WorldDeserializer},
+    world_serialization::{DynamicWorldBuilder, WorldSerializationPlugin},
 };
 use rubble_integration::floating_origin::shift;
-use serde::de::DeserializeSeed;
 
-use super::{
-    released::saving::{load, save},
-    *,
-};
+use super::*;
 
 fn app() -> App {
     app_with((
@@ -51,7 +47,7 @@ fn shown(app: &mut App) -> Vec<(Vec3, Vec3)> {
 #[test]
 fn a_load_continues_bit_for_bit_in_a_new_app_or_over_a_running_one() {
     let mut original = played();
-    let text = save(original.world_mut()).unwrap();
+    let text = RubbleSave::default().save(original.world_mut()).unwrap();
     let expected = shown(original.frames(60));
     assert_eq!(original.count::<With<Chunk>>(), 45);
 
@@ -59,10 +55,8 @@ fn a_load_continues_bit_for_bit_in_a_new_app_or_over_a_running_one() {
         original.trigger(Blast::new(Vec3::ZERO, 900.).with_rethrow(true));
         original.trigger(ThrowChunks::new(Vec3::ZERO, default(), default()));
     }
-    let new_way = |world: &mut World, text: &str| Ok(RubbleSave::default().load(world, text)?);
-    let ways: [fn(&mut World, &str) -> Result; 3] = [load, new_way, load];
-    for (mut app, load) in [app(), app(), original].into_iter().zip(ways) {
-        load(app.world_mut(), &text).unwrap();
+    for mut app in [app(), original] {
+        RubbleSave::default().load(app.world_mut(), &text).unwrap();
         assert_eq!(shown(app.frames(60)), expected);
         assert_eq!(app.count::<(With<Blastable>, With<Disabled>, With<ChildOf>)>(), 1);
     }
@@ -70,24 +64,20 @@ fn a_load_continues_bit_for_bit_in_a_new_app_or_over_a_running_one() {
 }
 
 #[test]
-fn text_that_cannot_be_read_loses_nothing() {
-    let mut app = played();
-    let (text, before) = (save(app.world_mut()).unwrap(), shown(&mut app));
-    assert!(load(app.world_mut(), &text[..text.len() / 2]).is_err());
-    assert_eq!(shown(&mut app), before);
-}
-
-#[test]
 fn a_world_under_a_dynamic_world_root_follows_an_origin_shift() {
     let mut original = played();
-    let text = save(original.world_mut()).unwrap();
+    let things = original.find::<Or<(With<Transform>, With<Rockfield>)>>();
+    let registry = original.world().resource::<AppTypeRegistry>().clone();
+    let saved = DynamicWorldBuilder::from_world(original.world(), &registry.read())
+        .deny_all_resources()
+        .allow_resource::<BlastState>()
+        .allow_resource::<RubbleRng>()
+        .extract_entities(things.into_iter())
+        .extract_resources()
+        .build();
 
     let mut app = app();
-    let registry = app.world().resource::<AppTypeRegistry>().clone();
-    let mut assets = app.world().resource::<AssetServer>().clone();
-    let saved = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets }
-        .deserialize(&mut ron::Deserializer::from_str(&text).unwrap());
-    let saved = app.world_mut().resource_mut::<Assets<DynamicWorld>>().add(saved.unwrap());
+    let saved = app.world_mut().resource_mut::<Assets<DynamicWorld>>().add(saved);
     app.spawn(DynamicWorldRoot(saved));
     assert!(app.frames(1).count::<(With<Rock>, With<ChildOf>)>() > 30);
     assert_eq!(shown(&mut app), shown(original.frames(1)));

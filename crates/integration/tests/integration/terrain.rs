@@ -9,11 +9,6 @@ fn chunks_rest_on_static_colliders_spare_what_they_hide_and_fall_when_one_goes()
     in_a_room(Avian2dTerrainPlugin::default());
 }
 
-#[test]
-fn the_released_recipe_does_the_same() {
-    in_a_room(released::terrain::plugin);
-}
-
 fn side_view(terrain: impl Plugin) -> App {
     let mut app = app_with((
         TransformPlugin,
