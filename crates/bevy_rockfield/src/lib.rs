@@ -49,11 +49,11 @@ pub use {
         ClearRocks, Drift, RememberedRock, RestartRockfield, Rock, RockLeft, RockPresence,
         RockVelocity, Rockfield, RockfieldState, RockfieldView,
     },
-    orbit::Orbit,
-    persistent::{DestroyRock, RockId, RockTrack},
+    orbit::model::Orbit,
+    persistent::model::{DestroyRock, RockId, RockTrack},
     query::{FieldRockQuery, RockHit, RockQuery, SplitRock},
     step::{RockfieldStepSystems, RockfieldSystems},
-    zones::{Zone, ZoneShape},
+    zones::law::{Zone, ZoneShape},
 };
 
 /// What most games need.

@@ -1,22 +1,14 @@
 //! Fields whose rocks follow from a seed and a clock, and so are the same when the view comes back.
 
 mod law;
-mod model;
-mod step;
+pub(crate) mod model;
+pub(crate) mod step;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_rubble_core::{StateRole, StateVisitor};
 
 use crate::step::Stage;
-pub use model::{DestroyRock, RockId, RockTrack};
-pub(crate) use {
-    model::Memory,
-    step::{
-        clock::{blow, check_spacing, fingerprint, slide_layers},
-        slots::{SlotCache, admit},
-        tracking::{record_destroyed, stays},
-    },
-};
+use model::{RockId, RockTrack};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     use step::tracking::{destroy, keep_on_track, notice_losses};

@@ -5,15 +5,14 @@
 mod arrivals;
 #[cfg(feature = "camera")]
 mod camera;
-mod fast_loop;
 mod inflow;
 mod motion;
-mod outcomes;
+pub(crate) mod outcomes;
 mod reader;
 mod remembered;
 mod requests;
 mod sources;
-mod spawning;
+pub(crate) mod spawning;
 mod surplus;
 mod view;
 
@@ -21,11 +20,9 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::determinism::{Simulation, order_simulations};
-
-pub(crate) use {
-    outcomes::{StepOutcome, apply_outcomes},
-    spawning::{Maker, Spawn},
+use bevy_rubble_core::internal::{
+    determinism::{Simulation, order_simulations},
+    rocks::RockReader,
 };
 
 /// The whole simulation. Order against it, or gate it with a run condition. It runs before the
@@ -99,6 +96,6 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
             (inflow::start_fields, inflow::admit_rocks).chain().in_set(Inflow),
         ),
     )
-    .insert_resource(reader::READER)
+    .insert_resource(RockReader(&reader::Reader))
     .add_plugins(requests::plugin);
 }

@@ -1,19 +1,11 @@
 //! Belts, clearings and changes of density: rocks that come and go in sight.
 
-mod law;
-mod step;
+pub(crate) mod law;
+pub(crate) mod step;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 
 use crate::step::Stage;
-pub use law::{Zone, ZoneShape};
-pub(crate) use {
-    law::{ZoneGrid, rank_of},
-    step::{
-        fields::{clip, first_presences, with_absent},
-        thinning::Thinning,
-    },
-};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     let thin = (step::fields::drift_absent, step::presences::thin).chain_ignore_deferred();

@@ -5,3 +5,4 @@ pub(crate) mod order;
 pub(crate) mod random;
 pub(crate) mod span;
 pub(crate) mod spin;
+pub(crate) mod tree;

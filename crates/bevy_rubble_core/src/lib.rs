@@ -53,7 +53,7 @@ pub mod internal {
         pub use crate::{
             law::checks::{
                 ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_count,
-                check_number, check_option, check_span, check_vector,
+                check_number, check_option, check_span, check_vector, is_in_range,
             },
             model::warnings::Warnings,
         };
@@ -70,7 +70,7 @@ pub mod internal {
     pub mod determinism {
         pub use crate::{
             law::{
-                order::{option_key, sort_key, vector_key},
+                order::{from_sort_key, option_key, sort_key, value_key, vector_key},
                 random::{scramble, seeded},
             },
             model::seeds::seed_or_next,
@@ -94,11 +94,27 @@ pub mod internal {
         };
     }
 
+    /// Moving things without Bevy's transform propagation.
+    pub mod direct_motion {
+        pub use crate::step::direct_motion::{DirectMotion, write_global_transforms};
+    }
+
+    /// Visiting every row of a query.
+    pub mod rows {
+        pub use crate::step::rows::{LastLookup, step_rows};
+    }
+
+    /// Finding what is near.
+    pub mod tree {
+        pub use crate::law::tree::{Branch, Sweep, Tree};
+    }
+
     /// Poses, directions and rotations.
     pub mod geometry {
         pub use crate::{
             law::spin::{
                 apply_spins, compose, facing, facings, normalized, random_direction, random_tumble,
+                spun,
             },
             step::poses::{
                 Frame, Frames, Poses, ancestors, for_each_placed, pose_in, roots_within, with_depth,
@@ -155,7 +171,7 @@ pub mod internal {
 
     /// What blasts know of rocks.
     pub mod rocks {
-        pub use crate::model::rocks::{MovingField, MovingRock, RockBody, RockReader};
+        pub use crate::model::rocks::{FieldBody, MovingRock, ReadRocks, RockBody, RockReader};
     }
 
     /// Listing what is saved and rolled back.

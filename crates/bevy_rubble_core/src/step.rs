@@ -5,6 +5,7 @@ pub(crate) mod entities;
 pub(crate) mod fast_loops;
 pub(crate) mod poses;
 pub(crate) mod registration;
+pub(crate) mod rows;
 pub(crate) mod schedule;
 
 use bevy::prelude::*;

@@ -23,7 +23,7 @@ pub(super) fn rethrow_resting(world: &mut World, mut blasts: Vec<Blast>, space: 
     }
     let spheres: Vec<_> = blasts.iter().map(Blast::sphere).collect();
     let (mut search, mut targets) = (Search::new(&blasts, &spheres, space), Vec::new());
-    for_each_placed::<Chunk, With<Resting>>(world, |entity, chunk, position| {
+    for_each_placed::<(Entity, &Chunk), With<Resting>>(world, |(entity, chunk), position| {
         let target = Target { entity, position, radius: 0., groups: None };
         targets.extend(search.may_hit(target).then_some((chunk.serial, target)));
     });

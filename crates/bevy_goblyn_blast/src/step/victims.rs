@@ -64,9 +64,12 @@ pub(super) fn for_each_victim(
             visited.extend(entity.contains::<Blastable>().then_some(entity.id()));
         }
     }
-    for_each_placed::<Blastable, Without<BlastableRocks>>(world, |entity, victim, position| {
-        if visited.is_empty() || !visited.contains(&entity) {
-            visit(entity, position, victim, victim.radius);
-        }
-    });
+    for_each_placed::<(Entity, &Blastable), Without<BlastableRocks>>(
+        world,
+        |(entity, victim), position| {
+            if visited.is_empty() || !visited.contains(&entity) {
+                visit(entity, position, victim, victim.radius);
+            }
+        },
+    );
 }

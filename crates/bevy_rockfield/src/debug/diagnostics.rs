@@ -30,12 +30,12 @@ impl Plugin for RockfieldDiagnosticsPlugin {
 fn measure(
     mut diagnostics: Diagnostics,
     fields: Query<&RockfieldState>,
-    rocks: Query<(Entity, &Rock, &Transform, Has<ChildOf>)>,
+    rocks: Query<(&Rock, &Transform, Option<&ChildOf>)>,
     poses: Poses,
 ) {
     diagnostics.add_measurement(&RockfieldDiagnosticsPlugin::IN_VIEW, || {
-        let in_view = rocks.iter().filter(|&(entity, rock, transform, is_child)| {
-            let position = poses.position(entity, transform, is_child);
+        let in_view = rocks.iter().filter(|&(rock, transform, child_of)| {
+            let position = poses.position(transform, child_of);
             let sees = |state: &RockfieldState| {
                 state
                     .regions

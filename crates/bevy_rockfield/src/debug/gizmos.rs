@@ -6,7 +6,7 @@ use bevy_rubble_core::internal::determinism::Simulation;
 use crate::{
     law::Bounds,
     model::{Rockfield, RockfieldState},
-    zones::ZoneShape,
+    zones::law::ZoneShape,
 };
 
 /// Draws each field's views (green), regions (blue), zones (pink, and their edges fainter) and, as an arrow,

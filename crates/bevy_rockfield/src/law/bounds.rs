@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::perspective::Sight;
+use crate::perspective::law::Sight;
 
 /// The z extent that marks a box as 2D: it has no edges in z. Saved worlds hold this value.
 const UNBOUNDED: f32 = f32::MAX;

@@ -107,8 +107,6 @@ impl Default for RockPresence {
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_rockfield"]
 #[non_exhaustive]
-// With `spin` right after `velocity`, the fast loop reads the velocity as one four-number vector.
-#[repr(C)]
 pub struct Drift {
     /// World units/s, in the turning frame if its field has an [`Orbit`](crate::Orbit). Default: zero.
     pub velocity: Vec3,
@@ -136,12 +134,11 @@ impl Drift {
         Self { face_velocity, ..self }
     }
 
-    /// Points `transform` along the velocity and the `wind`, if [`face_velocity`](Self::face_velocity) asks for it.
-    pub(crate) fn face(&self, wind: Vec3, transform: &mut Transform) {
+    /// Points `transform` along `heading`, if [`face_velocity`](Self::face_velocity) asks for it.
+    #[inline]
+    pub(crate) fn face(&self, heading: Vec3, transform: &mut Transform) {
         if self.face_velocity {
-            // Adding 0 would change the sign of a zero, and so a seed's bits.
-            let velocity = if wind == Vec3::ZERO { self.velocity } else { self.velocity + wind };
-            transform.rotation = facing(velocity).unwrap_or(transform.rotation);
+            transform.rotation = facing(heading).unwrap_or(transform.rotation);
         }
     }
 }

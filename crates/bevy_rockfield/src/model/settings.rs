@@ -10,7 +10,7 @@ use bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3;
 use super::{state::RockfieldState, velocity::RockVelocity, view::RockfieldView};
 use crate::{
     law::{RockKind, Sizes},
-    zones::Zone,
+    zones::law::Zone,
 };
 
 /// Keeps rocks drifting through a [`RockfieldView`]. Despawn it, and its rocks go too.

@@ -10,9 +10,8 @@ use bevy_rubble_core::internal::checks::{ANY_SIGN, check_number, check_vector};
 
 use crate::{
     law::{Arrival, Gates, Region},
-    orbit::Turn,
-    persistent::Memory,
-    zones::ZoneGrid,
+    orbit::law::Turn,
+    persistent::model::{Memory, RockId},
 };
 
 /// What a field remembers between steps. [`Rockfield`](crate::Rockfield) adds it; save it and roll it back with the rest.
@@ -72,8 +71,6 @@ pub struct RockfieldState {
     /// Each zone's centre and velocity.
     pub(crate) zone_centers: Vec<Vec3>,
     pub(crate) zone_velocities: Vec<Vec3>,
-    #[reflect(ignore)]
-    pub(crate) zone_grid: ZoneGrid,
     /// For a 3D camera: the height of what it first showed, and the default range.
     pub(crate) first_sight: Option<(f32, f32)>,
     /// The fingerprint of the settings that it started with.
@@ -152,6 +149,14 @@ impl RockfieldState {
             Ok(()) => self.origin = origin,
             Err(error) => error!("set_origin ignored: {error}"),
         }
+    }
+
+    /// The rocks of a persistent field that have been destroyed, from the first on. One that the game
+    /// despawns is listed from the next step.
+    pub fn destroyed(&self) -> Vec<RockId> {
+        let mut all: Vec<_> = self.memory.iter().flat_map(|memory| &memory.destroyed).collect();
+        all.sort_unstable_by_key(|&(_, order)| order);
+        all.into_iter().map(|(&id, _)| RockId::from_bits(id)).collect()
     }
 
     /// Follows an origin shift.

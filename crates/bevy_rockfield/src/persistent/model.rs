@@ -8,7 +8,7 @@ use bevy::{
 use bevy_rubble_core::internal::entities::not_for_clones;
 
 use super::law::DriftLayers;
-use crate::{model::RockfieldState, zones::Zone};
+use crate::zones::law::Zone;
 
 /// Names a rock of a persistent field: the same for good, in every app with that seed.
 ///
@@ -139,15 +139,5 @@ impl DestroyRock {
     /// Destroys the rock of `field` that has this `id`.
     pub fn new(field: Entity, id: RockId) -> Self {
         Self { entity: field, id }
-    }
-}
-
-impl RockfieldState {
-    /// The rocks of a persistent field that have been destroyed, from the first on. One that the game
-    /// despawns is listed from the next step.
-    pub fn destroyed(&self) -> Vec<RockId> {
-        let mut all: Vec<_> = self.memory.iter().flat_map(|memory| &memory.destroyed).collect();
-        all.sort_unstable_by_key(|&(_, order)| order);
-        all.into_iter().map(|(&id, _)| RockId::from_bits(id)).collect()
     }
 }

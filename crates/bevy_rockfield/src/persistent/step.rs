@@ -1,5 +1,5 @@
 //! `tracking` notes what the game has changed, `clock` moves the layers, and `slots` finds the rocks that enter.
 
-pub(super) mod clock;
-pub(super) mod slots;
-pub(super) mod tracking;
+pub(crate) mod clock;
+pub(crate) mod slots;
+pub(crate) mod tracking;

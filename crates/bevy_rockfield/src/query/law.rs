@@ -1,13 +1,12 @@
-//! A grid of moving balls, and the ways that a rock's parts go.
+//! Searches among moving balls, and the ways that a rock's parts go.
 
 use core::f32::consts::TAU;
 
-use bevy::prelude::*;
-
-/// So many of the largest balls are tested in every search, so that they do not make the cells large.
-const LARGEST: usize = 8;
-/// Ends a cell's list.
-const END: u32 = u32::MAX;
+use bevy::{math::bounding::Aabb3d, prelude::*};
+use bevy_rubble_core::internal::{
+    determinism::{sort_key, vector_key},
+    tree::{Branch, Sweep, Tree},
+};
 
 /// A rock, where it is now.
 pub(super) struct Ball {
@@ -17,149 +16,117 @@ pub(super) struct Ball {
     pub radius: f32,
     /// How far it came in the last step.
     pub moved: Vec3,
-    pub flat: bool,
 }
 
 impl Ball {
-    #[inline]
-    fn seen(&self, vector: Vec3) -> Vec3 {
-        if self.flat { vector.with_z(0.) } else { vector }
-    }
-
-    /// How far from its centre it has reached in the last step, on any axis.
-    #[inline]
-    fn reach(&self) -> f32 {
-        self.radius + self.moved.abs().max_element()
-    }
-
-    /// From its edge to `point`. Inside, it is negative.
-    #[inline]
-    pub fn distance(&self, point: Vec3) -> f32 {
-        self.seen(point - self.center).length() - self.radius
+    /// From its edge to `point`. Inside, the distance is negative.
+    fn distance(&self, point: Vec3) -> f32 {
+        point.distance(self.center) - self.radius
     }
 
     /// The fraction of the last step at which a ball of `radius` first touched it.
-    #[inline]
-    pub fn touch(&self, from: Vec3, to: Vec3, radius: f32) -> Option<f32> {
-        let start = self.seen(from - self.center + self.moved).as_dvec3();
-        let (step, reach) =
-            (self.seen(to - from - self.moved).as_dvec3(), f64::from(self.radius + radius));
-        let (outside, closing) = (start.length_squared() - reach * reach, -start.dot(step));
+    fn touch(&self, from: Vec3, to: Vec3, radius: f32) -> Option<f32> {
+        let start = (from - self.center + self.moved).as_dvec3();
+        let step = (to - from - self.moved).as_dvec3();
+        let reach = f64::from(self.radius + radius);
+        let outside = start.length_squared() - reach * reach;
         if outside <= 0. {
             return Some(0.);
         }
+
+        let closing = -start.dot(step);
         let square = closing * closing - step.length_squared() * outside;
-        (closing > 0. && square >= 0.)
-            .then(|| (outside / (closing + square.sqrt())) as f32)
-            .filter(|&it| it <= 1.)
+        let fraction = (outside / (closing + square.sqrt())) as f32;
+        (closing > 0. && fraction <= 1.).then_some(fraction)
     }
 }
 
-/// Balls by the cells of their centres, in a hash table of lists.
+/// A ball that a search has found. The fields order finds, so that the order of Bevy's tables never does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Find {
+    /// The sort key of its distance, or of the fraction of a cast.
+    pub measure: u32,
+    center: (u64, u32),
+    pub entity: Entity,
+}
+
+impl Find {
+    /// What no find with this `measure` comes before.
+    fn first_at(measure: f32) -> Self {
+        Self { measure: sort_key(measure), center: (0, 0), entity: Entity::PLACEHOLDER }
+    }
+}
+
+/// Balls that are all in 2D, where every z counts as 0, or all in 3D.
 #[derive(Default)]
-pub(super) struct Grid {
-    pub balls: Vec<Ball>,
-    largest: Vec<u32>,
-    heads: Vec<u32>,
-    next: Vec<u32>,
-    /// The most that any ball in a cell reaches.
-    reach: f32,
-    /// The side of a cell, and the cells in a unit. If any ball is flat, all z is one cell.
-    pub side: f32,
-    per_unit: Vec3A,
+pub(super) struct Balls {
+    balls: Vec<Ball>,
+    /// A box for each, around all that it has passed through in the last step.
+    tree: Tree,
+    /// What points are multiplied by.
+    axes: Vec3,
 }
 
-impl Grid {
-    /// Files [`balls`](Self::balls).
-    pub fn build(&mut self) {
-        let (mut top, mut flat) = ([0f32; LARGEST + 1], false);
-        for ball in &self.balls {
-            flat |= ball.flat;
-            if ball.reach() > top[0] {
-                top[0] = ball.reach();
-                top.sort_unstable_by(f32::total_cmp);
-            }
+impl Balls {
+    pub fn new(mut balls: Vec<Ball>, axes: Vec3) -> Self {
+        for ball in &mut balls {
+            ball.center *= axes;
+            ball.moved *= axes;
         }
-        // The middle half of a sample tells how crowded they are, however far a few have strayed.
-        let (count, axes) = (self.balls.len(), if flat { 2 } else { 3 });
-        let spread = |axis: usize| {
-            let mut sample: Vec<_> =
-                self.balls.iter().step_by(1 + count / 64).map(|it| it.center[axis]).collect();
-            sample.sort_unstable_by(f32::total_cmp);
-            sample
-                .get(3 * sample.len() / 4)
-                .map_or(0., |high| 2. * (high - sample[sample.len() / 4]))
-        };
-        let room =
-            (0..axes).map(|axis| spread(axis).max(2. * top[0])).product::<f32>() / count as f32;
-        self.reach = top[0];
-        self.side = ops::powf(room, 1. / axes as f32).max(2. * self.reach).max(1e-6);
-        self.per_unit = Vec3A::new(1., 1., if flat { 0. } else { 1. }) / self.side;
-
-        self.largest.clear();
-        self.next.clear();
-        self.heads.clear();
-        self.heads.resize((2 * count).next_power_of_two(), END);
-        for (index, ball) in (0..).zip(&self.balls) {
-            let bucket = self.bucket(self.cell(ball.center));
-            self.next.push(self.heads[bucket]);
-            match ball.reach() > self.reach {
-                true => self.largest.push(index),
-                false => self.heads[bucket] = index,
-            }
-        }
+        let boxes = balls.iter().map(|ball| {
+            let rounding = 1e-6 * ball.center.abs().max_element();
+            Aabb3d::new(
+                ball.center - ball.moved / 2.,
+                ball.moved.abs() / 2. + ball.radius + rounding,
+            )
+        });
+        Self { tree: Tree::new(boxes), balls, axes }
     }
 
-    #[inline]
-    fn cell(&self, point: Vec3) -> IVec3 {
-        // Cutting towards 0 is quicker than `floor`, and only makes the cells on the axes twice as wide.
-        (Vec3A::from(point) * self.per_unit).as_ivec3()
-    }
-
-    #[inline]
-    fn bucket(&self, cell: IVec3) -> usize {
-        let [x, y, z] = cell.to_array().map(i32::cast_unsigned);
-        let row = (y.wrapping_mul(0x9e37_79b9) ^ z.wrapping_mul(0x85eb_ca6b)).rotate_left(20);
-        row.wrapping_add(x) as usize & (self.heads.len() - 1)
-    }
-
-    /// Visits at least every ball that has been within `radius` of a line, some perhaps twice. Returns whether it
-    /// visited them all.
-    #[inline]
-    pub fn visit_near(
+    /// A ball as a find, if it is of the wanted `field` and has a `measure`.
+    fn find(
         &self,
-        from: Vec3,
-        to: Vec3,
-        radius: f32,
-        mut visit: impl FnMut(&Ball),
-    ) -> bool {
-        let margin = radius + self.reach + 1e-6 * from.abs().max(to.abs()).max_element();
-        let across = |length: Vec3| {
-            (Vec3A::from(length + 2. * margin) * self.per_unit + 2.).element_product()
+        index: usize,
+        field: Option<Entity>,
+        measure: impl Fn(&Ball) -> Option<f32>,
+    ) -> Option<Find> {
+        let ball = &self.balls[index];
+        if field.is_some_and(|field| field != ball.field) {
+            return None;
+        }
+        Some(Find {
+            measure: sort_key(measure(ball)?),
+            center: vector_key(ball.center),
+            entity: ball.entity,
+        })
+    }
+
+    pub fn cast(&self, from: Vec3, to: Vec3, radius: f32, field: Option<Entity>) -> Option<Find> {
+        let [from, to] = [from, to].map(|point| point * self.axes);
+        let way = Sweep::new(from, to, Vec3::splat(radius));
+        self.tree.least(
+            |branch| way.entry(&branch.bounds).map(Find::first_at),
+            |index| self.find(index, field, |ball| ball.touch(from, to, radius)),
+        )
+    }
+
+    pub fn within(&self, point: Vec3, radius: f32, field: Option<Entity>, found: &mut Vec<Find>) {
+        let point = point * self.axes;
+        let distance =
+            |ball: &Ball| Some(ball.distance(point)).filter(|&distance| distance <= radius);
+        let area = Aabb3d::new(point, Vec3::splat(radius));
+        self.tree.overlapping(area, |index| found.extend(self.find(index, field, distance)));
+    }
+
+    pub fn nearest(&self, point: Vec3, field: Option<Entity>) -> Option<Find> {
+        let point = point * self.axes;
+        let least_in = |branch: &Branch| {
+            // A point in the branch's box may be at any depth in one of its balls.
+            let gap = branch.bounds.closest_point(point).distance(point.into());
+            Some(Find::first_at(if gap > 0. { gap } else { f32::NEG_INFINITY }))
         };
-        let pieces = ((to - from).abs().max_element() / (2. * (self.side + margin))).ceil().max(1.);
-        let is_quicker = pieces * across((to - from).abs() / pieces) < self.balls.len() as f32;
-        if !is_quicker {
-            self.balls.iter().for_each(visit);
-            return true;
-        }
-        self.largest.iter().for_each(|&index| visit(&self.balls[index as usize]));
-        for piece in 0..pieces as u32 {
-            let [a, b] = [piece, piece + 1].map(|end| from.lerp(to, end as f32 / pieces));
-            let (low, high) = (self.cell(a.min(b) - margin), self.cell(a.max(b) + margin));
-            for z in low.z..=high.z {
-                for y in low.y..=high.y {
-                    for x in low.x..=high.x {
-                        let mut index = self.heads[self.bucket(IVec3::new(x, y, z))];
-                        while let Some(ball) = self.balls.get(index as usize) {
-                            visit(ball);
-                            index = self.next[index as usize];
-                        }
-                    }
-                }
-            }
-        }
-        false
+        self.tree
+            .least(least_in, |index| self.find(index, field, |ball| Some(ball.distance(point))))
     }
 }
 

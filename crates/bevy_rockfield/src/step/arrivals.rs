@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::{
     law::{Arrival, Crowd, Flow, Gates},
     model::{Rockfield, RockfieldState},
-    zones,
+    zones::step::fields::with_absent,
 };
 
 /// Refill adds at most this many times the usual inflow, so that a cleared view gets no wall of rocks.
@@ -22,7 +22,7 @@ pub(super) fn arrivals(
     if !state.is_ranked && state.absent.is_empty() {
         return draw_arrivals(field, state, others);
     }
-    zones::with_absent(field, state, dt, |state, absent| {
+    with_absent(field, state, dt, |state, absent| {
         draw_arrivals(
             field,
             state,

@@ -10,7 +10,7 @@ use bevy_rubble_core::{Prefer3dCamera, internal::checks::Warnings};
 
 use crate::{
     law::{Bounds, View},
-    perspective::Sight,
+    perspective::law::Sight,
 };
 
 #[derive(SystemParam)]

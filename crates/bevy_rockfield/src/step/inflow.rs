@@ -16,22 +16,15 @@ use super::{arrivals::arrivals, spawning::Maker};
 use crate::{
     law::Arrival,
     model::{Rock, Rockfield, RockfieldState},
-    persistent,
+    persistent::step::slots::{SlotCache, admit},
 };
 
-/// Counts `rocks` by field, in one pass.
+/// Counts `rocks` by field.
 fn count_by_field<'a>(rocks: impl Iterator<Item = &'a Rock>, counts: &mut EntityHashMap<u32>) {
     counts.clear();
-    let mut add = |(field, count)| *counts.entry(field).or_default() += count;
-    // Neighbours often share a field, and then need no lookup.
-    let last_run = rocks.fold((Entity::PLACEHOLDER, 0), |run, rock| {
-        if rock.field == run.0 {
-            return (run.0, run.1 + 1);
-        }
-        add(run);
-        (rock.field, 1)
-    });
-    add(last_run);
+    for rock in rocks {
+        *counts.entry(rock.field).or_default() += 1;
+    }
 }
 
 /// For refill: finds how many rocks the game has destroyed or taken since the last step.
@@ -82,9 +75,9 @@ pub(super) fn admit_rocks(
     mut commands: Commands,
     time: Res<Time>,
     mut fields: Query<(Entity, &Rockfield, &mut RockfieldState)>,
-    alive: Query<(Entity, &Rock, &Transform, Has<ChildOf>), Allow<Disabled>>,
+    alive: Query<(&Rock, &Transform, Option<&ChildOf>), Allow<Disabled>>,
     poses: Poses,
-    mut cache: Local<persistent::SlotCache>,
+    mut cache: Local<SlotCache>,
 ) {
     let (mut spawns, mut counts, total, dt) =
         (Vec::new(), EntityHashMap::new(), alive.count(), time.delta_secs());
@@ -93,23 +86,21 @@ pub(super) fn admit_rocks(
         let state = state.into_inner();
         if field.persistent {
             spawns.extend(
-                persistent::admit(entity, field, state, dt, &mut cache)
-                    .map(|spawn| (state.seed, spawn)),
+                admit(entity, field, state, dt, &mut cache).map(|spawn| (state.seed, spawn)),
             );
             continue;
         }
         let turn = state.turn;
-        let others = alive.iter().filter(|(_, rock, ..)| rock.field == entity).map(
-            |(entity, rock, own, is_child)| {
-                let at = poses.position(entity, own, is_child);
+        let others =
+            alive.iter().filter(|(rock, ..)| rock.field == entity).map(|(rock, own, child_of)| {
+                let at = poses.position(own, child_of);
                 (turn.map_or(at, |turn| turn.to_field(at.into()).into()), rock.radius)
-            },
-        );
+            });
         let mut new = arrivals(field, state, others, dt);
         // Counting by field reads every rock, so it waits until some field could be at the limit.
         if !new.is_empty() && total + new.len() > Rockfield::MAX_ROCKS as usize {
             if counts.is_empty() {
-                count_by_field(alive.iter().map(|(_, rock, ..)| rock), &mut counts);
+                count_by_field(alive.iter().map(|(rock, ..)| rock), &mut counts);
             }
             keep_within_limit(entity, state, counts.get(&entity).copied().unwrap_or(0), &mut new);
         }

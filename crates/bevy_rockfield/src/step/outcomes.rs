@@ -8,7 +8,10 @@ use bevy_rubble_core::internal::{
 use crate::{
     law::Arrival,
     model::{Drift, Rock, RockLeft, RockfieldState},
-    persistent::{RockId, record_destroyed, stays},
+    persistent::{
+        model::RockId,
+        step::tracking::{record_destroyed, stays},
+    },
 };
 
 /// Why a rock needs more than moving.

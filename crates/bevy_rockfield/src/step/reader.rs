@@ -3,81 +3,68 @@
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{
     entities::is_disabled,
-    geometry::{Poses, for_each_placed, pose_in},
-    rocks::{MovingField, MovingRock, RockBody, RockReader},
+    geometry::{for_each_placed, pose_in},
+    rocks::{FieldBody, MovingRock, ReadRocks, RockBody},
 };
 
 use super::outcomes::remove;
 use crate::model::{Drift, Rock, RockPresence, Rockfield, RockfieldState};
 
-pub(super) const READER: RockReader =
-    RockReader { is_field, one, all, moving, leave: |world, rock| remove(world, rock, None) };
+pub(super) struct Reader;
 
-fn is_field(entity: EntityRef) -> bool {
-    #[cfg(feature = "presets")]
-    if entity.contains::<bevy_rubble_core::Preset<Rockfield>>() {
-        return true;
+type RockRow<'a> = (Entity, &'a Rock, Option<&'a Drift>, Option<&'a RockPresence>);
+
+impl ReadRocks for Reader {
+    fn is_field(&self, entity: EntityRef) -> bool {
+        #[cfg(feature = "presets")]
+        if entity.contains::<bevy_rubble_core::Preset<Rockfield>>() {
+            return true;
+        }
+        entity.contains::<Rockfield>()
     }
-    entity.contains::<Rockfield>()
-}
 
-fn one(world: &World, entity: EntityRef) -> Option<RockBody> {
-    let &Rock { field, radius, .. } = entity.get()?;
-    let velocity = entity.get::<Drift>().map_or(Vec3::ZERO, |drift| drift.velocity);
-    let presence = entity.get::<RockPresence>().map_or(1., |presence| presence.0);
-    // A field that holds still passes on no speed.
-    let moving = world.get_entity(field).ok().filter(|&field| !is_disabled(world, field));
-    let moving =
-        moving.and_then(|field| field.get::<Rockfield>().zip(field.get::<RockfieldState>()));
-    let velocity =
-        moving.filter(|(_, state)| state.running).map_or(Vec3::ZERO, |(field, state)| {
-            let at = state.turn.and_then(|_| pose_in(world, entity.id())).unwrap_or_default();
-            state.world_velocity(at.translation(), velocity + field.wind) * field.time_scale
+    fn rock(&self, world: &World, entity: EntityRef) -> Option<RockBody> {
+        let &Rock { field, radius, .. } = entity.get()?;
+        let presence = entity.get().map_or(1., |presence: &RockPresence| presence.0);
+
+        // A field that holds still passes on no speed.
+        let mut velocity = Vec3::ZERO;
+        if let Ok(field) = world.get_entity(field)
+            && !is_disabled(world, field)
+            && let Some(settings) = field.get::<Rockfield>()
+            && let Some(state) = field.get::<RockfieldState>().filter(|state| state.running)
+        {
+            let drift = entity.get().map_or(Vec3::ZERO, |drift: &Drift| drift.velocity);
+            let pose = state.turn.and_then(|_| pose_in(world, entity.id())).unwrap_or_default();
+            velocity = state.world_velocity(pose.translation(), drift + settings.wind)
+                * settings.time_scale;
+        }
+        Some(RockBody { field, presence, radius: radius * presence, velocity })
+    }
+
+    fn field(&self, world: &mut World, field: Entity) -> Option<FieldBody> {
+        let &RockfieldState { running, seed, clock, serial, wind, turn, ref regions, .. } =
+            world.get(field)?;
+        let view_size =
+            regions.iter().map(|region| region.view.bounds.size().length()).fold(0., f32::max);
+
+        let mut rocks = Vec::new();
+        for_each_placed::<RockRow, ()>(world, |(entity, rock, drift, presence), position| {
+            if rock.field == field {
+                let velocity = drift.map_or(Vec3::ZERO, |drift| drift.velocity) + wind;
+                rocks.push(MovingRock {
+                    entity,
+                    serial: rock.serial,
+                    position,
+                    velocity: turn.map_or(velocity, |turn| turn.velocity(position, velocity)),
+                    radius: rock.radius * presence.map_or(1., |presence| presence.0),
+                });
+            }
         });
-    Some(RockBody { field, presence, radius: radius * presence, velocity })
-}
+        Some(FieldBody { is_running: running, seed, clock, serial, view_size, rocks })
+    }
 
-fn all(world: &mut World, is_wanted: &dyn Fn(Entity) -> bool) -> Vec<(Entity, Vec3)> {
-    let mut rocks = Vec::new();
-    for_each_placed::<Rock, ()>(world, |entity, rock, position| {
-        if is_wanted(rock.field) {
-            rocks.push((entity, position));
-        }
-    });
-    rocks
-}
-
-fn moving(world: &mut World, field: Entity) -> Option<MovingField> {
-    world.run_system_cached_with(read_moving, field).ok()?
-}
-
-fn read_moving(
-    In(field): In<Entity>,
-    fields: Query<&RockfieldState>,
-    rocks: Query<(Entity, &Rock, &Transform, Option<&Drift>, Option<&RockPresence>, Has<ChildOf>)>,
-    poses: Poses,
-) -> Option<MovingField> {
-    let state = fields.get(field).ok().filter(|state| state.running)?;
-    let own = rocks.iter().filter(|(_, rock, ..)| rock.field == field);
-    let rocks = own.map(|(entity, rock, transform, drift, presence, is_child)| {
-        let position = poses.position(entity, transform, is_child);
-        let velocity =
-            state.world_velocity(position, drift.map_or(Vec3::ZERO, |it| it.velocity) + state.wind);
-        MovingRock {
-            entity,
-            serial: rock.serial,
-            position,
-            velocity,
-            radius: rock.radius * presence.map_or(1., |it| it.0),
-        }
-    });
-    let view_size =
-        state.regions.iter().map(|region| region.view.bounds.size().length()).fold(0., f32::max);
-    Some(MovingField {
-        seed: state.seed,
-        clock: state.clock,
-        serial: state.serial,
-        view_size,
-        rocks: rocks.collect(),
-    })
+    fn leave(&self, world: &mut World, rock: Entity) {
+        remove(world, rock, None);
+    }
 }

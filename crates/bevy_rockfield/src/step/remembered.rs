@@ -16,18 +16,18 @@ pub(super) fn forget_furthest(
     mut commands: Commands,
     warnings: Res<Warnings>,
     fields: Query<&RockfieldState>,
-    rocks: Query<(Entity, &Rock, &Transform, Has<ChildOf>), With<RememberedRock>>,
+    rocks: Query<(Entity, &Rock, &Transform, Option<&ChildOf>), With<RememberedRock>>,
     poses: Poses,
 ) {
     if rocks.count() <= LIMIT {
         return;
     }
     let mut unseen = EntityHashMap::<Vec<_>>::new();
-    for (entity, rock, transform, is_child) in &rocks {
+    for (entity, rock, transform, child_of) in &rocks {
         let Some(state) = fields.get(rock.field).ok().filter(|state| state.running) else {
             continue;
         };
-        let at = state.to_field(poses.position(entity, transform, is_child));
+        let at = state.to_field(poses.position(transform, child_of));
         let distances =
             state.regions.iter().map(|it| at.distance(at.clamp(it.bounds.min, it.bounds.max)));
         if let Some(distance) = distances.reduce(f32::min).filter(|&distance| distance > 0.) {

@@ -9,7 +9,7 @@ use bevy_rubble_core::internal::{
 use crate::{
     law::{Bounds, Region, View},
     model::{Rockfield, RockfieldView},
-    perspective::with_range,
+    perspective::step::with_range,
 };
 
 #[derive(SystemParam)]

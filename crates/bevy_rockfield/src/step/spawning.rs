@@ -11,8 +11,8 @@ use rand::{Rng, RngExt};
 use crate::{
     law::Arrival,
     model::{Drift, Rock, RockPresence, Rockfield, RockfieldState},
-    orbit::Turn,
-    zones::first_presences,
+    orbit::law::Turn,
+    zones::step::fields::first_presences,
 };
 
 /// A command that spawns one field's new rocks.
@@ -61,7 +61,6 @@ impl Maker {
         Some((maker, first_presences(field, state, arrivals, dt)))
     }
 
-    #[inline(always)]
     pub fn rock(&mut self, arrival: Arrival) -> (Transform, Rock, Drift) {
         let Arrival { mut position, velocity, radius, kind, rank } = arrival;
         let rng = &mut self.rng;
@@ -77,12 +76,12 @@ impl Maker {
         }
         let rock = Rock { radius, field: self.field, variant, serial: self.serial, kind, rank };
         let mut transform = Transform::from_translation(position).with_rotation(rotation);
-        drift.face(self.wind, &mut transform);
+        let mut heading = velocity + self.wind;
         if let Some(turn) = &self.turn {
             transform.translation = turn.to_world(position.into()).into();
-            Drift { velocity: turn.velocity(transform.translation, velocity + self.wind), ..drift }
-                .face(Vec3::ZERO, &mut transform);
+            heading = turn.velocity(transform.translation, heading);
         }
+        drift.face(heading, &mut transform);
         (transform, rock, drift)
     }
 

@@ -9,8 +9,9 @@ use super::{requests::despawn_rocks, sources::ViewSources};
 use crate::{
     law::{ART_REACH, Region, View, count_measure, follow_views, lag_margin},
     model::{Rockfield, RockfieldState, RockfieldView, capacity},
-    orbit::{Orbit, next_turn},
-    persistent, zones,
+    orbit::{model::Orbit, step::next_turn},
+    persistent::step::clock::{blow, check_spacing, fingerprint, slide_layers},
+    zones::step::fields::clip,
 };
 
 /// Steps that a new field waits for a view before it warns. Windows take a few to open.
@@ -78,13 +79,13 @@ fn warn_of_idle_settings(field: &Rockfield, is_flat: bool, warnings: &Warnings) 
 fn run_clock(field: &Rockfield, state: &mut RockfieldState, time: &Time) {
     state.dt = time.delta_secs() * field.time_scale;
     state.clock += time.delta_secs_f64() * f64::from(field.time_scale);
-    persistent::blow(field, state);
+    blow(field, state);
 }
 
 /// Starts a field anew, at the same time, if its fingerprint says that its rocks would now be others.
 fn restart_if_changed(field: &Rockfield, state: &mut RockfieldState, view: &View) -> bool {
     let fingerprint = match field.persistent {
-        true => persistent::fingerprint(field, view.bounds.is_flat()),
+        true => fingerprint(field, view.bounds.is_flat()),
         false => view.sight.is_some().into(),
     };
     let restarts = state.rng.is_some() && state.fingerprint != fingerprint;
@@ -138,7 +139,7 @@ fn advance(
         });
     }
     if capacity(density, next).round() > Rockfield::MAX_ROCKS.into() {
-        zones::clip(field, next);
+        clip(field, next);
     }
     let rocks = capacity(density, next).round();
     check(
@@ -147,7 +148,7 @@ fn advance(
         format_args!("enough for {} rocks in and around this view", Ron(rocks as f32)),
         format_args!("enough for at most {}", Rockfield::MAX_ROCKS),
     )?;
-    persistent::check_spacing(field, density, flat)?;
+    check_spacing(field, density, flat)?;
 
     // Parallax and wind carry rocks along, so the law must not see that part of the view's motion.
     state.carry = follow_views(last, next) * (1. - field.parallax);
@@ -155,7 +156,7 @@ fn advance(
     if wind != Vec3::ZERO {
         state.carry += wind * state.dt;
     }
-    persistent::slide_layers(field, state, &first.bounds, time);
+    slide_layers(field, state, &first.bounds, time);
     state.regions.iter_mut().for_each(|region| region.shift(state.carry));
     swap(&mut state.regions, &mut state.old_regions);
     state.regions.clear();

@@ -1,6 +1,5 @@
 //! Thins fields by their zones, changes of density and ranges.
 
-pub(super) mod fields;
+pub(crate) mod fields;
 pub(super) mod presences;
-mod settled;
-pub(super) mod thinning;
+pub(crate) mod thinning;

@@ -94,11 +94,17 @@ pub fn check_count(setting: &'static str, value: u64, most: u32) -> Checked {
     check(value <= most.into(), setting, value, allowed)
 }
 
+/// Whether a position or a velocity is within [`MAX_MAGNITUDE`] on each axis. NaN is not.
+#[inline]
+pub fn is_in_range(vector: Vec3) -> bool {
+    Vec3A::from(vector).abs().cmple(Vec3A::splat(MAX_MAGNITUDE)).all()
+}
+
 /// Checks a position or a velocity.
 #[inline]
 pub fn check_vector(setting: &'static str, value: Vec3) -> Checked {
     check(
-        value.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all(),
+        is_in_range(value),
         setting,
         Ron(value),
         format_args!("from -{0} to {0} on each axis", Ron(MAX_MAGNITUDE)),

@@ -14,6 +14,14 @@ use super::span::Span;
 /// `f32`. They are far faster than `sin_cos`.
 const SERIES_LIMIT: f32 = 0.03;
 
+/// `rotation` after it has turned at the angular velocity `spin` for some `seconds`. A non-finite spin turns nothing.
+#[inline]
+pub fn spun(rotation: Quat, spin: Vec3, seconds: f32) -> Quat {
+    let mut pose = [Transform::from_rotation(rotation)];
+    apply_spins(&mut pose, [&spin], seconds);
+    pose[0].rotation
+}
+
 /// Turns up to four transforms at once, each by its angular velocity for `dt` seconds. A
 /// non-finite spin turns nothing. Each result is the same whichever transforms it is turned with, so
 /// query order cannot affect it.

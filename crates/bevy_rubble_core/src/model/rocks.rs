@@ -15,8 +15,10 @@ pub struct RockBody {
     pub velocity: Vec3,
 }
 
-/// A field that is running, and its rocks.
-pub struct MovingField {
+/// A field and its rocks.
+pub struct FieldBody {
+    /// Whether it has a view and good settings in this step.
+    pub is_running: bool,
     /// Orders fields.
     pub seed: u64,
     /// The seconds of its own time.
@@ -44,21 +46,25 @@ pub struct MovingRock {
     pub radius: f32,
 }
 
-/// The rockfield's plugin inserts this. Rocks are read when a blast needs them, so nothing is
-/// copied in other steps, and nothing can be out of date.
-#[derive(Resource, Clone, Copy)]
-pub struct RockReader {
-    /// Whether an entity is a field.
-    pub is_field: fn(EntityRef) -> bool,
-    /// Reads an entity, if it is a rock.
-    pub one: fn(&World, EntityRef) -> Option<RockBody>,
-    /// Each rock of the fields that pass a test, with its position in the world.
-    pub all: fn(&mut World, &dyn Fn(Entity) -> bool) -> Vec<(Entity, Vec3)>,
-    /// Reads a field, if it is running.
-    pub moving: fn(&mut World, Entity) -> Option<MovingField>,
-    /// Ends a rock as if it had left its field's views.
-    pub leave: fn(&mut World, Entity),
+/// How blasts read rocks. They read them when they need them, so nothing is copied in other steps, and nothing can be
+/// out of date.
+pub trait ReadRocks: Sync {
+    /// Whether `entity` is a field.
+    fn is_field(&self, entity: EntityRef) -> bool;
+
+    /// Reads `entity`, if it is a rock.
+    fn rock(&self, world: &World, entity: EntityRef) -> Option<RockBody>;
+
+    /// Reads `field` and its rocks, if it is a field.
+    fn field(&self, world: &mut World, field: Entity) -> Option<FieldBody>;
+
+    /// Ends `rock` as if it had left its field's views.
+    fn leave(&self, world: &mut World, rock: Entity);
 }
+
+/// The rockfield's plugin inserts this.
+#[derive(Resource, Clone, Copy, Deref)]
+pub struct RockReader(pub &'static dyn ReadRocks);
 
 /// Makes a field's `RockfieldView::Auto` take a 3D camera before a 2D one, such as a HUD's. `Look3d` adds it.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]

@@ -4,12 +4,14 @@ use bevy::{
     ecs::{
         entity::EntityHashMap,
         entity_disabling::Disabled,
-        query::{ArchetypeFilter, QueryFilter},
+        query::{ArchetypeFilter, QueryFilter, ROQueryItem, ReadOnlyQueryData},
         system::SystemParam,
     },
     math::Affine3A,
     prelude::*,
 };
+
+use super::rows::LastLookup;
 
 /// `first`, and then each of its ancestors. It ends even if parents form a cycle.
 pub(crate) fn lineage(
@@ -46,23 +48,19 @@ pub fn pose_in(world: &World, entity: Entity) -> Option<GlobalTransform> {
     })
 }
 
-/// Visits every `C` with its entity and its position in the world.
+/// Visits each entity that a query matches, with its position in the world.
 #[inline]
-pub fn for_each_placed<C: Component, F: QueryFilter>(
+pub fn for_each_placed<D: ReadOnlyQueryData, F: QueryFilter>(
     world: &mut World,
-    mut visit: impl FnMut(Entity, &C, Vec3),
+    mut visit: impl FnMut(ROQueryItem<D>, Vec3),
 ) {
-    let mut roots = world.query_filtered::<(Entity, &C, &Transform), (F, Without<ChildOf>)>();
-    roots.iter(world).for_each(|(entity, c, transform)| visit(entity, c, transform.translation));
-    let mut children = world.query_filtered::<(Entity, &C, &Transform, &ChildOf), F>();
-    // Siblings tend to be neighbours, so the last parent's pose is kept.
-    let mut last = (Entity::PLACEHOLDER, None);
-    for (entity, c, transform, &ChildOf(parent)) in children.iter(world) {
-        if last.0 != parent {
-            last = (parent, pose_in(world, parent));
-        }
+    let mut query = world.query_filtered::<(D, &Transform, Option<&ChildOf>), F>();
+    let mut parents = LastLookup::default();
+    for (item, transform, child_of) in query.iter(world) {
+        let parent = child_of
+            .and_then(|child_of| *parents.get(child_of.parent(), |parent| pose_in(world, parent)));
         let local = transform.translation;
-        visit(entity, c, last.1.map_or(local, |pose| pose.transform_point(local)));
+        visit(item, parent.map_or(local, |pose| pose.transform_point(local)));
     }
 }
 
@@ -107,11 +105,11 @@ impl Poses<'_, '_> {
         world_pose(entity, |entity| self.0.get(entity).ok())
     }
 
-    /// Where `entity`, whose `Transform` is `own`, is in the world. Only a child costs a lookup.
+    /// Where an entity with this `Transform` and parent is in the world.
     #[inline]
-    pub fn position(&self, entity: Entity, own: &Transform, is_child: bool) -> Vec3 {
-        let pose = is_child.then(|| self.get(entity)).flatten();
-        pose.map_or(own.translation, |pose| pose.translation())
+    pub fn position(&self, own: &Transform, child_of: Option<&ChildOf>) -> Vec3 {
+        let parent = child_of.and_then(|child_of| self.get(child_of.parent()));
+        parent.map_or(own.translation, |pose| pose.transform_point(own.translation))
     }
 }
 
@@ -201,6 +199,7 @@ impl Frames {
     }
 
     /// The frame of an entity with this parent, or none.
+    #[inline]
     pub fn get(&self, child_of: Option<&ChildOf>) -> &Frame {
         child_of.and_then(|child_of| self.0.get(&child_of.parent())).unwrap_or(&Frame::WORLD)
     }

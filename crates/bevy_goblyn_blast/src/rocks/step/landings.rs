@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rubble_core::internal::{
     checks::Warnings,
     geometry::Frame,
-    rocks::{MovingField, MovingRock, RockReader},
+    rocks::{FieldBody, MovingRock, RockReader},
 };
 
 use crate::{
@@ -34,10 +34,12 @@ fn land(
         "`RocksHitTerrain` does nothing, since there is no terrain and no floor.",
     );
     let fields: Vec<_> = fields.iter(world).collect();
-    let mut fields: Vec<_> =
-        fields.into_iter().filter_map(|it| Some((it, (reader.moving)(world, it)?))).collect();
+    let mut fields: Vec<_> = fields
+        .into_iter()
+        .filter_map(|it| Some((it, reader.field(world, it).filter(|field| field.is_running)?)))
+        .collect();
     fields.sort_by_key(|(_, field)| field.seed);
-    for (entity, MovingField { clock, serial, view_size, rocks, .. }) in fields {
+    for (entity, FieldBody { clock, serial, view_size, rocks, .. }) in fields {
         let Some(mut swept) = world.get_mut::<RocksSwept>(entity) else { continue };
         let last = core::mem::replace(&mut *swept, RocksSwept { clock, serial });
         let has_restarted = clock < last.clock || serial < last.serial;
@@ -68,7 +70,7 @@ fn land(
             if let Some(touch) = touch {
                 shatter_at(world, reader, rock.entity, touch);
             }
-            (reader.leave)(world, rock.entity);
+            reader.leave(world, rock.entity);
         }
     }
 }
@@ -96,7 +98,7 @@ fn first_touch(
 
 /// The surface takes the rock's speed into it, and its chunks keep the rest. `Shatter` leaves alone a rock that is no victim.
 fn shatter_at(world: &mut World, reader: RockReader, rock: Entity, (point, normal): (Vec3, Vec3)) {
-    let Some(body) = world.get_entity(rock).ok().and_then(|rock| (reader.one)(world, rock)) else {
+    let Some(body) = world.get_entity(rock).ok().and_then(|rock| reader.rock(world, rock)) else {
         return;
     };
     let normal = normal.normalize_or_zero();

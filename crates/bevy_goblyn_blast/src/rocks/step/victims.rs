@@ -1,6 +1,6 @@
 //! Finds the rocks that blasts may break.
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
+use bevy::prelude::*;
 use bevy_rubble_core::internal::{
     checks::Warnings,
     rocks::{RockBody, RockReader},
@@ -13,13 +13,12 @@ use crate::{
 
 /// Whether `entity` is a rock of any field.
 pub(crate) fn is_rock(world: &World, entity: EntityRef) -> bool {
-    world.get_resource::<RockReader>().is_some_and(|reader| (reader.one)(world, entity).is_some())
+    world.get_resource::<RockReader>().is_some_and(|reader| reader.rock(world, entity).is_some())
 }
 
 /// Whether `entity`, which has a `Blastable` but no [`BlastableRocks`], is a field. It warns if so.
 pub(crate) fn is_field(world: &World, entity: EntityRef) -> bool {
-    let is_field =
-        world.get_resource::<RockReader>().is_some_and(|reader| (reader.is_field)(entity));
+    let is_field = world.get_resource::<RockReader>().is_some_and(|reader| reader.is_field(entity));
     if is_field {
         world.resource::<Warnings>().once("A Rockfield's `Blastable` does nothing, since a field is never a victim. Add `BlastableRocks` to make its rocks victims.");
     }
@@ -33,15 +32,19 @@ pub(crate) fn breakable_rock<'a>(
     world: &'a World,
     entity: EntityRef,
 ) -> Option<(RockBody, Option<&'a Blastable>)> {
-    let rock = (world.get_resource::<RockReader>()?.one)(world, entity)?;
+    let rock = world.get_resource::<RockReader>()?.rock(world, entity)?;
     let field = world.get_entity(rock.field).ok().filter(EntityRef::contains::<BlastableRocks>)?;
     Some((rock, field.get().filter(|_| !entity.contains::<ShatteredRock>())))
 }
 
 /// Every such rock, with its position in the world.
 pub(crate) fn breakable_rocks(world: &mut World) -> Vec<(Entity, Vec3)> {
-    let fields: EntityHashSet =
+    let Some(&reader) = world.get_resource::<RockReader>() else { return Vec::new() };
+    let fields: Vec<_> =
         world.query_filtered::<Entity, With<BlastableRocks>>().iter(world).collect();
-    let reader = world.get_resource::<RockReader>().copied().filter(|_| !fields.is_empty());
-    reader.map_or(Vec::new(), |reader| (reader.all)(world, &|field| fields.contains(&field)))
+    let rocks = fields
+        .into_iter()
+        .filter_map(|field| reader.field(world, field))
+        .flat_map(|field| field.rocks);
+    rocks.map(|rock| (rock.entity, rock.position)).collect()
 }

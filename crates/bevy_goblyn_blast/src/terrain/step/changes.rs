@@ -131,8 +131,13 @@ where
     }
 
     let consider = |(entity, chunk, resting, transform, is_child)| {
-        let (position, (Chunk { radius, .. }, _)): (_, (&Chunk, _)) =
-            (poses.position(entity, transform, is_child), chunk);
+        let (position, (Chunk { radius, .. }, _)): (_, (&Chunk, _)) = (
+            poses
+                .get(entity)
+                .filter(|_| is_child)
+                .map_or(Transform::clone(transform).translation, |pose| pose.translation()),
+            chunk,
+        );
         let (at, reach) = (space.flatten(position), reach(position, *radius));
         let is_near = solids.is_busy_near(at, reach) || change.is_near(position, reach, space);
         let has_changed = is_near && has_changed_near(position, reach);

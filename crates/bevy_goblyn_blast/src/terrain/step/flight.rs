@@ -80,7 +80,11 @@ where
         }
         let mut report = reporter(state, chunk.0, outcomes);
         let progress = path.0.fly_among_movers(&mut body, &course, (dt, 0.), |impact| {
-            let z = poses.position(entity, transform, is_child).z;
+            let z = poses
+                .get(entity)
+                .filter(|_| is_child)
+                .map_or(transform.translation, |pose| pose.translation())
+                .z;
             report(StepOutcome::landed(settings, (entity, chunk.0), impact, flight.floor, z));
         });
         flight.set_body(body);

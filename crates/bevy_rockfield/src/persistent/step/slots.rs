@@ -11,8 +11,8 @@ use crate::{
         law::{DriftLayers, Slot, SpacedCells, Window},
         model::{Memory, RockId, RockTrack},
     },
-    step::{Maker, Spawn},
-    zones::{Thinning, rank_of},
+    step::spawning::{Maker, Spawn},
+    zones::{law::rank_of, step::thinning::Thinning},
 };
 
 /// It is only a cache.

@@ -5,23 +5,44 @@ use std::sync::{PoisonError, RwLock};
 use bevy::{
     ecs::{
         change_detection::Tick,
+        query::QueryData,
         system::{SystemChangeTick, SystemParam},
     },
     prelude::*,
 };
 use bevy_rubble_core::internal::{
-    checks::{MAX_MAGNITUDE, Warnings},
-    determinism::{sort_key, vector_key},
+    checks::{Warnings, is_in_range},
+    determinism::from_sort_key,
     geometry::Poses,
+    rows::LastLookup,
 };
 
 use crate::{
     model::{Drift, Rock, RockPresence, RockfieldState},
     query::{
-        law::{Ball, Grid},
+        law::{Ball, Balls},
         model::{ParentPose, RockHit},
     },
 };
+
+#[derive(QueryData)]
+struct SearchedRock {
+    entity: Entity,
+    rock: &'static Rock,
+    transform: &'static Transform,
+    drift: Option<&'static Drift>,
+    presence: Option<&'static RockPresence>,
+    child_of: Option<&'static ChildOf>,
+    parent_pose: Option<&'static ParentPose>,
+}
+
+/// The rocks, as one run of a system finds them.
+#[derive(Default)]
+struct Index {
+    run: Option<Tick>,
+    /// Those of 2D fields, and those of 3D ones.
+    balls: [Balls; 2],
+}
 
 /// Finds rocks by their edges, allowing for their [`RockPresence`]. Rocks of a 2D field have any z.
 ///
@@ -48,25 +69,12 @@ use crate::{
 /// ```
 #[derive(SystemParam)]
 pub struct RockQuery<'w, 's> {
-    rocks: Query<
-        'w,
-        's,
-        (
-            Entity,
-            &'static Rock,
-            &'static Transform,
-            Option<&'static Drift>,
-            Option<&'static RockPresence>,
-            Option<&'static ChildOf>,
-        ),
-    >,
-    parent_poses: Query<'w, 's, &'static ParentPose>,
+    rocks: Query<'w, 's, SearchedRock>,
     propagated: Query<'w, 's, &'static GlobalTransform>,
     fields: Query<'w, 's, &'static RockfieldState>,
     warnings: Res<'w, Warnings>,
     ticks: SystemChangeTick,
-    /// The grid, and the run that it was built in.
-    grid: Local<'s, RwLock<(Grid, Option<Tick>)>>,
+    index: Local<'s, RwLock<Index>>,
 }
 
 /// A [`RockQuery`] among the rocks of one field.
@@ -99,136 +107,98 @@ impl<'w, 's> RockQuery<'w, 's> {
     }
 
     /// Calls `search`, unless its `points` or `radius` are bad.
-    fn with_grid<R: Default>(
+    fn with_index<R>(
         &self,
-        points: [Vec3; 2],
+        points: &[Vec3],
         radius: f32,
-        search: impl FnOnce(&Grid) -> R,
-    ) -> R {
-        if !(radius >= 0.
-            && points.iter().all(|point| point.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all()))
-        {
+        search: impl FnOnce(&[Balls]) -> Option<R>,
+    ) -> Option<R> {
+        if !(radius >= 0. && points.iter().copied().all(is_in_range)) {
             self.warnings.once("A RockQuery finds nothing, since it was given a NaN, a negative radius or a point beyond ±1e12.");
-            return R::default();
+            return None;
         }
-        let (run, read) = (Some(self.ticks.this_run()), || {
-            self.grid.read().unwrap_or_else(PoisonError::into_inner)
-        });
-        let mut known = read();
-        if known.1 != run {
-            drop(known);
-            let mut stale = self.grid.write().unwrap_or_else(PoisonError::into_inner);
-            if core::mem::replace(&mut stale.1, run) != run {
-                self.build(&mut stale.0);
+        let run = Some(self.ticks.this_run());
+        let read = || self.index.read().unwrap_or_else(PoisonError::into_inner);
+        if read().run != run {
+            let mut index = self.index.write().unwrap_or_else(PoisonError::into_inner);
+            // Another thread may have come first.
+            if index.run != run {
+                *index = Index { run, balls: self.read_rocks() };
             }
-            drop(stale);
-            known = read();
         }
-        search(&known.0)
+        search(&read().balls)
     }
 
-    fn build(&self, grid: &mut Grid) {
-        grid.balls.clear();
-        let mut last = (Entity::PLACEHOLDER, None, false);
-        self.rocks.iter().for_each(|(entity, rock, transform, drift, presence, child_of)| {
-            if last.0 != rock.field {
-                let state = self.fields.get(rock.field).ok();
-                last = (
-                    rock.field,
-                    state.filter(|state| state.running),
-                    state.is_some_and(RockfieldState::is_flat),
-                );
-            }
-            let parent = child_of.and_then(|it| {
-                self.parent_poses
-                    .get(entity)
+    fn read_rocks(&self) -> [Balls; 2] {
+        let mut flat = Vec::new();
+        let mut deep = Vec::new();
+        let mut last_field = LastLookup::default();
+        for row in &self.rocks {
+            let field = *last_field.get(row.rock.field, |field| self.fields.get(field).ok());
+            let mut center = row.transform.translation;
+            if let Some(child_of) = row.child_of
+                && let Some(parent) = row
+                    .parent_pose
                     .map(|pose| &pose.0)
-                    .or(self.propagated.get(it.parent()))
-                    .ok()
+                    .or(self.propagated.get(child_of.parent()).ok())
+            {
+                center = parent.transform_point(center);
+            }
+            let moved = field.filter(|field| field.running).map_or(Vec3::ZERO, |field| {
+                let way =
+                    row.drift.map_or(Vec3::ZERO, |drift| drift.velocity) * field.dt + field.carry;
+                field.turn.as_ref().map_or(way, |turn| turn.came(center.into(), way.into()).into())
             });
-            let center = parent
-                .map_or(transform.translation, |pose| pose.transform_point(transform.translation));
-            let moved = last.1.map_or(Vec3::ZERO, |state| {
-                let way = drift.map_or(Vec3::ZERO, |it| it.velocity) * state.dt + state.carry;
-                state.turn.as_ref().map_or(way, |turn| turn.came(center.into(), way.into()).into())
-            });
-            let presence = presence.map_or(1., |it| it.0);
-            let radius = rock.radius * presence;
+
+            let presence = row.presence.map_or(1., |presence| presence.0);
+            let radius = row.rock.radius * presence;
             if presence > 0.
                 && radius >= 0.
                 && ((center + moved).element_sum() + radius).is_finite()
             {
-                grid.balls.push(Ball {
-                    entity,
-                    field: rock.field,
+                let balls =
+                    if field.is_some_and(RockfieldState::is_flat) { &mut flat } else { &mut deep };
+                balls.push(Ball {
+                    entity: row.entity,
+                    field: row.rock.field,
                     center,
                     radius,
                     moved,
-                    flat: last.2,
                 });
             }
-        });
-        grid.build();
+        }
+        [Balls::new(flat, Vec3::ONE.with_z(0.)), Balls::new(deep, Vec3::ONE)]
     }
-}
-
-/// A find, in an order that never depends on that of the tables.
-type Find = ((u32, (u64, u32)), Entity);
-
-fn find(ball: &Ball, measure: f32) -> Find {
-    ((sort_key(measure), vector_key(ball.center)), ball.entity)
 }
 
 impl FieldRockQuery<'_, '_, '_> {
-    fn has(&self, ball: &Ball) -> bool {
-        self.field.is_none_or(|field| field == ball.field)
-    }
-
     /// See [`RockQuery::cast`].
     pub fn cast(&self, from: Vec3, to: Vec3, radius: f32) -> Option<RockHit> {
-        self.all.with_grid([from, to], radius, |grid| {
-            let mut first: Option<(Find, f32)> = None;
-            grid.visit_near(from, to, radius, |ball| {
-                if let Some(fraction) = ball.touch(from, to, radius).filter(|_| self.has(ball))
-                    && first.is_none_or(|(first, _)| find(ball, fraction) < first)
-                {
-                    first = Some((find(ball, fraction), fraction));
-                }
-            });
-            first.map(|((_, entity), fraction)| RockHit { entity, fraction })
-        })
+        let first = self.all.with_index(&[from, to], radius, |all| {
+            all.iter().filter_map(|balls| balls.cast(from, to, radius, self.field)).min()
+        })?;
+        Some(RockHit { entity: first.entity, fraction: from_sort_key(first.measure) })
     }
 
     /// See [`RockQuery::within`].
     pub fn within(&self, point: Vec3, radius: f32) -> impl Iterator<Item = Entity> + use<> {
-        let mut found = Vec::new();
-        self.all.with_grid([point; 2], radius, |grid| {
-            grid.visit_near(point, point, radius, |ball| {
-                let distance = ball.distance(point);
-                found.extend((distance <= radius && self.has(ball)).then(|| find(ball, distance)));
-            })
+        let found = self.all.with_index(&[point], radius, |all| {
+            let mut found = Vec::new();
+            for balls in all {
+                balls.within(point, radius, self.field, &mut found);
+            }
+            found.sort_unstable();
+            Some(found)
         });
-        found.sort_unstable();
-        found.dedup();
-        found.into_iter().map(|(_, entity)| entity)
+        found.into_iter().flatten().map(|find| find.entity)
     }
 
     /// See [`RockQuery::nearest`].
     pub fn nearest(&self, point: Vec3) -> Option<Entity> {
-        self.all.with_grid([point; 2], 0., |grid| {
-            let (mut nearest, mut radius) = (None::<Find>, grid.side);
-            loop {
-                let saw_all = grid.visit_near(point, point, radius, |ball| {
-                    let own = self.has(ball).then(|| find(ball, ball.distance(point)));
-                    nearest = nearest.into_iter().chain(own).min();
-                });
-                if saw_all || nearest.is_some_and(|((distance, _), _)| distance <= sort_key(radius))
-                {
-                    return nearest.map(|(_, entity)| entity);
-                }
-                radius *= 2.;
-            }
-        })
+        let nearest = self.all.with_index(&[point], 0., |all| {
+            all.iter().filter_map(|balls| balls.nearest(point, self.field)).min()
+        });
+        nearest.map(|find| find.entity)
     }
 }
 
@@ -237,14 +207,15 @@ pub(crate) fn note_parents(
     poses: Poses,
     rocks: Query<(Entity, &ChildOf, Option<&mut ParentPose>), With<Rock>>,
 ) {
-    let mut last = (Entity::PLACEHOLDER, ParentPose::default());
-    for (entity, &ChildOf(parent), noted) in rocks {
-        if last.0 != parent {
-            last = (parent, ParentPose(poses.get(parent).unwrap_or_default()));
-        }
-        match noted {
-            Some(mut noted) => *noted = last.1.clone(),
-            None => _ = commands.entity(entity).try_insert(last.1.clone()),
+    let mut parents = LastLookup::default();
+    for (entity, child_of, noted) in rocks {
+        let pose = ParentPose(
+            *parents.get(child_of.parent(), |parent| poses.get(parent).unwrap_or_default()),
+        );
+        if let Some(mut noted) = noted {
+            *noted = pose;
+        } else {
+            commands.entity(entity).try_insert(pose);
         }
     }
 }

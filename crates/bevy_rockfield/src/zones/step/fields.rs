@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use bevy_rubble_core::internal::entities::query_all;
 
-use super::thinning::{FADE, Thinning};
+use super::thinning::Thinning;
 use crate::{
     law::{Arrival, Bounds, Region},
-    model::{Rock, RockPresence, Rockfield, RockfieldState, capacity},
+    model::{Rock, RockPresence, Rockfield, RockfieldState},
     zones::law::{Zone, rank_of},
 };
 
@@ -57,32 +57,11 @@ pub(crate) fn follow_fields(
     for (entity, field, state) in fields.iter_mut().filter(|(.., state)| state.running) {
         let state = state.into_inner();
         follow_zones(field, state, time.delta_secs());
-        lay_grid(field, state, time.delta_secs());
         let is_ranked = field.is_thinned() || state.ranged_regions().is_some();
         if !core::mem::replace(&mut state.is_ranked, is_ranked) && is_ranked {
             commands.queue(rank_rocks(entity, field.persistent));
         }
     }
-}
-
-fn lay_grid(field: &Rockfield, state: &mut RockfieldState, dt: f32) {
-    let mut grid = core::mem::take(&mut state.zone_grid);
-    match state.regions.iter().map(|region| region.bounds).reduce(Bounds::union) {
-        Some(bounds) if field.is_thinned() => {
-            let Thinning { shares, carried, fastest, .. } = Thinning::new(field, state, dt);
-            let speed = 1.75 * fastest * field.time_scale + 1.01 * carried.length();
-            let rocks = capacity(state.density, &state.regions);
-            grid.update(
-                (&field.zones, &state.zone_velocities),
-                field.elsewhere,
-                bounds,
-                rocks,
-                (speed, shares.fade.max(FADE)),
-            );
-        }
-        _ => grid = default(),
-    }
-    state.zone_grid = grid;
 }
 
 /// Notes how fast each zone moves, so that rocks can see one coming.
@@ -150,7 +129,8 @@ pub(crate) fn first_presences(
         RockPresence(if was_in_sight && thinning.shares.fade > 0. {
             0.
         } else {
-            thinning.most_presence(position, velocity, rank).min(thinning.shares.in_range(position))
+            let outlook = thinning.shares.outlook(position, thinning.velocity_of(velocity));
+            outlook.most_presence(rank).min(thinning.shares.in_range(position))
         })
     };
     arrivals.iter().map(presence).collect()
