@@ -27,7 +27,7 @@ fn app() -> App {
     app
 }
 
-fn triangles(mesh: &Mesh, pose: GlobalTransform) -> Triangles {
+pub fn triangles(mesh: &Mesh, pose: GlobalTransform) -> Triangles {
     let points = mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
     let corners: Vec<_> =
         mesh.indices().unwrap().iter().map(|it| pose.transform_point(points[it].into())).collect();
@@ -271,8 +271,8 @@ struct Custom {}
 
 impl MaterialExtension for Custom {}
 
-/// A column whose top half follows a joint that is bent.
-fn bent_column(studio: &mut Studio) -> impl Bundle + use<> {
+/// A column whose top half follows the second of two joints.
+fn column() -> Mesh {
     let mut mesh = Cylinder::new(0.6, 3.).mesh().segments(6).build();
     let heights = mesh
         .attribute(Mesh::ATTRIBUTE_POSITION)
@@ -289,11 +289,26 @@ fn bent_column(studio: &mut Studio) -> impl Bundle + use<> {
         Mesh::ATTRIBUTE_JOINT_INDEX,
         VertexAttributeValues::Uint16x4(vec![[0, 1, 0, 0]; mesh.count_vertices()]),
     );
+    mesh
+}
+
+/// The column under a path, as if it had been loaded. `fixtures/v3/posed.save.ron` names it.
+pub fn column_as_a_file(app: &mut App) -> Handle<Mesh> {
+    let handle = app.world().resource::<AssetServer>().load("column.mesh");
+    while !app.world().resource::<AssetServer>().load_state(&handle).is_failed() {
+        app.update();
+    }
+    app.world_mut().resource_mut::<Assets<Mesh>>().insert(&handle, column()).unwrap();
+    logged();
+    handle
+}
+
+fn bent_column(studio: &mut Studio) -> impl Bundle + use<> {
     let joints = [0., 1.1]
         .map(|angle| studio.app.spawn(Transform::from_rotation(Quat::from_rotation_z(angle))))
         .into();
     (
-        Mesh3d(studio.add(mesh)),
+        Mesh3d(studio.add(column())),
         SkinnedMesh {
             inverse_bindposes: studio
                 .add(SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY; 2])),

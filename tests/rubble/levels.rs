@@ -1,6 +1,4 @@
-//! A level that moves, with one of everything, through a save and a load; and the third format's files.
-
-use std::collections::HashMap;
+//! A level that moves, with one of everything, through a save and a load.
 
 use super::*;
 
@@ -8,11 +6,11 @@ use super::*;
 #[type_path = "game"]
 struct Lift;
 
-fn saver() -> RubbleSave {
+pub fn saver() -> RubbleSave {
     RubbleSave::default().with_entities::<Lift>()
 }
 
-fn game() -> App {
+pub fn game() -> App {
     let mut app = new_app();
     let run_lift = |lifts: Query<&mut Transform, With<Lift>>| {
         for mut lift in lifts {
@@ -100,52 +98,4 @@ fn lifts_riders_orbits_and_rain_go_on_bit_for_bit_in_a_new_app_and_in_the_same()
         }
         assert!(new.placed::<Resting>().iter().filter(|(at, _)| at.y > 80.).count() >= 5);
     }
-}
-
-/// Every later release must pass this with the fixtures as they are.
-fn open_whole(fixture: &str) {
-    let mut app = game();
-    saver().load(app.world_mut(), fixture).unwrap();
-    // Loading gives entities new ids, and shared values new numbers.
-    let words = |text: &str| {
-        let mut counts = HashMap::<String, u32>::new();
-        // Which types a build has depends on its features.
-        let mut text: String = text.lines().filter(|line| !line.starts_with("covers:")).collect();
-        for number in 0..10 {
-            text = text.replace(&format!("Some({number})"), "Some(shared)");
-            text = text.replace(&format!("Value({number})"), "Value(shared)");
-        }
-        let words = text.split(|c: char| c.is_whitespace() || "()[]{},:".contains(c));
-        words
-            .filter(|word| !word.parse::<u64>().is_ok_and(|bits| bits >> 31 > 0))
-            .for_each(|word| *counts.entry(word.into()).or_default() += 1);
-        counts
-    };
-    let again = words(&saver().save(app.world_mut()).unwrap());
-    for (word, count) in words(fixture).into_iter().filter(|(word, _)| !word.is_empty()) {
-        assert!(again.get(&word).is_some_and(|&again| again >= count), "lost {word}");
-    }
-    let riders = app.find::<(With<Resting>, With<ChunkShape>)>();
-    let before: Vec<_> =
-        riders.iter().map(|&rider| app.get::<Transform>(rider).translation.y).collect();
-    app.frames(30);
-    assert!(riders.len() == 5 && app.count::<(With<ChunkShape>, With<Piece>)>() == 5);
-    assert!(
-        riders
-            .iter()
-            .zip(before)
-            .all(|(&rider, y)| app.get::<Transform>(rider).translation.y > y + 18.)
-    );
-    assert!(app.count::<(With<Flight>, With<Piece>)>() > 1 && app.count::<With<RockId>>() > 0);
-}
-
-#[test]
-fn the_third_formats_saved_world_opens_whole() {
-    open_whole(include_str!("../fixtures/v3/lift.save.ron"));
-}
-
-#[cfg(feature = "pbr")]
-#[test]
-fn the_third_formats_saved_world_of_meshes_opens_whole() {
-    open_whole(include_str!("../fixtures/v3/lift_3d.save.ron"));
 }

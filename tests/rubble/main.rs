@@ -11,6 +11,7 @@ mod direct_motion;
 mod effects;
 mod emitters;
 mod files;
+mod formats;
 mod hosts;
 mod layers;
 mod levels;
@@ -24,6 +25,7 @@ mod rock_victims;
 mod saved_games;
 mod saving;
 mod scene;
+mod stored;
 mod studio;
 mod time;
 

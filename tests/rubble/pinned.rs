@@ -17,7 +17,7 @@ const SPACES: [BlastSpace; 5] = [
 ];
 
 /// FNV-1a. The standard library's hasher may change between Rust versions.
-fn hash(words: impl IntoIterator<Item = u32>) -> u64 {
+pub fn hash(words: impl IntoIterator<Item = u32>) -> u64 {
     let bytes = words.into_iter().flat_map(u32::to_le_bytes);
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)

@@ -1,6 +1,6 @@
-//! The simulation through a save and a load, and the released formats.
+//! The simulation through a save and a load.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use bevy::{
     asset::{AssetPath, LoadFromPath},
@@ -120,63 +120,4 @@ fn a_waiting_blast_keeps_its_owner_across_a_load() {
     let (shattered, ship) = (app.record::<Shattered>(), app.find::<With<scene::Ship>>()[0]);
     app.update();
     assert!(shattered().iter().any(|event| event.blast.owner == Some(ship)));
-}
-
-/// Loads `fixture`, and checks that whatever it holds comes out again. A later release may add to it.
-fn open_whole(fixture: &str) -> App {
-    _ = check_whole(load(fixture), fixture);
-    check_whole(load_with_rubble_save(fixture), fixture)
-}
-
-fn check_whole(mut app: App, fixture: &str) -> App {
-    // Loading gives entities new ids. The low half of an id is its index, inverted.
-    let has_entity_id = |line: &str| {
-        let numbers = line.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u64>);
-        numbers.map(|bits| !(bits as u32)).any(|index| index < 1 << 16)
-    };
-    let (again, mut counts) = (save(&mut app), HashMap::<_, u32>::new());
-    again.lines().for_each(|line| *counts.entry(line.trim()).or_default() += 1);
-    for line in fixture.lines().map(str::trim).filter(|line| !has_entity_id(line)) {
-        let count = counts.get_mut(line).filter(|count| **count > 0);
-        *count.unwrap_or_else(|| panic!("lost {line}")) -= 1;
-    }
-    app
-}
-
-/// Every later release must pass this with the fixture as it is.
-#[test]
-fn the_first_releases_saved_world_opens_whole() {
-    let mut app = open_whole(include_str!("../fixtures/world.scn.ron"));
-    let rocks = app.count::<With<Rock>>();
-    assert!(rocks > 0 && app.count::<With<Flight>>() > 0 && app.count::<With<Resting>>() > 0);
-    assert!(app.frames(1).count::<With<Rock>>() > rocks / 2);
-    scene::play(&mut app, SAVED_AFTER..120);
-    scene::assert_no_faults();
-}
-
-/// Every later release must pass this with the fixtures as they are.
-#[test]
-fn the_second_formats_saved_worlds_open_whole() {
-    for fixture in
-        [include_str!("../fixtures/v2/tiles.scn.ron"), include_str!("../fixtures/v2/hills.scn.ron")]
-    {
-        let mut app = open_whole(fixture);
-        assert!(app.count::<(With<TerrainPath>, With<ChunkTraits>)>() > 0);
-        let ids = |app: &mut App| -> HashSet<_> {
-            let remembered = app.find::<(With<RockId>, With<RememberedRock>)>().into_iter();
-            remembered.map(|rock| app.get::<RockId>(rock)).collect()
-        };
-        let destroyed = |app: &mut App| -> HashSet<_> {
-            let fields = app.find::<With<Rockfield>>().into_iter();
-            fields.flat_map(|field| app.get::<RockfieldState>(field).destroyed()).collect()
-        };
-        let (remembered, gone) = (ids(&mut app), destroyed(&mut app));
-        assert!(!remembered.is_empty() && !gone.is_empty());
-
-        scene::play(&mut app, SAVED_AFTER..120);
-        let now_gone = destroyed(&mut app);
-        assert!(gone.is_subset(&now_gone) && remembered.is_subset(&(&ids(&mut app) | &now_gone)));
-        assert!(app.placed::<RockId>().iter().all(|(_, id)| !gone.contains(id)));
-        scene::assert_no_faults();
-    }
 }
