@@ -148,12 +148,14 @@ fn fly(
     );
 }
 
+type OnlyBeam = (With<Beam>, Without<Ship>, Without<Rock>);
+
 /// Fires at the nearest rock ahead, twice a second.
 fn shoot(
     mut commands: Commands,
     time: Res<Time>,
     ship: Single<&Transform, With<Ship>>,
-    beam: Single<(&mut Transform, &mut Visibility), (With<Beam>, Without<Ship>, Without<Rock>)>,
+    beam: Single<(&mut Transform, &mut Visibility), OnlyBeam>,
     rocks: Query<(Entity, &Rock, &Transform), With<RockId>>,
     mut since_shot: Local<f32>,
 ) {

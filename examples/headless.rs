@@ -17,8 +17,11 @@ fn app() -> App {
     app
 }
 
+/// Where a view is at some time.
+type Motion = fn(f32) -> Vec2;
+
 fn main() {
-    let motions: [(&str, fn(f32) -> Vec2); 6] = [
+    let motions: [(&str, Motion); 6] = [
         ("still", |_| Vec2::ZERO),
         ("scrolling", |time| Vec2::X * 300. * time),
         ("diagonal", |time| Vec2::new(400., -300.) * time),
@@ -58,7 +61,9 @@ fn flown(distance: f32) -> f32 {
     let mut app = app();
     app.world_mut().spawn((Blastable::new(1), Transform::from_xyz(distance, 0., 0.)));
     app.world_mut().trigger(Blast::new(Vec3::ZERO, 400.).with_speed(600.).with_angle_scale(3.));
-    (0..HZ).for_each(|_| app.update());
+    for _ in 0..HZ {
+        app.update();
+    }
     let mut resting = app.world_mut().query_filtered::<&Transform, With<Resting>>();
     resting.single(app.world()).expect("no flight takes a second").translation.x - distance
 }

@@ -71,7 +71,9 @@ fn setup(
     if let Some(VertexAttributeValues::Float32x3(points)) =
         ground.attribute_mut(Mesh::ATTRIBUTE_POSITION)
     {
-        points.iter_mut().for_each(|[x, y, z]| *y = hills(Vec2::new(*x, *z)));
+        for [x, y, z] in points.iter_mut() {
+            *y = hills(Vec2::new(*x, *z));
+        }
     }
     commands.spawn((
         Mesh3d(meshes.add(ground.with_duplicated_vertices().with_computed_flat_normals())),
@@ -100,10 +102,8 @@ fn build_barn(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    let (cube, place) = (
-        meshes.add(Cuboid::default()),
-        Transform::from_translation(BARN).with_rotation(Quat::from_rotation_y(0.35)),
-    );
+    let cube = meshes.add(Cuboid::default());
+    let place = Transform::from_translation(BARN).with_rotation(Quat::from_rotation_y(0.35));
     let [wall, roof] = [0xe8dcc0, 0x9c4434].map(|hex| materials.add(matt(Color::srgb_u32(hex))));
     let mut build = |material: &Handle<StandardMaterial>, at: Vec3, size: Vec3, tilt: f32| {
         let pose = place
@@ -144,8 +144,10 @@ fn build_props(
             .resolution(10)
             .build()
     };
-    let (wood, dark_wood, iron, needles) =
-        ([214, 150, 80], [140, 86, 48], [90, 96, 112], [36, 110, 72]);
+    let wood = [214, 150, 80];
+    let dark_wood = [140, 86, 48];
+    let iron = [90, 96, 112];
+    let needles = [36, 110, 72];
 
     let mut wooden_box = vec![part(Cuboid::from_length(1.).into(), wood, Vec3::Y * 0.5)];
     wooden_box.extend(

@@ -81,9 +81,11 @@ pub fn arrive(
     horde.arrived = due;
 }
 
+type OnlyHero = (With<Hero>, Without<Goblyn>);
+
 pub fn close_in(
     time: Res<Time>,
-    hero: Option<Single<&Transform, (With<Hero>, Without<Goblyn>)>>,
+    hero: Option<Single<&Transform, OnlyHero>>,
     mut goblyns: Query<(&mut Goblyn, &mut Transform, &mut Sprite)>,
 ) {
     let (target, dt) =

@@ -16,7 +16,9 @@ pub struct Standing;
 pub fn plugin(app: &mut App) {
     // One row of large tiles is the houses' front, which pieces bounce off.
     let mut houses = TileTerrain::new(Vec2::new(0., ROAD.max.y + 30.), 500.);
-    (-6..6).for_each(|x| houses.set(IVec2::new(x, 0), TerrainTile::Solid));
+    for x in -6..6 {
+        houses.set(IVec2::new(x, 0), TerrainTile::Solid);
+    }
     app.insert_resource(houses)
         .insert_resource(BlastSettings::default().with_gravity(1500.).with_depth(1.0..=2.0))
         .add_systems(Startup, spawn);

@@ -55,7 +55,9 @@ pub fn recentre(
     let camera =
         roots.iter().find_map(|(transform, is_camera)| is_camera.then_some(transform.translation));
     if let Some(camera) = camera.filter(|camera| camera.length() > FARTHEST) {
-        roots.iter_mut().for_each(|(mut root, _)| root.translation -= camera);
+        for (mut root, _) in roots.iter_mut() {
+            root.translation -= camera;
+        }
         commands.trigger(ShiftOrigin::new(-camera));
     }
 }

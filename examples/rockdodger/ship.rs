@@ -45,7 +45,8 @@ pub fn fly(
     mut round: ResMut<Round>,
     ship: Single<(&mut Ship, &mut Transform, &mut Sprite)>,
 ) {
-    let ((mut ship, mut transform, mut sprite), dt) = (ship.into_inner(), time.delta_secs());
+    let (mut ship, mut transform, mut sprite) = ship.into_inner();
+    let dt = time.delta_secs();
     let cruise = ship.thrust * THRUST / DRAG;
     ship.velocity.smooth_nudge(&cruise, DRAG, dt);
     transform.translation += ship.velocity.extend(0.) * dt;
@@ -66,7 +67,8 @@ pub fn exhaust(
     mut rocks: SolidRocks,
 ) {
     let (ship, pose) = *ship;
-    let (burn, back) = (ship.thrust.length() * time.delta_secs(), pose.left());
+    let burn = ship.thrust.length() * time.delta_secs();
+    let back = pose.left();
     for (rock, at, mut drift) in rocks.iter() {
         let offset = (at.translation - pose.translation).with_z(0.);
         let along = offset.dot(*back);
@@ -79,5 +81,7 @@ pub fn exhaust(
                     * burn;
         }
     }
-    nozzle.into_iter().for_each(|mut it| it.enabled = ship.thrust != Vec2::ZERO);
+    for mut it in nozzle {
+        it.enabled = ship.thrust != Vec2::ZERO;
+    }
 }

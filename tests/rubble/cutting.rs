@@ -39,7 +39,8 @@ fn ring(side: u32) -> Image {
 #[track_caller]
 pub fn assert_same_picture(studio: &mut Studio, name: &str, victim: impl Bundle) -> usize {
     studio.app.trigger(ClearChunks).frames(2);
-    let (blank, victim) = (studio.shoot(), studio.app.spawn(victim));
+    let blank = studio.shoot();
+    let victim = studio.app.spawn(victim);
     studio.app.frames(4);
     let before = studio.shoot();
     studio.app.set_frame(0.).trigger(Shatter::new(victim, Blast::default()));
@@ -48,18 +49,20 @@ pub fn assert_same_picture(studio: &mut Studio, name: &str, victim: impl Bundle)
     studio.app.count::<With<ChunkShape>>()
 }
 
+fn turned(x: f32, y: f32) -> Transform {
+    Transform::from_rotation(Quat::from_rotation_z(0.5)).with_scale(Vec3::new(x, y, 1.))
+}
+
 #[test]
 #[ignore = "needs a Vulkan driver"]
 fn the_picture_does_not_change_at_the_break() {
     for mut studio in [Studio::new((), ()), Studio::new((), BatchPlugin)] {
         let studio = &mut studio;
         studio.app.insert_resource(BlastSettings::default().with_space(BlastSpace::SideView));
-        let (art, cut) = (studio.add(ring(64)), Blastable::cut(12));
+        let art = studio.add(ring(64));
+        let cut = Blastable::cut(12);
         let sized =
             |size: f32| Sprite { custom_size: Some(Vec2::splat(size)), ..art.clone().into() };
-        let turned = |x: f32, y: f32| {
-            Transform::from_rotation(Quat::from_rotation_z(0.5)).with_scale(Vec3::new(x, y, 1.))
-        };
         let flipped = Sprite { flip_x: true, color: Color::srgb(1., 0.6, 0.9), ..sized(150.) };
         assert_eq!(
             assert_same_picture(
@@ -125,6 +128,17 @@ fn the_picture_does_not_change_at_the_break() {
             12
         );
 
+        assert_quiet();
+    }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn text_does_not_change_at_the_break() {
+    for mut studio in [Studio::new((), ()), Studio::new((), BatchPlugin)] {
+        let studio = &mut studio;
+        studio.app.insert_resource(BlastSettings::default().with_space(BlastSpace::SideView));
+        let cut = Blastable::cut(12);
         let font = TextFont::from_font_size(90.);
         let word = (
             Text2d::new("Rub "),
@@ -186,8 +200,8 @@ fn parts_share_the_pieces_by_size_and_a_child_victim_breaks_by_itself() {
 #[test]
 fn with_no_radius_a_victim_is_hit_at_the_edge_of_what_it_draws() {
     let mut app = app(BlastSpace::SideView);
-    let (wall, art) =
-        (Sprite::from_color(Color::WHITE, Vec2::new(400., 20.)), add(&mut app, ring(100)));
+    let wall = Sprite::from_color(Color::WHITE, Vec2::new(400., 20.));
+    let art = add(&mut app, ring(100));
     for (sprite, radius, source, is_hit) in [
         (&wall, 0., Vec2::new(190., 19.), true),
         (&wall, 0., Vec2::new(0., 21.), false),
@@ -215,7 +229,8 @@ pub fn assert_pieces_lie_flat(app: &mut App, corners_down: usize) {
     }
     assert!(pieces.len() > 5 && pieces.len() == app.count::<With<Resting>>());
     for piece in pieces {
-        let (pose, shape) = (app.get::<Transform>(piece), app.get::<ChunkShape>(piece));
+        let pose = app.get::<Transform>(piece);
+        let shape = app.get::<ChunkShape>(piece);
         let size = shape.points().iter().map(|it| it.length()).fold(0., f32::max);
         let heights: Vec<_> =
             shape.points().iter().map(|&it| pose.transform_point(it).y / size).collect();
@@ -233,7 +248,9 @@ fn pieces_come_to_rest_on_an_edge_on_a_floor_and_on_tiles() {
         let mut app = app(BlastSpace::SideView);
         if has_tiles {
             let mut tiles = TileTerrain::new(Vec2::ZERO, 100.);
-            (-50..50).for_each(|x| tiles.set(IVec2::new(x, -1), TerrainTile::Solid));
+            for x in -50..50 {
+                tiles.set(IVec2::new(x, -1), TerrainTile::Solid);
+            }
             app.insert_resource(tiles);
         }
         let sprite = (
@@ -346,8 +363,8 @@ fn pieces_and_rocks_look_the_same_after_a_load() {
     studio.app.spawn((Blastable::cut(9), Text2d::new("Save"), TextFont::from_font_size(80.)));
     while !studio.app.frames(2).world().resource::<Assets<Image>>().contains(&image) {}
     studio.app.trigger(Blast::default().with_speed(200.)).frames(20);
-    let (text, saved) =
-        (RubbleSave::default().save(studio.app.world_mut()).unwrap(), studio.shoot_still());
+    let text = RubbleSave::default().save(studio.app.world_mut()).unwrap();
+    let saved = studio.shoot_still();
     assert_quiet();
 
     let studio = &mut studios[1];

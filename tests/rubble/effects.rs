@@ -36,7 +36,8 @@ fn curves_run_over_a_chunks_life_on_top_of_what_the_game_sets() {
     assert_eq!(shown(&app), ([1.; 4], 20.));
     assert_eq!(shown(app.frames(2)), ([1., 0.75, 0.75, 0.75], 25.));
     let mut piece = app.edit::<Piece>(chunk);
-    (piece.tint, piece.size) = (LinearRgba::GREEN, Vec2::splat(100.));
+    piece.tint = LinearRgba::GREEN;
+    piece.size = Vec2::splat(100.);
     assert_eq!(shown(app.frames(2)), ([0., 0.5, 0., 0.5], 150.));
     assert_eq!(app.get::<Transform>(chunk).scale, Vec3::ONE);
 }
@@ -72,24 +73,22 @@ fn shards_are_irregular_and_hold_each_pixel_once_where_it_was() {
     app.spawn((sprite, victim));
     app.trigger(Blast::default()).update();
 
-    let (mut seen, mut clear) = (vec![0; 40 * 30], 0);
+    let mut seen = vec![0; 40 * 30];
+    let mut clear = 0;
     for shard in app.find::<With<Chunk>>() {
-        let (sprite, anchor) = (app.get::<Sprite>(shard), app.get::<bevy::sprite::Anchor>(shard));
+        let anchor = app.get::<bevy::sprite::Anchor>(shard);
+        let sprite = app.get::<Sprite>(shard);
         assert_eq!(sprite.color.to_linear(), LinearRgba::WHITE);
-        let (atlas, cell) = (
-            app.world().resource::<Assets<Image>>().get(&sprite.image).unwrap(),
-            sprite.rect.unwrap(),
-        );
+        let atlas = app.world().resource::<Assets<Image>>().get(&sprite.image).unwrap();
+        let cell = sprite.rect.unwrap();
         let top_left = app.get::<Transform>(shard).translation.xy()
             + (Vec2::new(-0.5, 0.5) - anchor.0) * cell.size();
         for index in 0..cell.size().element_product() as u32 {
             let step = UVec2::new(index % cell.width() as u32, index / cell.width() as u32);
             let color =
                 atlas.get_color_at(cell.min.x as u32 + step.x, cell.min.y as u32 + step.y).unwrap();
-            let (x, y) = (
-                (20. + top_left.x).round() as u32 + step.x,
-                (15. - top_left.y).round() as u32 + step.y,
-            );
+            let x = (20. + top_left.x).round() as u32 + step.x;
+            let y = (15. - top_left.y).round() as u32 + step.y;
             if color.alpha() == 0. {
                 clear += 1;
             } else {
@@ -105,7 +104,9 @@ fn shards_are_irregular_and_hold_each_pixel_once_where_it_was() {
 #[test]
 fn what_cannot_be_drawn_as_asked_says_so_once() {
     let mut app = app();
-    (0..2).for_each(|_| _ = throw_one(&mut app, Look::glow().with_additive(true)));
+    for _ in 0..2 {
+        throw_one(&mut app, Look::glow().with_additive(true));
+    }
     assert_logged_once("add BatchPlugin");
     let tiny = Sprite::from(add(&mut app, gradient(3, 3, 0)));
     app.spawn((tiny, Blastable::from_grid(default()).with_look(Look::default().with_shards(true))));
@@ -129,7 +130,8 @@ fn each_ready_effect_reads_back_draws_and_ends() {
         Blastable::coins(),
     ] {
         assert_eq!(Blastable::from_ron(&effect.to_ron()).unwrap(), effect);
-        let (mut app, stays) = (app(), effect.lifetime.is_none());
+        let mut app = app();
+        let stays = effect.lifetime.is_none();
         let chunks =
             app.trigger(ThrowChunks::at(Vec3::ZERO, effect)).frames(1).count::<With<Chunk>>();
         assert!(chunks > 5 && app.count::<With<Piece>>() == chunks);

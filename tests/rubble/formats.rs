@@ -69,12 +69,13 @@ fn a_world_of_format_1_opens_whole() {
     let fixture = include_str!("../fixtures/world.scn.ron");
     let mut app = loaded(app_with(scene::plugin), fixture);
     assert_whole(&mut app, fixture);
-    let resting = app.find::<With<Resting>>();
+    let shattered = app.record::<Shattered>();
+    let ship = app.find::<With<scene::Ship>>()[0];
+    app.spawn((Blastable::new(1), Transform::from_xyz(-77., -290., 0.)));
     let rocks = app.count::<With<Rock>>();
 
     app.update();
-    let flying = app.find::<With<Flight>>();
-    assert!(resting.iter().any(|chunk| flying.contains(chunk)), "a waiting blast throws some again");
+    assert!(shattered().iter().any(|event| event.blast.owner == Some(ship)), "a waiting blast");
     assert!(app.count::<With<Rock>>() > rocks / 2);
     scene::play(&mut app, 62..120);
     scene::assert_no_faults();
@@ -134,7 +135,11 @@ fn a_lift_of_format_3_opens_whole() {
 #[cfg(feature = "pbr")]
 #[test]
 fn a_lift_of_format_3_with_meshes_opens_whole() {
-    assert_riders_ride(include_str!("../fixtures/v3/lift_3d.save.ron"), 8, [-1.75, 109.319, 28.066]);
+    assert_riders_ride(
+        include_str!("../fixtures/v3/lift_3d.save.ron"),
+        8,
+        [-1.75, 109.319, 28.066],
+    );
 }
 
 /// Coins on their way to a magnet, a rocket with a trail, meteors with tails, shards, letters, stones that lie and

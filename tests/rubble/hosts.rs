@@ -102,7 +102,8 @@ fn no_optional_systems_are_ambiguous_with_each_other_or_the_simulation() {
     };
     let mut app = new_app();
     app.add_plugins((default_plugins(None), both(), optional_plugins)).start();
-    let (mut systems, mut ambiguous) = (0, Vec::new());
+    let mut systems = 0;
+    let mut ambiguous = Vec::new();
     for (_, schedule) in app.world().resource::<Schedules>().iter() {
         let names: HashMap<_, _> = (schedule.systems().into_iter().flatten())
             .map(|(key, system)| (key, system.name().to_string()))
@@ -173,7 +174,9 @@ fn leaving_a_state_a_thousand_times_leaks_nothing() {
         go(app.trigger(ThrowChunks::new(Vec3::ZERO, default(), default())), Screen::Menu);
         assert_eq!(app.count::<With<Transform>>(), 0);
     };
-    (0..100).for_each(|_| round(&mut app));
+    for _ in 0..100 {
+        round(&mut app);
+    }
     let entities = app.count::<()>();
     let grown =
         allocation_counter::measure(|| (0..1000).for_each(|_| round(&mut app))).bytes_current;
@@ -189,7 +192,9 @@ fn the_game_may_despawn_anything_at_any_point_of_a_step() {
     /// Finds its targets before the step, and despawns them in the middle of it.
     fn ambush(app: &mut App, set: impl SystemSet, targets: Vec<Entity>, early: bool) {
         let despawn = move |mut commands: Commands| {
-            targets.iter().for_each(|&entity| commands.entity(entity).try_despawn())
+            for &entity in &targets {
+                commands.entity(entity).try_despawn();
+            }
         };
         let despawn = despawn.run_if(run_once);
         app.add_systems(

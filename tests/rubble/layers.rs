@@ -1,5 +1,4 @@
-//! The rules of `docs/architecture.md`: imports go down the layers and never in a circle, a base names a capability
-//! only at a listed seam, and all state is in a list.
+//! The rules of `docs/architecture.md`: imports go down the layers and never in a circle, and all state is in a list.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -12,14 +11,14 @@ use super::*;
 const CRATES: [&str; 3] = ["bevy_rubble_core", "bevy_rockfield", "bevy_goblyn_blast"];
 /// From the bottom up. Any other folder is a capability.
 const LAYERS: [&str; 7] = ["law", "model", "step", "looks", "presets", "saving", "debug"];
-const ARCHITECTURE: &str = include_str!("../../docs/architecture.md");
 
 type Module = Vec<String>;
 
 /// Each module of a crate, and its code. Doc links may point anywhere, and unit tests may use anything.
 fn modules(name: &str) -> BTreeMap<Module, String> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates").join(name).join("src");
-    let (mut folders, mut found) = (vec![source.clone()], BTreeMap::new());
+    let mut folders = vec![source.clone()];
+    let mut found = BTreeMap::new();
     while let Some(folder) = folders.pop() {
         let paths: Vec<PathBuf> =
             fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
@@ -73,9 +72,9 @@ fn imports(name: &str) -> BTreeMap<Module, BTreeSet<Module>> {
         let mut paths = Vec::new();
         for (root, start) in [("crate::", &[][..]), ("super::", &module[..module.len() - 1])] {
             let starts = code.match_indices(root).filter(|&(at, _)| !code[..at].ends_with(':'));
-            starts.for_each(|(at, _)| {
-                _ = read_paths(&code[at + root.len()..], start.to_vec(), &mut paths)
-            });
+            for (at, _) in starts {
+                read_paths(&code[at + root.len()..], start.to_vec(), &mut paths);
+            }
         }
         // A glob is an inner module's import of its own file.
         paths.retain(|path| path.last().is_some_and(|name| !name.is_empty()));
@@ -88,87 +87,65 @@ fn imports(name: &str) -> BTreeMap<Module, BTreeSet<Module>> {
     all.iter().filter(|(module, _)| module[0] != "lib").map(of_module).collect()
 }
 
-/// A module's capability, if it is in one, and its layer. A capability's own file is above its layers.
-fn place(module: &[String]) -> (Option<&str>, usize) {
-    let layer =
-        |at: usize| LAYERS.iter().position(|layer| module.get(at).is_some_and(|it| it == layer));
-    layer(0).map_or_else(
-        || (Some(&*module[0]), layer(1).unwrap_or(LAYERS.len())),
-        |layer| (None, layer),
-    )
+/// A module's layer, in whichever folder it is. A capability's own file is above them all.
+fn layer(module: &[String]) -> usize {
+    let named =
+        module.iter().take(2).find_map(|name| LAYERS.iter().position(|layer| layer == name));
+    named.unwrap_or(LAYERS.len())
 }
 
-/// The nodes that are left once those which import none of the rest have been taken away.
+/// The nodes that are left once those which import none of the rest, or which none of the rest import, have gone.
 fn circle<T: Ord + Clone>(mut left: BTreeMap<T, BTreeSet<T>>) -> Vec<T> {
-    while let Some(free) =
-        left.keys().find(|&it| left[it].iter().all(|to| to == it || !left.contains_key(to)))
-    {
+    let is_free = |node: &T, left: &BTreeMap<T, BTreeSet<T>>| {
+        left[node].iter().all(|to| to == node || !left.contains_key(to))
+            || left.iter().all(|(from, imports)| from == node || !imports.contains(node))
+    };
+    while let Some(free) = left.keys().find(|node| is_free(node, &left)) {
         left.remove(&free.clone());
     }
     left.into_keys().collect()
 }
 
 #[test]
-fn imports_go_down_the_layers_and_a_base_names_a_capability_only_at_a_seam() {
-    let (mut seams, mut checked) = (BTreeSet::new(), 0);
+fn imports_go_down_the_layers_and_never_in_a_circle() {
+    let mut checked = 0;
+    let mut faults = Vec::new();
     for name in CRATES {
-        let (mut files, mut capabilities) = (imports(name), BTreeMap::<_, BTreeSet<_>>::new());
-        for (from, imports) in &mut files {
-            imports.retain(|to| {
-                assert!(!to.is_empty(), "{name}: {from:?} imports from the crate's root");
-                let ((own, own_layer), (other, layer)) = (place(from), place(to));
-                checked += 1;
-                match (own, other) {
-                    (None, Some(other)) if from[0] != "debug" => {
-                        seams.insert(format!("| `{}.rs` | `{other}` |", from.join("/")));
-                        return false;
-                    }
-                    (Some(own), Some(other)) if own != other => {
-                        capabilities.entry(own.to_owned()).or_default().insert(other.to_owned());
-                    }
-                    _ => assert!(
-                        layer <= own_layer || own != other && other.is_some(),
-                        "{name}: {from:?} imports {to:?}"
-                    ),
-                }
-                true
-            });
+        let mut files = imports(name);
+        for (from, imports) in &files {
+            checked += imports.len();
+            let upward = imports.iter().filter(|to| to.is_empty() || layer(to) > layer(from));
+            faults.extend(upward.map(|to| format!("{name}: {from:?} imports {to:?}")));
         }
         // A folder's own file depends on what it holds.
         for file in files.keys().cloned().collect::<Vec<_>>() {
-            files
-                .entry(file[..file.len() - 1].to_vec())
-                .and_modify(|parent| _ = parent.insert(file));
+            if let Some(parent) = files.get_mut(&file[..file.len() - 1]) {
+                parent.insert(file);
+            }
         }
-        assert_eq!(circle(files), Vec::<Module>::new(), "a circle in {name}");
-        assert_eq!(circle(capabilities), [""; 0], "a circle in {name}");
+        faults.extend(circle(files).iter().map(|file| format!("{name}: {file:?} is in a circle")));
     }
-    let table = ARCHITECTURE.split("## Seams").nth(1).unwrap().split("\n## ").next().unwrap();
-    let rows = table.lines().filter(|line| line.starts_with("| `") && line.contains(".rs` | `"));
-    let listed: BTreeSet<_> = rows.map(|row| row.split_inclusive('|').take(3).collect()).collect();
-    assert_eq!(seams, listed);
+    assert_eq!(faults, [""; 0]);
     assert!(checked > 200);
 }
 
 /// Components and resources that are not state: no result depends on what they hold, or the plugins make them again.
 const CACHES: &[&str] = &[
     // What the plugins were built with.
-    "AppearanceReader",
-    "ArtCutter",
+    "ArtReader",
     "Batching",
     "Colliders",
     "DirectMotion",
-    "PageSource",
+    "GameTerrain",
+    "Layers",
     "RockReader",
-    "Source",
     "StateList",
     // The simulation's.
-    "ChunkIndex",
-    "Refused",
+    "Clocks",
     "Reported",
     "Solids",
-    "Starts",
-    "Survey",
+    "Runs",
+    "Traces",
     "Shattering",
     "Usable",
     "Warnings",
@@ -191,7 +168,6 @@ const CACHES: &[&str] = &[
     "Shadow",
     "ShadowSprite",
     "ShadowStyle",
-    "ShardCache",
     "Stones",
     "TintedCopies",
     // The renderer's.

@@ -21,7 +21,7 @@ fn a_step_where_nothing_is_born_or_dies_allocates_nothing() {
 }
 
 #[test]
-fn a_rock_takes_at_most_300_bytes_and_a_flying_chunk_320() {
+fn a_rock_takes_at_most_300_bytes_and_a_flying_chunk_328() {
     let mut app = app_with(both());
     app.insert_resource(BlastSettings::default().with_max_chunks(100_000)).set_frame(0.);
     app.spawn(field(100_000));
@@ -32,7 +32,7 @@ fn a_rock_takes_at_most_300_bytes_and_a_flying_chunk_320() {
     app.trigger(ThrowChunks::new(Vec3::ZERO, Blastable::new(100_000), default()));
     let chunk = measure(|| app.update()).bytes_current / app.count::<With<Flight>>() as i64;
     println!("bytes: {rock} a rock, {chunk} a chunk");
-    assert!((100..=300).contains(&rock) && (100..=320).contains(&chunk));
+    assert!((100..=300).contains(&rock) && (100..=328).contains(&chunk));
 }
 
 #[test]

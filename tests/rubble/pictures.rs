@@ -56,8 +56,8 @@ fn moving_things(studio: &mut Studio, shots: &mut Shots) {
 
     let rock =
         studio.app.spawn((Rock::new(field, 40.), Drift::new(Vec3::X * 200.).with_spin(Vec3::Z)));
-    let (mesh, color) =
-        (studio.add(Mesh::from(Circle::new(50.))), studio.add(ColorMaterial::from(Color::WHITE)));
+    let mesh = studio.add(Mesh::from(Circle::new(50.)));
+    let color = studio.add(ColorMaterial::from(Color::WHITE));
     let mesh = (Mesh2d(mesh), MeshMaterial2d(color));
     studio.app.insert(rock, Visibility::default()).spawn((
         mesh.clone(),
@@ -84,7 +84,9 @@ fn shadows(studio: &mut Studio, shots: &mut Shots) {
     };
     let floating = BlastSettings::default().with_gravity(1.);
     studio.app.insert_resource(floating.clone().with_depth(1.0..=2.0));
-    [-160., 0., 160.].into_iter().for_each(|x| hang(studio, x, 0.));
+    for x in [-160., 0., 160.] {
+        hang(studio, x, 0.);
+    }
     shoot(studio, "chunks high above their shadows");
     studio.app.insert_resource(ChunkLooks::default().with_shadow(0.9));
     shoot(studio, "darker shadows");
@@ -161,18 +163,22 @@ fn things_at_many_depths(studio: &mut Studio, shots: &mut Shots) {
             .filter(|&rock| studio.app.get::<Rock>(rock).variant % 2 == choice)
             .collect()
     };
-    some(studio, 0).into_iter().for_each(|rock| _ = studio.app.insert(rock, ChildOf(ship)));
+    for rock in some(studio, 0) {
+        studio.app.insert(rock, ChildOf(ship));
+    }
     shoot(studio, "rocks with a parent", true);
     studio.app.insert(ship, Visibility::Hidden);
     shoot(studio, "that is hidden", true);
-    some(studio, 1)
-        .into_iter()
-        .for_each(|rock| _ = studio.app.insert(rock, RenderLayers::layer(2)));
+    for rock in some(studio, 1) {
+        studio.app.insert(rock, RenderLayers::layer(2));
+    }
     shoot(studio, "rocks on a layer of their own", true);
     studio.app.insert(studio.camera, RenderLayers::layer(2));
     shoot(studio, "and a camera that sees only that", true);
     studio.app.insert(studio.camera, RenderLayers::layer(0)).trigger(ClearChunks);
-    [field, floor].into_iter().for_each(|entity| _ = studio.app.world_mut().despawn(entity));
+    for entity in [field, floor] {
+        studio.app.world_mut().despawn(entity);
+    }
 }
 
 fn effects(studio: &mut Studio, shots: &mut Shots) {
@@ -241,7 +247,8 @@ fn batches_and_direct_motion_show_what_sprites_show() {
     };
     let sprites = play(Studio::new((), ()));
     for pair in sprites.windows(2) {
-        let ((name, should_differ, _), change) = (&pair[1], difference(&pair[0].2, &pair[1].2));
+        let (name, should_differ, _) = &pair[1];
+        let change = difference(&pair[0].2, &pair[1].2);
         assert!(if *should_differ { change > 0.02 } else { change == 0. }, "{name}: {change}");
     }
     let batches = play(Studio::new((), BatchPlugin));
@@ -268,7 +275,8 @@ fn cut_pieces_show_what_a_fitted_or_filled_sprite_did() {
 
     let mut studio = Studio::new((), BatchPlugin);
     studio.app.insert_resource(ChunkLooks::default().with_shadow(0.));
-    let (blank, image) = (studio.shoot(), studio.add(gradient(64, 64, 99)));
+    let blank = studio.shoot();
+    let image = studio.add(gradient(64, 64, 99));
     for (is_mesh, size) in [(false, Vec2::new(100., 60.)), (true, Vec2::new(60., 100.))] {
         for (index, mode) in
             (0..).zip([FitStart, FitCenter, FitEnd, FillStart, FillCenter, FillEnd])
@@ -280,8 +288,9 @@ fn cut_pieces_show_what_a_fitted_or_filled_sprite_did() {
                 Transform::from_translation(at.extend(0.)),
                 Anchor(Vec2::new(0.2, -0.1)),
             ));
-            let (image, custom_size, image_mode) =
-                (image.clone(), Some(size), SpriteImageMode::Scale(mode));
+            let image = image.clone();
+            let custom_size = Some(size);
+            let image_mode = SpriteImageMode::Scale(mode);
             match is_mesh {
                 true => studio
                     .app
@@ -383,7 +392,8 @@ fn a_batch_grows_and_shrinks_and_says_when_the_device_is_full() {
 fn additive_pieces_add_their_light_and_cast_no_shadow() {
     let mut studio = Studio::new((), BatchPlugin);
     studio.app.insert_resource(ClearColor(LinearRgba::rgb(0., 0.2, 0.5).into()));
-    let (blank, white) = (studio.shoot(), studio.add(Image::default()));
+    let blank = studio.shoot();
+    let white = studio.add(Image::default());
     let look =
         Look::images([white]).with_tint(LinearRgba::new(0.4, 0.2, 0., 0.5)).with_additive(true);
     let chunks = Blastable::new(2).with_chunk_radius(20.).with_height(100.).with_look(look);

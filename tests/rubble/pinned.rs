@@ -185,7 +185,9 @@ fn terrains_that_come_and_go(space: BlastSpace) -> Vec<u32> {
         app.insert_resource(RubbleRng::new(6))
             .insert_resource(BlastSettings::default().with_space(space).with_floor(-200.));
         let mut tiles = TileTerrain::new(Vec2::ZERO, 40.);
-        (-40..40).for_each(|x| tiles.set(IVec2::new(x, -3), TerrainTile::Solid));
+        for x in -40..40 {
+            tiles.set(IVec2::new(x, -3), TerrainTile::Solid);
+        }
         let parent = app.insert_resource(tiles).spawn(Transform::from_xyz(30., 10., 0.));
         let chunks = Blastable::new(40).with_bounce(0.4, 0.6).with_lifetime(9.);
         let chunks = chunks.clone().with_extra(chunks.with_drag(1.));

@@ -229,8 +229,8 @@ fn text_that_cannot_be_read_says_why_and_changes_nothing() {
         }
     }
     assert_eq!(
-        load(&text.replace("version: 3,", "version: 4, more: 1,")),
-        SaveError::LaterVersion(4)
+        load(&text.replace("version: 4,", "version: 5, more: 1,")),
+        SaveError::LaterVersion(5)
     );
     assert_eq!(
         load(&text.replace("bevy_rockfield::Drift", "game::Ore")),

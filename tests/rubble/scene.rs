@@ -116,13 +116,16 @@ pub fn act_on_the_rest(app: &mut App, round: u32) {
     for field in app.find::<With<Rockfield>>() {
         let mut settings = app.edit::<Rockfield>(field);
         settings.wind.x += 10.;
-        settings.zones.iter_mut().for_each(|zone| zone.set_center(zone.center() + Vec3::Y * 9.));
+        for zone in settings.zones.iter_mut() {
+            zone.set_center(zone.center() + Vec3::Y * 9.);
+        }
         if settings.density_transition.is_some() {
             settings.set_density([3e-5, 6e-5][round as usize % 2]);
         }
     }
     for entity in app.find::<With<RockId>>() {
-        let (rock, id) = (app.get::<Rock>(entity), app.get::<RockId>(entity));
+        let rock = app.get::<Rock>(entity);
+        let id = app.get::<RockId>(entity);
         match (rock.variant % 16 + round) % 16 {
             0 => _ = app.trigger(DestroyRock::new(rock.field, id)),
             8 => _ = app.insert(entity, RememberedRock),
@@ -139,7 +142,8 @@ pub fn act(app: &mut App, frame: u32) {
         return;
     }
     for entity in app.find::<(With<Rock>, With<Drift>, Without<VictimVelocity>)>() {
-        let (rock, drift) = (app.get::<Rock>(entity), app.get::<Drift>(entity));
+        let rock = app.get::<Rock>(entity);
+        let drift = app.get::<Drift>(entity);
         if app.world().get::<BlastableRocks>(rock.field).is_some() {
             app.edit::<Drift>(entity).velocity.x += f32::from(rock.variant % 5 == 0) * 90.;
             continue;

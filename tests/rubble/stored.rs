@@ -43,7 +43,10 @@ fn a_persistent_field_has_the_same_rocks_in_every_release() {
         persistent_rocks(still.with_no_overlap(true), screen),
         persistent_rocks(Rockfield::from_density(1e-6).with_any_direction(5.0..=50.0), room),
     ];
-    assert_eq!(hashes.map(|hash| format!("{hash:016x}")).join(" "), "f6572aa7e0b2998d 50aa3b7422ff1499 1e8c810674531a65 c47bf0af0d991878");
+    assert_eq!(
+        hashes.map(|hash| format!("{hash:016x}")).join(" "),
+        "f6572aa7e0b2998d 50aa3b7422ff1499 1e8c810674531a65 c47bf0af0d991878"
+    );
 }
 
 /// The middle and the outline of each piece, in the order of their numbers. Together they fix the sites.
@@ -86,7 +89,10 @@ fn an_even_cut_of_flat_art_is_the_same_in_every_release() {
         even_cut(BlastSpace::Weightless2d, 40, sprite),
         even_cut(BlastSpace::Weightless2d, 12, disc),
     ];
-    assert_eq!(hashes.map(|hash| format!("{hash:016x}")).join(" "), "f765643258a066f9 237aeaf5e6c89eb0 f7e3a981a926b5a9");
+    assert_eq!(
+        hashes.map(|hash| format!("{hash:016x}")).join(" "),
+        "f765643258a066f9 237aeaf5e6c89eb0 f7e3a981a926b5a9"
+    );
 }
 
 #[cfg(feature = "pbr")]
@@ -101,5 +107,8 @@ fn an_even_cut_of_meshes_is_the_same_in_every_release() {
             app.spawn((mesh, material))
         })
     });
-    assert_eq!(hashes.map(|hash| format!("{hash:016x}")).join(" "), "c772ec543df5e692 5a54295cabdc665f 7fdccfac47fb0024");
+    assert_eq!(
+        hashes.map(|hash| format!("{hash:016x}")).join(" "),
+        "c772ec543df5e692 5a54295cabdc665f 7fdccfac47fb0024"
+    );
 }

@@ -4,19 +4,17 @@
 #[cfg(feature = "sprites")]
 mod law;
 #[cfg(feature = "sprites")]
-mod looks;
+pub(crate) mod looks;
 mod step;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_rubble_core::{StateRole, StateVisitor};
 
-use crate::{model::ChunkShape, step::BlastStepSystems};
-#[cfg(feature = "sprites")]
-pub(crate) use looks::cut_art::CutArt;
+use crate::model::{ChunkShape, Stage};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     app.register_required_components::<ChunkShape, step::Settling>()
-        .add_systems(schedule, step::settle_if_needed.in_set(BlastStepSystems::Expire));
+        .add_systems(schedule, step::settle_if_needed.in_set(Stage::Settle));
     #[cfg(feature = "sprites")]
     app.add_plugins(looks::ArtPlugin);
 }

@@ -1,29 +1,30 @@
 //! Effects that go on: something throws chunks when something happens.
 //!
-//! Each step, `watch` turns what every emitter did into `runs` of throws at exact times, and `waves` flies their chunks
-//! through the rest of the step before it spawns them.
+//! Each step, `watch` turns what every emitter did into `runs` of throws at exact times, and `waves` launches them.
 
 mod model;
 mod step;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
-use bevy_rubble_core::{StateRole, StateVisitor, internal::state::register_shared};
+use bevy_rubble_core::{StateRole, StateVisitor, internal::register_shared};
 
-use crate::step::{BeforeFiring, BeforeMotion};
-pub use model::settings::{ChunkEmitter, EmitWhen};
-pub(crate) use model::state::Emitting;
+use crate::model::{ChunkEmitter, EmitterList, Emitting, Stage};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
-    register_shared::<model::state::EmitterList>(app);
-    app.init_resource::<step::watch::Starts>()
+    use step::{prepare, rocks, runs, watch, waves};
+
+    register_shared::<EmitterList>(app);
+    let watches =
+        (prepare::prepare, watch::follow_flights, watch::follow_trackers, rocks::follow_rocks);
+    app.init_resource::<runs::Runs>()
         .add_systems(
             schedule,
             (
-                step::watch::note_starts.in_set(BeforeMotion),
-                step::emit_if_needed.in_set(BeforeFiring::Emitters),
+                watches.chain_ignore_deferred().in_set(Stage::Watch),
+                waves::throw_if_needed.in_set(Stage::Emit),
             ),
         )
-        .add_observer(step::shift);
+        .add_observer(watch::follow_expiry);
 }
 
 pub(crate) fn list_state(visitor: &mut impl StateVisitor) {

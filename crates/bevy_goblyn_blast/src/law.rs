@@ -8,25 +8,21 @@ mod flight;
 mod hull;
 mod launch;
 mod lifetime;
-mod nearest;
-mod reach;
+mod pose;
 mod rest;
-mod shortlist;
 mod space;
 
 pub(crate) use {
-    budget::{Want, kept_cells, share_budget},
-    flight::{Body, Drag, Forces, Impact, SHORTEST_HOP},
+    budget::{Shares, Want, kept_cells, share_budget},
+    flight::{Body, Forces, Impact, Rebound, SHORTEST_HOP},
     hull::comes_within,
     launch::{
-        LaunchLaw, default_chunk_radius, outward_direction, random_within, shortened,
+        LaunchLaw, default_chunk_radius, less_by_up_to, outward_direction, random_within,
         start_velocity,
     },
     lifetime::{NEVER, default_lifetime, share_left},
-    nearest::Nearest,
-    reach::Reach,
+    pose::Pose,
     rest::{Sides, has_heading, lying},
-    shortlist::Shortlist,
     space::depth_at,
 };
 pub use {flight::Bounce, launch::Launch, space::BlastSpace};

@@ -18,11 +18,10 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::{
-    add_core,
-    state::{ListState, Register},
-};
+use bevy_rubble_core::internal::{ListState, Register, add_core};
 
+#[cfg(feature = "batch")]
+pub use bevy_rubble_core::{BatchPlugin, Remains};
 pub use bevy_rubble_core::{
     DirectMotionPlugin, InvalidSetting, RubbleRng, ShiftOrigin, Span, StateRole, StateType,
     StateVisitor, VisitState,
@@ -35,8 +34,6 @@ pub use debug::gizmos::{BlastGizmos, BlastGizmosPlugin};
 pub use terrain::Avian2dTerrainPlugin;
 #[cfg(feature = "avian3d")]
 pub use terrain::Avian3dTerrainPlugin;
-#[cfg(feature = "batch")]
-pub use {bevy_rubble_core::BatchPlugin, looks::remains::Remains};
 #[cfg(feature = "pbr")]
 pub use {bevy_rubble_core::Look3d, looks::settings::ChunkLooks3d};
 #[cfg(feature = "sprites")]
@@ -51,16 +48,15 @@ pub use {
 };
 pub use {
     debug::diagnostics::BlastDiagnosticsPlugin,
-    emitters::{ChunkEmitter, EmitWhen},
     law::{BlastSpace, Bounce, Launch},
     magnets::{ChunkCollected, ChunkMagnet},
     model::{
-        Blast, BlastHit, BlastSettings, BlastState, Blastable, Chunk, ChunkExpired, ChunkGrid,
-        ChunkLanded, ChunkShape, ChunkTraits, ClearChunks, CutFrom, Flight, PushChunk, Resting,
-        Shatter, Shattered, ThrowChunks, VictimFloor, VictimVelocity,
+        Blast, BlastHit, BlastSettings, BlastState, BlastStepSystems, BlastSystems, Blastable,
+        Chunk, ChunkEmitter, ChunkExpired, ChunkGrid, ChunkLanded, ChunkShape, ChunkTraits,
+        ClearChunks, CutFrom, EmitWhen, Flight, PushChunk, Resting, Shatter, Shattered,
+        ThrowChunks, VictimFloor, VictimVelocity,
     },
     rocks::{BlastableRocks, RocksHitTerrain, ShatteredRock},
-    step::{BlastStepSystems, BlastSystems},
     terrain::{
         HeightTerrain, Terrain, TerrainBox, TerrainChange, TerrainHit, TerrainPath, TerrainPlugin,
         TerrainTile, TileTerrain,
@@ -161,6 +157,7 @@ impl ListState for GoblynBlastPlugin {
         visitor.component::<Flight>(Simulation);
         visitor.component::<Resting>(Simulation);
         visitor.component::<ChunkShape>(Simulation);
+        visitor.component::<model::Tracker>(Simulation);
         cutting::list_state(visitor);
         emitters::list_state(visitor);
         magnets::list_state(visitor);

@@ -1,17 +1,11 @@
 //! How chunks are drawn. Looks read the simulation, which asks them for nothing but a victim's appearance.
 
 pub(crate) mod appearance;
-pub(crate) mod cache;
 mod chunks;
-mod cut;
-pub(crate) mod pixels;
 #[cfg(feature = "batch")]
-pub(crate) mod remains;
+mod remains;
 pub(crate) mod settings;
 mod shadows;
-mod shards;
-#[cfg(feature = "batch")]
-mod stamps;
 #[cfg(feature = "pbr")]
 pub(crate) mod substance;
 
@@ -19,34 +13,22 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     StateRole::Art,
     StateVisitor,
-    internal::{
-        looks::{LookClock, LookStep, draw},
-        state::register_shared,
-    },
+    internal::{LookClock, LookStep, draw, register_shared},
 };
 
-use crate::model::{AppearanceReader, BlastState, Chunk, ChunkArt};
+use crate::model::{BlastState, Chunk, ChunkArt};
 
 pub(crate) fn plugin(app: &mut App) {
-    let pieces = (
-        shadows::set_style,
-        shards::forget_changed_art,
-        cut::paint_ahead,
-        draw::<Chunk>(),
-        set_clock,
-    );
+    let pieces = (shadows::set_style, draw::<Chunk>(), set_clock);
     let shadows = (shadows::place_sprite_shadows, shadows::place_batched_shadows);
     register_shared::<appearance::Appearance>(app);
-    app.init_resource::<settings::ChunkLooks>()
-        .init_resource::<shards::ShardCache>()
-        .insert_resource(AppearanceReader(appearance::appearance_of))
-        .add_systems(
-            PostUpdate,
-            (
-                pieces.chain_ignore_deferred().in_set(LookStep::Chunks),
-                shadows.chain_ignore_deferred().in_set(LookStep::Follow),
-            ),
-        );
+    app.init_resource::<settings::ChunkLooks>().add_systems(
+        PostUpdate,
+        (
+            pieces.chain_ignore_deferred().in_set(LookStep::Chunks),
+            shadows.chain_ignore_deferred().in_set(LookStep::Follow),
+        ),
+    );
     #[cfg(feature = "batch")]
     app.add_plugins(remains::plugin);
 }

@@ -6,12 +6,15 @@ mod step;
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_rubble_core::{StateRole, StateVisitor};
 
-use crate::step::BeforeFiring;
+use crate::model::{BlastState, Stage};
 pub use model::{ChunkCollected, ChunkMagnet};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
-    app.add_systems(schedule, step::attract_if_needed.in_set(BeforeFiring::Magnets))
-        .add_observer(step::shift);
+    let time_passes =
+        |time: Res<Time>, state: Res<BlastState>| state.settings.delta_secs(&time) > 0.;
+    let systems =
+        (step::check_magnets, (step::catch, step::pull_if_needed).chain().run_if(time_passes));
+    app.add_systems(schedule, systems.chain().in_set(Stage::Magnets)).add_observer(step::shift);
 }
 
 pub(crate) fn list_state(visitor: &mut impl StateVisitor) {

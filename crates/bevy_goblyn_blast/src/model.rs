@@ -1,41 +1,48 @@
 //! Settings, components, state and events: plain data, with builders and checks. No systems.
-//!
-//! Whatever is saved keeps its type path and its field names for good.
 
 mod blast;
 mod blastable;
 mod burst;
 mod checks;
 mod components;
+mod emitting;
 mod events;
 mod grid;
-mod index;
 mod pieces;
+mod progress;
 mod requests;
+mod sets;
 mod settings;
 mod shattering;
 mod state;
+mod trace;
+mod tracker;
 mod traits;
 mod victims;
 
 pub use {
     blast::Blast,
-    blastable::Blastable,
+    blastable::{Blastable, ChunkEmitter, EmitWhen},
     components::{Chunk, Flight, Resting},
     events::{BlastHit, ChunkExpired, ChunkLanded, Shattered},
     grid::{ChunkGrid, CutFrom},
     pieces::ChunkShape,
     requests::{ClearChunks, PushChunk, Shatter, ThrowChunks},
+    sets::{BlastStepSystems, BlastSystems},
     settings::BlastSettings,
     state::BlastState,
     traits::ChunkTraits,
     victims::{VictimFloor, VictimVelocity},
 };
 pub(crate) use {
-    burst::{AppearanceReader, Burst, PackedBurst},
+    burst::{ArtReader, Burst, ReadArt},
     components::ChunkArt,
-    events::Retiring,
-    index::ChunkIndex,
-    pieces::{ArtCutter, CutPiece},
+    emitting::{EmitterList, Emitting},
+    events::{Expiring, Retiring},
+    pieces::CutPiece,
+    progress::{Progress, Status},
+    sets::Stage,
     shattering::Shattering,
+    trace::{Trace, Traces},
+    tracker::{Clocks, Tracker},
 };

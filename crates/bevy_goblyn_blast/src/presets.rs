@@ -3,17 +3,12 @@
 use std::sync::LazyLock;
 
 use bevy::prelude::*;
-use bevy_rubble_core::PresetFile;
-use bevy_rubble_core::internal::{
-    add_core,
-    checks::Checked,
-    presets::{Settings, assets_ready, follow_presets, load_presets},
+use bevy_rubble_core::{
+    PresetFile,
+    internal::{Checked, Settings, add_core, assets_ready, follow_presets, load_presets},
 };
 
-use crate::{
-    emitters::ChunkEmitter,
-    model::{Blast, Blastable},
-};
+use crate::model::{Blast, Blastable, ChunkEmitter};
 
 /// Loads [`Blastable`]s from `*.blastable.ron` assets and [`ChunkEmitter`]s from `*.emitter.ron`, for use with [`Preset`](crate::Preset), and
 /// [`Blast`]s from `*.blast.ron`, to take from `Assets<Blast>`. Looks load from `*.look.ron`. Add it after `DefaultPlugins`.
@@ -112,7 +107,8 @@ impl Settings for Blastable {
 
     #[cfg(feature = "sprites")]
     fn looks(&self) -> impl Iterator<Item = &bevy_rubble_core::Look> {
-        let (mut all, mut next) = (Vec::new(), vec![self]);
+        let mut all = Vec::new();
+        let mut next = vec![self];
         while let Some(throws) = next.pop() {
             all.extend(throws.emissions().filter_map(Self::look));
             next.extend(throws.emissions().flat_map(|it| &it.emits).map(|it| &it.throws));

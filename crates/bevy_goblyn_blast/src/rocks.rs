@@ -1,23 +1,17 @@
 //! Rocks as victims, and rocks that end on the terrain. They are read through the core's `RockReader`, so neither plugin
 //! depends on the other.
 
-mod model;
-mod step;
+pub(crate) mod model;
+pub(crate) mod step;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_rubble_core::{StateRole, StateVisitor};
 
-use crate::step::{BlastStepSystems, OtherMotion};
+use crate::model::Stage;
 pub use model::{BlastableRocks, RocksHitTerrain, ShatteredRock};
-pub(crate) use step::victims::{breakable_rock, breakable_rocks, is_field, is_rock};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
-    app.add_systems(
-        schedule,
-        step::landings::land_rocks
-            .after_ignore_deferred(OtherMotion)
-            .in_set(BlastStepSystems::Move),
-    );
+    app.add_systems(schedule, step::landings::land_rocks.in_set(Stage::Land));
 }
 
 pub(crate) fn list_state(visitor: &mut impl StateVisitor) {

@@ -18,10 +18,7 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::{
-    add_core,
-    state::{ListState, Register},
-};
+use bevy_rubble_core::internal::{ListState, Register, add_core};
 
 #[cfg(feature = "batch")]
 pub use bevy_rubble_core::BatchPlugin;
@@ -47,12 +44,12 @@ pub use {
     law::RockKind,
     model::{
         ClearRocks, Drift, RememberedRock, RestartRockfield, Rock, RockLeft, RockPresence,
-        RockVelocity, Rockfield, RockfieldState, RockfieldView,
+        RockVelocity, Rockfield, RockfieldState, RockfieldStepSystems, RockfieldSystems,
+        RockfieldView,
     },
     orbit::model::Orbit,
     persistent::model::{DestroyRock, RockId, RockTrack},
     query::{FieldRockQuery, RockHit, RockQuery, SplitRock},
-    step::{RockfieldStepSystems, RockfieldSystems},
     zones::law::{Zone, ZoneShape},
 };
 

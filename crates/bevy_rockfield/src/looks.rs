@@ -6,7 +6,7 @@ mod visibility;
 use bevy::prelude::*;
 use bevy_rubble_core::{
     StateRole, StateVisitor,
-    internal::looks::{LookStep, draw},
+    internal::{LookStep, draw},
 };
 
 use crate::model::Rock;

@@ -5,17 +5,19 @@
 mod checks;
 mod components;
 mod events;
+mod sets;
 mod settings;
 mod state;
 mod velocity;
 mod view;
 
-pub(crate) use state::capacity;
 pub use {
     components::{Drift, RememberedRock, Rock, RockPresence},
     events::{ClearRocks, RestartRockfield, RockLeft},
+    sets::{RockfieldStepSystems, RockfieldSystems},
     settings::Rockfield,
     state::RockfieldState,
     velocity::RockVelocity,
     view::RockfieldView,
 };
+pub(crate) use {sets::Stage, state::capacity};

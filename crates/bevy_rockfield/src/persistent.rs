@@ -7,7 +7,7 @@ pub(crate) mod step;
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_rubble_core::{StateRole, StateVisitor};
 
-use crate::step::Stage;
+use crate::model::Stage;
 use model::{RockId, RockTrack};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {

@@ -2,9 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{
-    add_core,
-    checks::Checked,
-    presets::{Settings, assets_ready, follow_presets, load_presets},
+    Checked, Settings, add_core, assets_ready, follow_presets, load_presets,
 };
 
 use crate::model::Rockfield;

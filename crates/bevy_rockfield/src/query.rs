@@ -7,7 +7,7 @@ mod step;
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 use bevy_rubble_core::{StateRole, StateVisitor};
 
-use crate::step::Stage;
+use crate::model::Stage;
 pub use {
     model::{RockHit, SplitRock},
     step::search::{FieldRockQuery, RockQuery},

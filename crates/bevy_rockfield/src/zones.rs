@@ -5,7 +5,7 @@ pub(crate) mod step;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
 
-use crate::step::Stage;
+use crate::model::Stage;
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     let thin = (step::fields::drift_absent, step::presences::thin).chain_ignore_deferred();

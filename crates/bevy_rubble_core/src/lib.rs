@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod builders;
 mod law;
 #[cfg(feature = "sprites")]
 mod looks;
@@ -13,7 +14,7 @@ mod step;
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 #[cfg(feature = "batch")]
-pub use looks::batch::BatchPlugin;
+pub use looks::batch::{BatchPlugin, stamps::Remains};
 #[cfg(feature = "pbr")]
 pub use model::look_3d::Look3d;
 #[cfg(feature = "presets")]
@@ -48,141 +49,41 @@ use model::state::ListState;
 /// the plugins require this crate's exact version.
 #[doc(hidden)]
 pub mod internal {
-    /// Checks on settings.
-    pub mod checks {
-        pub use crate::{
-            law::checks::{
-                ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_count,
-                check_number, check_option, check_span, check_vector, is_in_range,
-            },
-            model::warnings::Warnings,
-        };
-
-        /// Checks the look that some settings hold, if they do.
-        pub fn check_look(_look: &super::Shared) -> Checked {
-            #[cfg(feature = "sprites")]
-            _look.get().map(crate::Look::validate).transpose()?;
-            Ok(())
-        }
-    }
-
-    /// Seeds, and the order of systems and of things.
-    pub mod determinism {
-        pub use crate::{
-            law::{
-                order::{from_sort_key, option_key, sort_key, value_key, vector_key},
-                random::{scramble, seeded},
-            },
-            model::seeds::seed_or_next,
-            step::schedule::{Simulation, order_simulations},
-        };
-    }
-
-    /// Entities that may be disabled, parented or loaded.
-    pub mod entities {
-        pub use crate::step::entities::{
-            allow_disabled, despawn_all, entities_with, is_despawn_observed, is_disabled,
-            is_observed, not_for_clones, prepare_despawns, query_all,
-        };
-    }
-
-    /// The driver of the loops that move things.
-    pub mod fast_loops {
-        pub use crate::step::{
-            direct_motion::{Alone, DirectMotion, transform_to_move, write_global_transforms},
-            fast_loops::{PerThread, step_table},
-        };
-    }
-
-    /// Moving things without Bevy's transform propagation.
-    pub mod direct_motion {
-        pub use crate::step::direct_motion::{DirectMotion, write_global_transforms};
-    }
-
-    /// Visiting every row of a query.
-    pub mod rows {
-        pub use crate::step::rows::{LastLookup, step_rows};
-    }
-
-    /// Finding what is near.
-    pub mod tree {
-        pub use crate::law::tree::{Branch, Sweep, Tree};
-    }
-
-    /// Poses, directions and rotations.
-    pub mod geometry {
-        pub use crate::{
-            law::spin::{
-                apply_spins, compose, facing, facings, normalized, random_direction, random_tumble,
-                spun,
-            },
-            step::poses::{
-                Frame, Frames, Poses, ancestors, for_each_placed, pose_in, roots_within, with_depth,
-            },
-        };
-    }
-
-    /// The driver that draws things.
-    #[cfg(feature = "sprites")]
-    pub mod looks {
-        #[cfg(feature = "pbr")]
-        pub use crate::{looks::meshes::materials::inside_material, model::look_3d::looks_of_kind};
-        pub use crate::{
-            looks::{
-                description::{Description, Drawable, LooksOf, RowOf},
-                driver::draw,
-                markers::{
-                    Animated, Batched, Batching, Billboard, Drawing, Drawn, MeshSurface, Paint,
-                    PieceMesh,
-                },
-                meshes::shades::rounded,
-                sets::LookStep,
-                shadow::{Shadow, ShadowStyle},
-                visibility::Visibilities,
-            },
-            model::{
-                look::{cut_style, inside_color, is_for_3d, is_off},
-                over_life::{Lifespan, LookClock},
-                picture::{LOST_IMAGE, Picture},
-                piece::{new_piece, shown_at},
-            },
-        };
-    }
-
-    /// Drawing pictures that are not entities.
-    #[cfg(feature = "batch")]
-    pub mod batch {
-        pub use crate::looks::batch::{
-            extract::PageSource,
-            mirror::{Change, Mirrors, RowStyle, Rows, Source},
-            quad::{POSITION, Pose, Style, pack_pose, pack_style},
-        };
-    }
-
-    /// Making settings load from files.
     #[cfg(feature = "presets")]
-    pub mod presets {
-        pub use crate::presets::{
-            asset::{assets_ready, follow_presets},
-            file::{Settings, deserialize_vec2_or_vec3},
-            load_presets, look_setting,
-        };
-    }
+    pub use crate::presets::{
+        asset::{assets_ready, follow_presets},
+        file::{Settings, deserialize_vec2_or_vec3},
+        load_presets, look_setting,
+    };
+    pub use crate::{
+        law::{checks::*, order::*, random::*, spin::*, tree::*},
+        model::{
+            rocks::*, seeds::seed_or_next, shared::Shared, state::ListState, warnings::Warnings,
+        },
+        step::{direct_motion::*, entities::*, poses::*, registration::*, rows::*, schedule::*},
+    };
+    #[cfg(feature = "pbr")]
+    pub use crate::{looks::meshes::materials::inside_material, model::look_3d::looks_of_kind};
+    #[cfg(feature = "sprites")]
+    pub use crate::{
+        looks::{
+            description::*, driver::draw, markers::*, meshes::shades::rounded, sets::LookStep,
+            shadow::*, visibility::Visibilities,
+        },
+        model::{
+            look::{cut_style, inside_color, is_for_3d, is_off},
+            over_life::{Lifespan, LookClock},
+            picture::{LOST_IMAGE, Picture},
+            piece::{new_piece, shown_at},
+        },
+    };
 
-    /// What blasts know of rocks.
-    pub mod rocks {
-        pub use crate::model::rocks::{FieldBody, MovingRock, ReadRocks, RockBody, RockReader};
+    /// Checks the look that some settings hold, if they do.
+    pub fn check_look(_look: &Shared) -> Checked {
+        #[cfg(feature = "sprites")]
+        _look.get().map(crate::Look::validate).transpose()?;
+        Ok(())
     }
-
-    /// Listing what is saved and rolled back.
-    pub mod state {
-        pub use crate::{
-            model::state::ListState,
-            step::registration::{Register, register_shared},
-        };
-    }
-
-    pub use crate::model::shared::Shared;
 
     /// Adds what both plugins need, once.
     pub fn add_core(app: &mut bevy::app::App) {

@@ -4,7 +4,7 @@
 //!
 //! | field | holds |
 //! |---|---|
-//! | `version` | the format's. Versions 1 and 2 are Bevy's own, and have none of these fields |
+//! | `version` | the format's. Versions 1 and 2 are Bevy's own, and have none of these fields. `upgrade` reads those before the latest |
 //! | `covers` | the types that were saved wherever they were found |
 //! | `links` | the entities that are named but not saved, with their `Name`s |
 //! | `shared` | looks, and assets that were made in code: once each, and named by their place in the list |
@@ -15,6 +15,7 @@ pub(crate) mod error;
 mod read;
 mod restore;
 mod selection;
+mod upgrade;
 mod write;
 
 use core::any::TypeId;

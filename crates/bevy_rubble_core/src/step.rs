@@ -2,7 +2,6 @@
 
 pub(crate) mod direct_motion;
 pub(crate) mod entities;
-pub(crate) mod fast_loops;
 pub(crate) mod poses;
 pub(crate) mod registration;
 pub(crate) mod rows;

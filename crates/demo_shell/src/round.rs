@@ -59,7 +59,8 @@ impl Round {
     pub fn hurt(&mut self) -> bool {
         let hurt = self.seconds >= self.safe_until && self.lives > 0;
         if hurt {
-            (self.lives, self.safe_until) = (self.lives - 1, self.seconds + MERCY);
+            self.lives -= 1;
+            self.safe_until = self.seconds + MERCY;
         }
         hurt
     }
@@ -149,7 +150,9 @@ fn advance(
 }
 
 fn start_round(mut commands: Commands, setup: Res<Setup>, old: Query<Entity, With<InRound>>) {
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    for entity in old.iter() {
+        commands.entity(entity).despawn();
+    }
     let mut rng = setup.seed.map_or_else(WyRand::default, WyRand::seed_from_u64);
     commands.insert_resource(RubbleRng::new(rng.next_u64()));
     commands.insert_resource(Round { rng, lives: LIVES, ..default() });

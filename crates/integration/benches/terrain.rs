@@ -46,7 +46,8 @@ fn battle<M>(chunks: u32, plugins: impl bevy::app::Plugins<M>) -> App {
 /// The mean nanoseconds of a frame, for each chunk that is moving in it.
 fn measure(mut app: App) -> f64 {
     app.frames(TIMED.start);
-    let (mut nanos, mut moving) = (0, 0);
+    let mut nanos = 0;
+    let mut moving = 0;
     for _ in TIMED {
         moving += app.count::<(With<Chunk>, Without<Resting>)>();
         let start = Instant::now();
@@ -59,9 +60,9 @@ fn measure(mut app: App) -> f64 {
 fn among_tiles() -> App {
     let mut tiles = TileTerrain::new(Vec2::ZERO, TILE);
     for (first, size) in level() {
-        (0..size.element_product()).for_each(|i| {
-            tiles.set(first + IVec2::new(i % size.x, i / size.x), TerrainTile::Solid)
-        });
+        for i in 0..size.element_product() {
+            tiles.set(first + IVec2::new(i % size.x, i / size.x), TerrainTile::Solid);
+        }
     }
     let mut app = battle(100_000, ());
     app.insert_resource(tiles);
@@ -78,7 +79,8 @@ fn as_bodies() -> App {
         },
     );
     for (first, size) in level() {
-        let (size, corner) = (size.as_vec2() * TILE, first.as_vec2() * TILE);
+        let size = size.as_vec2() * TILE;
+        let corner = first.as_vec2() * TILE;
         let pose = Transform::from_translation((corner + size / 2.).extend(0.));
         app.spawn((
             RigidBody::Static,

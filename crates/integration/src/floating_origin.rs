@@ -10,6 +10,8 @@ pub fn shift(
     mut roots: Query<&mut Transform, (Without<ChildOf>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {
-    roots.iter_mut().for_each(|mut root| root.translation += offset);
+    for mut root in roots.iter_mut() {
+        root.translation += offset;
+    }
     commands.trigger(ShiftOrigin::new(offset));
 }

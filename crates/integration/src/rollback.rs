@@ -35,5 +35,7 @@ fn remap<C: StateType>(map: Res<RollbackEntityMap>, alive: Query<()>, mut all: Q
         .filter(|(a, b)| a != b)
         .map(|(a, b)| if alive.contains(a) { (b, a) } else { (a, b) });
     let mut map: EntityHashMap<_> = pairs.collect();
-    all.iter_mut().for_each(|mut it| C::map_entities(it.bypass_change_detection(), &mut map));
+    for mut it in all.iter_mut() {
+        C::map_entities(it.bypass_change_detection(), &mut map);
+    }
 }

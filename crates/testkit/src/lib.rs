@@ -93,7 +93,9 @@ impl Harness for App {
     }
 
     fn frames(&mut self, frames: u32) -> &mut Self {
-        (0..frames).for_each(|_| self.update());
+        for _ in 0..frames {
+            self.update();
+        }
         self
     }
 
@@ -144,7 +146,9 @@ impl Harness for App {
 
     fn move_roots(&mut self, offset: Vec3) -> &mut Self {
         let mut roots = self.world_mut().query_filtered::<&mut Transform, Without<ChildOf>>();
-        roots.iter_mut(self.world_mut()).for_each(|mut root| root.translation += offset);
+        for mut root in roots.iter_mut(self.world_mut()) {
+            root.translation += offset;
+        }
         self
     }
 }

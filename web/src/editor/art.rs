@@ -79,7 +79,9 @@ fn build(
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
     folder.insert_asset(Path::new("ours/ship.png"), include_bytes!("../../../assets/art/ship.png"));
-    let (white, red, dark) = (0xf2ece0, 0xd8443c, 0x3c4460);
+    let white = 0xf2ece0;
+    let red = 0xd8443c;
+    let dark = 0x3c4460;
     // From the ground up: each drum's lower and upper radius, height and colour.
     let drums = [
         (0.3, 0.27, 0.08, dark),
@@ -123,7 +125,9 @@ pub fn load(
     folder.remove_dir(Path::new(&format!("drop{}", *drops)));
     *drops += 1;
     let path = |name: &str| format!("drop{}/{name}", *drops);
-    files.into_iter().for_each(|(name, bytes)| folder.insert_asset(Path::new(&path(&name)), bytes));
+    for (name, bytes) in files {
+        folder.insert_asset(Path::new(&path(&name)), bytes);
+    }
     folder.insert_asset(Path::new(&name), bytes);
     let only_meshes = |settings: &mut GltfLoaderSettings| {
         (settings.load_cameras, settings.load_lights) = (false, false)
@@ -140,11 +144,9 @@ pub fn load(
 fn finish(
     mut commands: Commands,
     (loading, server, mut art): (Res<Loading>, Res<AssetServer>, ResMut<Art>),
-    (images, files, mut worlds): (
-        Res<Assets<Image>>,
-        Res<Assets<Gltf>>,
-        ResMut<Assets<WorldAsset>>,
-    ),
+    images: Res<Assets<Image>>,
+    files: Res<Assets<Gltf>>,
+    mut worlds: ResMut<Assets<WorldAsset>>,
     registry: Res<AppTypeRegistry>,
 ) {
     let outcome = match server.recursive_dependency_load_state(&loading.0) {
@@ -205,9 +207,10 @@ fn corners(world: &World) -> Option<(Vec3, Vec3)> {
         let pose = lineage
             .filter_map(|it| world.get::<Transform>(it))
             .fold(GlobalTransform::IDENTITY, |pose, &own| own * pose);
-        let (own, pose) = (mesh.get::<Aabb>()?, pose.affine());
-        let (center, half) =
-            (pose.transform_point3a(own.center), pose.matrix3.abs() * own.half_extents);
+        let own = mesh.get::<Aabb>()?;
+        let pose = pose.affine();
+        let center = pose.transform_point3a(own.center);
+        let half = pose.matrix3.abs() * own.half_extents;
         Some((Vec3::from(center - half), Vec3::from(center + half)))
     });
     boxes

@@ -41,11 +41,14 @@ fn build(
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
     mut built_for: Local<Option<(BlastSpace, f32, bool)>>,
 ) {
-    let (size, is_field) = (scene.scale, scene.file == "rockfield");
+    let size = scene.scale;
+    let is_field = scene.file == "rockfield";
     if built_for.replace((scene.space(), size, is_field)) == *built_for {
         return;
     }
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    for entity in old.iter() {
+        commands.entity(entity).despawn();
+    }
     commands.insert_resource(Eye { moved: Vec2::ZERO, zoom: 1. });
     commands.insert_resource(ClearColor(if scene.space() == BlastSpace::TopDown {
         GROUND
@@ -115,8 +118,8 @@ pub fn look(
     scene: Option<Res<Scene>>,
 ) {
     let (Some(mut eye), Some(scene)) = (eye, scene) else { return };
-    let (share, lowest) =
-        (drag / window.size().min_element(), if scene.has_floor() { 0.35 } else { 1.8 });
+    let share = drag / window.size().min_element();
+    let lowest = if scene.has_floor() { 0.35 } else { 1.8 };
     eye.zoom = (eye.zoom * zoom).clamp(0.15, 6.);
     eye.moved = match scene.is_3d() {
         true => {

@@ -36,7 +36,9 @@ pub fn plugin(app: &mut App) {
 /// A new field each time, so that its rocks are always those of the file.
 pub fn restart(world: &mut World) {
     let actors: Vec<_> = world.query_filtered::<Entity, With<Actor>>().iter(world).collect();
-    actors.into_iter().for_each(|actor| _ = world.despawn(actor));
+    for actor in actors {
+        world.despawn(actor);
+    }
     world.trigger(ClearChunks);
     world.run_system_cached(cast).ok();
 }
@@ -118,7 +120,8 @@ pub fn tap(
         return;
     };
     let Ok(ray) = camera.viewport_to_world(pose, point) else { return };
-    let (mut at, far) = (ray.origin.with_z(0.), 100. * scene.scale);
+    let mut at = ray.origin.with_z(0.);
+    let far = 100. * scene.scale;
     if scene.is_3d() {
         let rock = rocks.cast(ray.origin, ray.get_point(far), 0.).map(|hit| hit.fraction * far);
         at = ray.get_point(rock.unwrap_or(pose.translation().length()));

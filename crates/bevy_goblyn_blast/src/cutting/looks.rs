@@ -1,17 +1,21 @@
 //! Reads art. `gather` finds the `parts` that a victim draws, `pictures` and `meshes` cut each into the `cuts` that all
 //! copies of it share, and `plan` places the pieces. The chunks keep the parts, as `cut_art`, and get their `drawings` from that.
+//! `grids` cuts a sprite where the simulation has put its cells.
 
 mod ahead;
-pub(super) mod cut_art;
-mod cuts;
+mod cache;
+pub(crate) mod cut_art;
+pub(crate) mod cuts;
 mod drawings;
 mod gather;
 mod glyphs;
+pub(crate) mod grids;
 #[cfg(feature = "pbr")]
 mod insides;
 mod meshes;
 mod parts;
 mod pictures;
+mod pixels;
 mod plan;
 #[cfg(feature = "pbr")]
 mod skins;
@@ -20,29 +24,32 @@ mod text;
 mod vertices;
 
 use bevy::{image::ImageFilterMode, prelude::*};
-use bevy_rubble_core::internal::{looks::LookStep, state::register_shared};
+use bevy_rubble_core::internal::{LookStep, register_shared};
 
-use crate::model::ArtCutter;
+use crate::model::ArtReader;
 
 pub(super) struct ArtPlugin;
 
 impl Plugin for ArtPlugin {
     fn build(&self, app: &mut App) {
         register_shared::<cut_art::CutArt>(app);
-        let systems = (cuts::forget_changed_art, drawings::draw_new_pieces).chain_ignore_deferred();
-        app.init_resource::<cuts::Cuts>()
-            .insert_resource(ArtCutter { cut: plan::cut, reach: plan::reach })
-            .add_systems(
-                PostUpdate,
-                (systems.in_set(LookStep::Notice), ahead::cut_ahead.in_set(LookStep::Follow)),
-            );
+        let systems = (
+            cuts::forget_changed_art::<Image>,
+            cuts::forget_changed_art::<Mesh>,
+            drawings::draw_new_pieces,
+        )
+            .chain_ignore_deferred();
+        app.init_resource::<cuts::Cuts>().insert_resource(ArtReader(&plan::Reader)).add_systems(
+            PostUpdate,
+            (systems.in_set(LookStep::Notice), ahead::cut_ahead.in_set(LookStep::Follow)),
+        );
     }
 
     fn finish(&self, app: &mut App) {
         let is_nearest = app
             .get_added_plugins::<ImagePlugin>()
             .iter()
-            .any(|it| it.default_sampler.mag_filter == ImageFilterMode::Nearest);
+            .any(|plugin| plugin.default_sampler.mag_filter == ImageFilterMode::Nearest);
         app.world_mut().resource_mut::<cuts::Cuts>().is_pixel_art = is_nearest;
     }
 }

@@ -1,10 +1,12 @@
 //! Debug drawing of blasts and flights.
 
 use bevy::{color::palettes::tailwind, prelude::*};
-use bevy_rubble_core::internal::determinism::Simulation;
+use bevy_rubble_core::internal::Simulation;
 
-use crate::law::Launch;
-use crate::model::{Blast, BlastState, Chunk, ChunkTraits, Flight};
+use crate::{
+    law::Launch,
+    model::{Blast, BlastState, Chunk, ChunkTraits, Flight},
+};
 
 /// Seconds for which a blast's radius is shown.
 const LINGER: f32 = 1.;
@@ -68,7 +70,7 @@ fn draw_radii(
             let axis = direction.xy().normalize_or(Vec2::X) * blast.radius;
             let side = |degrees: f32| Rot2::degrees(degrees) * axis;
             gizmos.linestrip_2d(
-                [side(angle), Vec2::ZERO, side(-angle)].map(|it| blast.source.xy() + it),
+                [side(angle), Vec2::ZERO, side(-angle)].map(|offset| blast.source.xy() + offset),
                 color,
             );
         }
@@ -85,17 +87,17 @@ fn draw_arcs(
     let settings = &state.settings;
     for (_, flight, traits) in flights.iter().filter(|(chunk, ..)| chunk.index == 0).take(MAX_DRAWN)
     {
-        let (body, forces) = (flight.body(), ChunkTraits::forces(traits, settings));
+        let body = flight.body();
+        let forces = ChunkTraits::forces(traits, settings);
         let seconds = match (state.has_terrain, forces.gravity > 0.) {
             (true, _) => 0.25,
-            (_, true) => {
-                let mut lander = body;
-                lander.fly(forces, default(), 10., |_| {})
-            }
+            (_, true) => body
+                .landing_time(forces, flight.ground(), 10., &body.after(forces, 10.))
+                .unwrap_or(10.),
             _ => 1.,
         };
         let points = (0..=ARC_SEGMENTS).map(|segment| {
-            let ahead = body.under(forces, seconds * f32::from(segment) / f32::from(ARC_SEGMENTS));
+            let ahead = body.after(forces, seconds * f32::from(segment) / f32::from(ARC_SEGMENTS));
             settings.translation(ahead.position, flight.floor, 0.)
         });
         gizmos.linestrip(points, tailwind::YELLOW_300);

@@ -7,27 +7,39 @@ pub(crate) struct Want {
     pub priority: i32,
 }
 
+/// How the budget is shared.
+pub(crate) struct Shares {
+    /// How many chunks each want gets.
+    pub counts: Vec<u32>,
+    /// How many of the old chunks go.
+    pub old_going: usize,
+}
+
 /// Gives up `excess` chunks, from the lowest priority up. At each priority, old chunks go before new
 /// ones are thinned. `old` has the priorities of the old chunks that would go first, in that order.
-///
-/// Returns how many chunks each want gets, and how many of the old ones go.
-pub(crate) fn share_budget(wants: &[Want], old: &[i32], mut excess: u64) -> (Vec<u32>, usize) {
+pub(crate) fn share_budget(wants: &[Want], old: &[i32], mut excess: u64) -> Shares {
     let mut counts: Vec<_> = wants.iter().map(|want| want.count).collect();
-    let mut order: Vec<_> = (0..wants.len()).take_while(|_| excess > 0).collect();
+    if excess == 0 {
+        return Shares { counts, old_going: 0 };
+    }
+    let mut order: Vec<_> = (0..wants.len()).collect();
     order.sort_by_key(|&index| wants[index].priority);
     let mut going = 0;
     for level in order.chunk_by(|&a, &b| wants[a].priority == wants[b].priority) {
         let lower = old[going..].partition_point(|&old| old <= wants[level[0]].priority);
         let removed = excess.min(lower as u64);
-        (going, excess) = (going + removed as usize, excess - removed);
+        going += removed as usize;
+        excess -= removed;
 
         let wanted = level.iter().map(|&index| wants[index].count);
         let total = wanted.clone().map(u64::from).sum::<u64>();
         let room = total.saturating_sub(excess);
-        level.iter().zip(share(wanted, room as u32)).for_each(|(&index, got)| counts[index] = got);
+        for (&index, count) in level.iter().zip(share(wanted, room as u32)) {
+            counts[index] = count;
+        }
         excess -= total - room;
     }
-    (counts, going + excess as usize)
+    Shares { counts, old_going: going + excess as usize }
 }
 
 /// How many chunks each victim gets, of those it `wants`.
@@ -62,20 +74,16 @@ fn thin(
 /// Each victim carries on where the last stopped, in a round that visits every cell once and jumps
 /// about the picture. So a thinned crowd shows every part of its sprite equally.
 pub(crate) fn kept_cells(cells: u32, kept: u32, earlier: u32) -> impl Iterator<Item = u32> {
-    let is_coprime = |&stride: &u32| {
-        let (mut a, mut b) = (cells, stride);
-        while b > 0 {
-            (a, b) = (b, a % b);
-        }
-        a == 1
-    };
-    let (mut first, mut stride) = (0, 1);
+    let mut first = 0;
+    let mut stride = 1;
     if kept < cells {
+        let is_coprime = |&stride: &u32| greatest_common_divisor(cells, stride) == 1;
         stride = (cells * 5 / 8..cells).find(is_coprime).unwrap_or(1);
         first = (u64::from(earlier) * u64::from(stride) % u64::from(cells)) as u32;
     }
-    (0..kept).scan(first, move |cell, _| {
-        let next = *cell + stride;
-        Some(core::mem::replace(cell, if next < cells { next } else { next - cells }))
-    })
+    (0..kept).scan(first, move |cell, _| Some(core::mem::replace(cell, (*cell + stride) % cells)))
+}
+
+fn greatest_common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }

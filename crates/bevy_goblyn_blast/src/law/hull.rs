@@ -7,9 +7,8 @@ pub(crate) fn comes_within(points: impl Iterator<Item = Vec3> + Clone, radius: f
     let Some(mut nearest) = points.clone().next() else { return false };
     for _ in 0..64 {
         let distance = nearest.length();
-        let lowest = points
-            .clone()
-            .fold(nearest, |best, it| if it.dot(nearest) < best.dot(nearest) { it } else { best });
+        let lower = |a: Vec3, b: Vec3| if b.dot(nearest) < a.dot(nearest) { b } else { a };
+        let lowest = points.clone().fold(nearest, lower);
         if distance <= radius || lowest.dot(nearest) > radius * distance {
             return distance <= radius;
         }

@@ -1,9 +1,7 @@
 //! How chunks start.
 
-use core::ops::Mul;
-
 use bevy::{math::FloatPow, prelude::*};
-use bevy_rubble_core::internal::geometry::random_direction;
+use bevy_rubble_core::internal::random_direction;
 use rand::{Rng, RngExt};
 
 use super::space::BlastSpace;
@@ -38,9 +36,7 @@ pub enum Launch {
         /// The way that it points, in the world. Any length but zero will do. 2D ignores z.
         #[cfg_attr(
             feature = "presets",
-            serde(
-                deserialize_with = "bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3"
-            )
+            serde(deserialize_with = "bevy_rubble_core::internal::deserialize_vec2_or_vec3")
         )]
         direction: Vec3,
         /// Degrees from that direction to its side, from 0 to 180.
@@ -50,10 +46,10 @@ pub enum Launch {
 
 impl Launch {
     /// Whether it reaches a victim of `radius` at `offset` from the source, if that is near enough.
-    #[inline]
     pub(crate) fn covers(self, space: BlastSpace, offset: Vec3, radius: f32) -> bool {
         let Self::Cone { direction, angle } = self else { return true };
-        let (axis, offset) = (cone_axis(direction, space), space.flatten(offset));
+        let axis = cone_axis(direction, space);
+        let offset = space.flatten(offset);
         let off_axis = ops::atan2(axis.cross(offset).length(), axis.dot(offset));
         let distance = offset.length();
         distance <= radius || off_axis <= angle.to_radians() + ops::asin(radius / distance)
@@ -87,8 +83,9 @@ impl LaunchLaw {
             }
             Launch::Fountain | Launch::Radial => self.velocity_along(point - self.source, rng),
             Launch::Cone { direction, angle } => {
-                let (axis, flat) = (cone_axis(direction, self.space), self.space.is_flat());
-                self.velocity_along(random_in_cone(axis, angle.to_radians(), flat, rng), rng)
+                let axis = cone_axis(direction, self.space);
+                let way = random_in_cone(axis, angle.to_radians(), self.space.is_flat(), rng);
+                self.velocity_along(way, rng)
             }
         }
     }
@@ -125,7 +122,6 @@ impl LaunchLaw {
     }
 
     /// What `jitter` adds to a velocity. Only a fountain's is square.
-    #[inline]
     pub fn stray(&self, jitter: f32, rng: &mut impl Rng) -> Vec3 {
         match self.launch {
             Launch::Fountain => scatter(jitter, rng),
@@ -136,10 +132,9 @@ impl LaunchLaw {
     }
 }
 
-/// `whole`, less a random share of up to `spread`. With no spread it draws no number, so that seeds keep their games.
-#[inline(always)]
-pub(crate) fn shortened<T: Mul<f32, Output = T>>(whole: T, spread: f32, rng: &mut impl Rng) -> T {
-    if spread > 0. { whole * (1. - spread * rng.random::<f32>()) } else { whole }
+/// A random share that falls short of 1 by up to `spread`.
+pub(crate) fn less_by_up_to(spread: f32, rng: &mut impl Rng) -> f32 {
+    1. - spread * rng.random::<f32>()
 }
 
 /// A point that is uniform within a ball, or a disc, of radius 1.
@@ -156,7 +151,8 @@ fn random_in_cone(axis: Vec3, angle: f32, flat: bool, rng: &mut impl Rng) -> Vec
     }
     // Equal steps along the axis cut equal areas from a sphere.
     let drop = 2. * ops::sin(angle / 2.).squared() * share;
-    let (around, (a, b)) = (random_direction(true, rng), axis.any_orthonormal_pair());
+    let around = random_direction(true, rng);
+    let (a, b) = axis.any_orthonormal_pair();
     axis * (1. - drop) + (a * around.x + b * around.y) * (drop * (2. - drop)).max(0.).sqrt()
 }
 
@@ -182,13 +178,11 @@ fn fountain_velocity(offset: Vec2, speed: f32, angle_scale: f32, min_angle: f32)
 }
 
 /// An offset that is uniform within `jitter` on each axis.
-#[inline]
-pub(super) fn scatter(jitter: f32, rng: &mut impl Rng) -> Vec3 {
+fn scatter(jitter: f32, rng: &mut impl Rng) -> Vec3 {
     (Vec3::new(rng.random(), rng.random(), rng.random()) * 2. - 1.) * jitter
 }
 
 /// `velocity`, kept within `space`, and turned upward if it would start into the ground.
-#[inline]
 pub(crate) fn start_velocity(velocity: Vec3, is_on_ground: bool, space: BlastSpace) -> Vec3 {
     match space {
         BlastSpace::Weightless2d => velocity.with_z(0.),

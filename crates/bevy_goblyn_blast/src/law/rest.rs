@@ -1,7 +1,7 @@
 //! How a chunk lies when it comes to rest.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::geometry::{compose, normalized};
+use bevy_rubble_core::internal::{compose, normalized};
 
 /// The sides that a chunk can lie on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
@@ -59,5 +59,6 @@ pub(crate) fn lying(rotation: Quat, normals: impl Iterator<Item = Vec3>, up: Vec
 /// Whether a chunk moves fast enough to point along its velocity. Any slower, and rounding would turn it.
 #[inline]
 pub(crate) fn has_heading(velocity: Vec3, radius: f32) -> bool {
-    velocity.length_squared() > 0.0025 * radius * radius
+    let least_speed = 0.05 * radius.max(1e-3);
+    velocity.length_squared() > least_speed * least_speed
 }

@@ -32,7 +32,7 @@ pub enum BlastSpace {
 
 impl BlastSpace {
     /// A ground-frame velocity, such as [`Flight::velocity`](crate::Flight::velocity), in world space.
-    #[inline(always)]
+    #[inline]
     pub fn to_world(self, velocity: Vec3) -> Vec3 {
         let Vec3 { x, y, z } = velocity;
         match self {
@@ -46,7 +46,7 @@ impl BlastSpace {
 
     /// A world vector in the ground frame, for steering a chunk in world space:
     /// `flight.velocity += space.to_ground(push)`. From above, all of it is along the ground.
-    #[inline(always)]
+    #[inline]
     pub fn to_ground(self, vector: Vec3) -> Vec3 {
         let Vec3 { x, y, z } = vector;
         match self {
@@ -57,12 +57,12 @@ impl BlastSpace {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_flat(self) -> bool {
         !matches!(self, Self::YUp | Self::Weightless3d)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_weightless(self) -> bool {
         matches!(self, Self::Weightless2d | Self::Weightless3d)
     }
@@ -77,10 +77,9 @@ impl BlastSpace {
         if self.is_flat() { vector.with_z(0.) } else { vector }
     }
 
-    /// What a shift of the origin adds to a ground-frame position, and to the floor that heights are measured from.
-    pub(crate) fn split_shift(self, offset: Vec3) -> (Vec3, f32) {
-        let rise = if self.has_floor() { offset.y } else { 0. };
-        (self.to_ground(offset - Vec3::Y * rise), rise)
+    /// The part of a world `offset` that lies along the ground, in the ground frame. The rest raises the floor.
+    pub(crate) fn along_ground(self, offset: Vec3) -> Vec3 {
+        self.to_ground(if self.has_floor() { offset.with_y(0.) } else { offset })
     }
 
     /// The ground's normal in the world. From above, it points at the viewer.
@@ -96,7 +95,7 @@ impl BlastSpace {
 }
 
 /// The z in `depth` for something at `ground_y`: the lower on the ground, the further in front.
-#[inline(always)]
+#[inline]
 pub(crate) fn depth_at(depth: Span, ground_y: f32) -> f32 {
     /// The ground y at which z is halfway from the middle of the range to its end.
     const SCALE: f32 = 1000.;

@@ -3,11 +3,7 @@
 use bevy::{camera::visibility::RenderLayers, prelude::*, sprite::Anchor};
 use bevy_rubble_core::{
     Look, Piece,
-    internal::{
-        Shared,
-        checks::Warnings,
-        looks::{LookClock, Picture, PieceMesh, cut_style, shown_at},
-    },
+    internal::{LookClock, Picture, PieceMesh, Shared, Warnings, cut_style, shown_at},
 };
 
 use crate::model::{Burst, ChunkGrid};
@@ -50,7 +46,6 @@ pub(crate) struct Whole {
 
 impl Appearance {
     /// What the cutter has left for an emission, if that has a `cut`.
-    #[inline]
     pub fn pieces_of(&self, emission: u8) -> Option<&Shared> {
         self.pieces.as_ref().filter(|(own, _)| *own == emission).map(|(_, art)| art)
     }
@@ -60,7 +55,6 @@ impl Appearance {
     }
 
     /// The picture that an emission cuts, and its grid.
-    #[inline]
     pub fn cut(&self, emission: u8) -> Option<(&Whole, &ChunkGrid)> {
         self.whole.as_ref().zip(self.grids.get(usize::from(emission))?.as_ref())
     }
@@ -73,14 +67,20 @@ impl Whole {
     }
 }
 
-/// How `entity` looks now. Most have nothing to pass on.
-pub(super) fn appearance_of(world: &World, entity: EntityRef, burst: &Burst) -> Shared {
+/// How `entity` looks now, with what the cutter has made of it. Most have nothing to pass on.
+pub(crate) fn appearance_of(
+    world: &World,
+    entity: EntityRef,
+    burst: &Burst,
+    cut_art: Shared,
+) -> Shared {
     let mut appearance = Appearance { layers: entity.get().cloned(), ..default() };
     let cutting = (0..).zip(burst.blastable.emissions()).find(|(_, it)| it.cut.is_some());
-    appearance.pieces = cutting.map(|(number, _)| (number, burst.appearance.clone()));
+    appearance.pieces = cutting.map(|(number, _)| (number, cut_art));
     #[cfg(feature = "pbr")]
     if let Some((material, colors)) = super::substance::substance_of(world, entity) {
-        (appearance.material, appearance.colors) = (Some(material), colors);
+        appearance.material = Some(material);
+        appearance.colors = colors;
     }
     if burst.blastable.has_grid() {
         appearance.whole = picture_of(world, entity);
@@ -144,7 +144,7 @@ pub(crate) fn picture_of(world: &World, entity: EntityRef) -> Option<Whole> {
 pub(crate) const SMALLEST: Vec2 = Vec2::splat(f32::MIN_POSITIVE);
 
 /// A sprite's picture, and half the room that fitting it left: negative if it is fitted to the start.
-pub(super) fn unanchored(
+fn unanchored(
     sprite: &Sprite,
     images: &Assets<Image>,
     layouts: Option<&Assets<TextureAtlasLayout>>,

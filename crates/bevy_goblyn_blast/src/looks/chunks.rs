@@ -5,22 +5,17 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_rubble_core::{
     Look,
     internal::{
-        Shared,
-        determinism::scramble,
-        looks::{
-            Animated, Description, Drawable, Drawing, LOST_IMAGE, Lifespan, LooksOf, RowOf,
-            ShadowStyle, cut_style, is_for_3d, is_off,
-        },
+        Animated, Description, Drawable, Drawing, LOST_IMAGE, Lifespan, LooksOf, RowOf,
+        ShadowStyle, Shared, Warnings, cut_style, is_for_3d, is_off, scramble,
     },
 };
 
 use super::{
     appearance::{Appearance, SMALLEST},
-    cut::Cutter,
     settings::ChunkLooks,
 };
 use crate::{
-    cutting::CutArt,
+    cutting::looks::{cut_art::CutArt, cuts::Cuts, grids::Cell},
     model::{BlastState, Chunk, ChunkArt, ChunkTraits, Resting},
 };
 
@@ -35,7 +30,8 @@ pub struct ChunkStyles<'w, 's> {
     looks_3d: Option<Res<'w, super::settings::ChunkLooks3d>>,
     state: Res<'w, BlastState>,
     shadows: Res<'w, ShadowStyle>,
-    cutter: Cutter<'w>,
+    cuts: Res<'w, Cuts>,
+    warnings: Res<'w, Warnings>,
     with_art: Query<'w, 's, (), With<ChunkArt>>,
     known: Local<'s, Conditions>,
 }
@@ -68,7 +64,7 @@ impl ChunkStyles<'_, '_> {
         let solid = self
             .looks_3d
             .as_ref()
-            .map(|looks| bevy_rubble_core::internal::looks::looks_of_kind(&looks.0, kind));
+            .map(|looks| bevy_rubble_core::internal::looks_of_kind(&looks.0, kind));
         #[cfg(not(feature = "pbr"))]
         let solid: Option<(Option<&Look>, &Look)> = None;
         let (named, shared) = solid.unzip();
@@ -83,7 +79,7 @@ fn stones_3d() -> Option<&'static Look> {
     {
         static STONES: std::sync::LazyLock<bevy_rubble_core::Look3d> =
             std::sync::LazyLock::new(default);
-        Some(bevy_rubble_core::internal::looks::looks_of_kind(&STONES, 0).1)
+        Some(bevy_rubble_core::internal::looks_of_kind(&STONES, 0).1)
     }
     #[cfg(not(feature = "pbr"))]
     None
@@ -122,16 +118,14 @@ impl Drawable for Chunk {
         styles.looks.all().any(draws) || !styles.with_art.is_empty() || has_3d && !is_flat
     }
 
-    #[inline]
     fn describe<'a>(
         styles: &'a LooksOf<Self>,
         &(chunk, art, traits, ..): &'a RowOf<Self>,
     ) -> Option<Description<'a>> {
-        let (is_flat, of_kind) = (styles.known.is_flat, styles.looks.look(chunk.kind));
-        let (own, victim) = (
-            art.and_then(|art| art.look.get()),
-            art.and_then(|art| art.victim.get::<Appearance>()),
-        );
+        let is_flat = styles.known.is_flat;
+        let of_kind = styles.looks.look(chunk.kind);
+        let own = art.and_then(|art| art.look.get());
+        let victim = art.and_then(|art| art.victim.get::<Appearance>());
         let pieces = art.zip(victim).and_then(|(art, victim)| victim.pieces_of(art.emission));
         let piece = pieces.and_then(Shared::get::<CutArt>).and_then(|all| all.piece(chunk.index));
         let (look, fallback) = match (is_flat, own) {
@@ -158,7 +152,7 @@ impl Drawable for Chunk {
         let has_no_grid =
             || !art.zip(victim).is_some_and(|(art, victim)| victim.has_grid(art.emission));
         if own.is_some_and(|look| cut_style(look).0) && has_no_grid() && pieces.is_none() {
-            styles.cutter.warnings.once("A look's `shards` does nothing, since its Blastable has no `grid` that cuts a victim.");
+            styles.warnings.once("A look's `shards` does nothing, since its Blastable has no `grid` that cuts a victim.");
         }
         Some(Description {
             fallback,
@@ -197,14 +191,10 @@ impl Drawable for Chunk {
         let (whole, grid) = victim.cut(art?.emission)?;
         let settled =
             if victim.is_misfit { (chunk.age(&styles.state) / SETTLING).min(1.) } else { 0. };
-        let mut piece =
-            styles.cutter.piece(whole, victim.scale, (grid, chunk.index), settled, look, images)?;
-        if victim.is_misfit
-            && resting.is_some_and(|resting| !styles.state.keeps_floor || resting.height > 0.)
-            && styles.state.has_terrain
-            && styles.state.settings.space.has_floor()
-        {
-            // The terrain holds it up by a radius that is not its picture's.
+        let cell = Cell { whole, grid, index: chunk.index, scale: victim.scale, settled };
+        let mut piece = cell.piece(look, &styles.cuts, images, &styles.warnings)?;
+        if victim.is_misfit && resting.is_some() && styles.state.settings.space.has_floor() {
+            // The level holds it up by a radius that is not its picture's.
             let down = (pose.rotation.inverse() * Vec3::NEG_Y).xy();
             let gap = chunk.radius - down.abs().dot(piece.size / 2.);
             piece.detail.picture.offset += down * gap / piece.size.max(SMALLEST);

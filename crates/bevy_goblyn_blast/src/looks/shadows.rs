@@ -1,12 +1,14 @@
 //! Ground shadows: each flying chunk's outline, in black, where it would be at no height.
 
 use bevy::{
-    camera::visibility::RenderLayers, ecs::component::ComponentIdFor, prelude::*, sprite::Anchor,
+    camera::visibility::RenderLayers,
+    ecs::{component::ComponentIdFor, query::QueryData},
+    prelude::*,
+    sprite::Anchor,
 };
-use bevy_rubble_core::Piece;
-use bevy_rubble_core::internal::{
-    geometry::{Poses, with_depth},
-    looks::{Drawn, Shadow, ShadowStyle, Visibilities},
+use bevy_rubble_core::{
+    Piece,
+    internal::{Drawn, Poses, Shadow, ShadowStyle, Visibilities},
 };
 
 use super::settings::ChunkLooks;
@@ -35,7 +37,30 @@ pub(super) fn set_style(
 }
 
 pub(super) fn place_batched_shadows(mut flying: Query<(&Flight, &mut Shadow)>) {
-    flying.iter_mut().for_each(|(flight, mut shadow)| shadow.0 = flight.position.z);
+    for (flight, mut shadow) in flying.iter_mut() {
+        shadow.0 = flight.position.z;
+    }
+}
+
+#[derive(QueryData)]
+pub(super) struct Caster {
+    entity: Entity,
+    flight: &'static Flight,
+    piece: &'static Piece,
+    sprite: &'static Sprite,
+    anchor: &'static Anchor,
+    layers: Option<&'static RenderLayers>,
+}
+
+type Casters<'w, 's> = (Query<'w, 's, Caster, With<Drawn<Chunk>>>, Poses<'w, 's>);
+type Shown<'a> = (Entity, &'a mut Sprite, &'a mut Anchor, &'a mut Transform, &'a mut RenderLayers);
+
+#[derive(Bundle)]
+pub(super) struct SpriteShadow {
+    sprite: Sprite,
+    anchor: Anchor,
+    pose: Transform,
+    layers: RenderLayers,
 }
 
 /// `wanted` is scratch space.
@@ -43,58 +68,36 @@ pub(super) fn place_sprite_shadows(
     mut commands: Commands,
     style: Res<ShadowStyle>,
     visibilities: Visibilities,
-    mut queries: ParamSet<(
-        (
-            Query<
-                (
-                    Entity,
-                    (&Flight, &Piece),
-                    &Sprite,
-                    &Anchor,
-                    &Transform,
-                    Option<&RenderLayers>,
-                    Has<ChildOf>,
-                ),
-                With<Drawn<Chunk>>,
-            >,
-            Poses,
-        ),
-        Query<
-            (Entity, &mut Sprite, &mut Anchor, &mut Transform, &mut RenderLayers),
-            With<ShadowSprite>,
-        >,
-    )>,
-    mut wanted: Local<Vec<(Sprite, Anchor, Transform, RenderLayers)>>,
+    mut queries: ParamSet<(Casters, Query<Shown, With<ShadowSprite>>)>,
+    mut wanted: Local<Vec<SpriteShadow>>,
 ) {
     let (chunks, poses) = queries.p0();
-    let chunks = chunks.iter().take_while(|_| style.darkness > 0.);
-    for (chunk, (flight, piece), sprite, &anchor, &transform, layers, is_child) in chunks {
-        if !piece.detail.is_additive && !visibilities.is_hidden(chunk) {
-            let in_world = is_child.then(|| poses.get(chunk)).flatten();
-            let mut pose = in_world.map_or(transform, |pose| {
-                GlobalTransform::from(with_depth(pose)).compute_transform()
-            });
-            pose.translation.y -= flight.position.z;
+    for chunk in chunks.iter().take_while(|_| style.darkness > 0.) {
+        if !chunk.piece.detail.is_additive
+            && !visibilities.is_hidden(chunk.entity)
+            && let Some(mut pose) = poses.transform(chunk.entity)
+        {
+            pose.translation.y -= chunk.flight.position.z;
             pose.translation.z = style.z(pose.translation.z);
-            let color = Color::BLACK.with_alpha(sprite.color.alpha() * style.darkness);
-            wanted.push((
-                Sprite { color, ..sprite.clone() },
-                anchor,
-                pose,
-                layers.cloned().unwrap_or_default(),
-            ));
+            let color = Color::BLACK.with_alpha(chunk.sprite.color.alpha() * style.darkness);
+            let sprite = Sprite { color, ..chunk.sprite.clone() };
+            let layers = chunk.layers.cloned().unwrap_or_default();
+            wanted.push(SpriteShadow { sprite, anchor: *chunk.anchor, pose, layers });
         }
     }
 
     let mut wanted = wanted.drain(..);
     for (entity, mut sprite, mut anchor, mut pose, mut layers) in &mut queries.p1() {
-        match wanted.next() {
-            Some(shadow) => {
-                (*sprite, *anchor, *pose) = (shadow.0, shadow.1, shadow.2);
-                layers.set_if_neq(shadow.3);
-            }
-            None => commands.entity(entity).try_despawn(),
-        }
+        let Some(shadow) = wanted.next() else {
+            commands.entity(entity).try_despawn();
+            continue;
+        };
+        *sprite = shadow.sprite;
+        *anchor = shadow.anchor;
+        *pose = shadow.pose;
+        layers.set_if_neq(shadow.layers);
     }
-    wanted.for_each(|shadow| _ = commands.spawn((ShadowSprite, shadow)));
+    for shadow in wanted {
+        commands.spawn((ShadowSprite, shadow));
+    }
 }

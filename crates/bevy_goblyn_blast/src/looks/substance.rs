@@ -1,7 +1,7 @@
 //! What a 3D victim is made of: its material, and the colours that its textures give it.
 
 use bevy::{mesh::VertexAttributeValues, prelude::*};
-use bevy_rubble_core::internal::{checks::Warnings, looks::PieceMesh};
+use bevy_rubble_core::internal::{PieceMesh, Warnings};
 
 /// How many colours a victim's stones choose from.
 const COLORS: u8 = 8;
@@ -93,7 +93,9 @@ fn samples(world: &World, (material, mesh): Surface) -> Option<Vec<(f32, LinearR
                 Vec2::from(*uvs.get(index(3 * triangle + at))?),
             ))
         };
-        let (a, b, c) = (corner(0)?, corner(1)?, corner(2)?);
+        let a = corner(0)?;
+        let b = corner(1)?;
+        let c = corner(2)?;
         let area = (b.0 - a.0).cross(c.0 - a.0).length() * stride as f32;
         area.is_finite().then(|| (area, color_at(world, material, (a.1 + b.1 + c.1) / 3.)))
     };

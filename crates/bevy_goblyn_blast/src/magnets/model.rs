@@ -3,8 +3,10 @@
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::checks::{NON_NEGATIVE, check_number},
+    internal::{NON_NEGATIVE, check_number},
 };
+
+use crate::model::{Status, Tracker};
 
 /// Draws in the chunks within its reach, resting ones too, and sends [`ChunkCollected`] as each arrives. However the
 /// magnet moves, each takes the same time.
@@ -19,7 +21,7 @@ use bevy_rubble_core::{
 /// }
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[require(Transform)]
+#[require(Transform, Tracker)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
@@ -32,8 +34,7 @@ pub struct ChunkMagnet {
     pub grace: f32,
     /// The seconds that a chunk takes to arrive. Default: 0.35.
     pub pull_time: f32,
-    /// The last step that it was seen in, and where it was.
-    pub(crate) last: Option<(u32, Vec3)>,
+    pub(crate) status: Status,
 }
 
 impl Default for ChunkMagnet {
@@ -45,25 +46,13 @@ impl Default for ChunkMagnet {
 impl ChunkMagnet {
     /// A magnet that reaches `radius` units.
     pub fn new(radius: f32) -> Self {
-        Self { radius, kind: None, grace: 0.5, pull_time: 0.35, last: None }
+        Self { radius, kind: None, grace: 0.5, pull_time: 0.35, status: Status::New }
     }
 
-    /// Sets [`kind`](Self::kind).
-    #[must_use]
-    pub fn with_kind(self, kind: u32) -> Self {
-        Self { kind: Some(kind), ..self }
-    }
-
-    /// Sets [`grace`](Self::grace).
-    #[must_use]
-    pub fn with_grace(self, grace: f32) -> Self {
-        Self { grace, ..self }
-    }
-
-    /// Sets [`pull_time`](Self::pull_time).
-    #[must_use]
-    pub fn with_pull_time(self, pull_time: f32) -> Self {
-        Self { pull_time, ..self }
+    bevy_rubble_core::builders! {
+        with_kind => kind: u32,
+        with_grace => grace: f32,
+        with_pull_time => pull_time: f32,
     }
 
     /// Returns the error that the plugin would log for these settings.

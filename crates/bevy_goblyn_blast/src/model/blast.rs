@@ -1,12 +1,9 @@
 //! A blast.
 
-use bevy::{ecs::entity::MapEntities, math::bounding::BoundingSphere, prelude::*};
+use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::checks::{
-        MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_number, check_option, check_vector,
-    },
-    internal::determinism::{option_key, sort_key, vector_key},
+    internal::{MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_number, check_option, check_vector},
 };
 
 use crate::law::{BlastSpace, Launch, LaunchLaw};
@@ -91,76 +88,19 @@ impl Blast {
         }
     }
 
-    /// Sets [`source`](Self::source).
-    #[must_use]
-    pub fn with_source(self, source: Vec3) -> Self {
-        Self { source, ..self }
-    }
-
-    /// Sets [`radius`](Self::radius).
-    #[must_use]
-    pub fn with_radius(self, radius: f32) -> Self {
-        Self { radius, ..self }
-    }
-
-    /// Sets [`speed`](Self::speed).
-    #[must_use]
-    pub fn with_speed(self, speed: f32) -> Self {
-        Self { speed, ..self }
-    }
-
-    /// Sets [`speed_spread`](Self::speed_spread).
-    #[must_use]
-    pub fn with_speed_spread(self, speed_spread: f32) -> Self {
-        Self { speed_spread, ..self }
-    }
-
-    /// Sets [`angle_scale`](Self::angle_scale).
-    #[must_use]
-    pub fn with_angle_scale(self, angle_scale: f32) -> Self {
-        Self { angle_scale: Some(angle_scale), ..self }
-    }
-
-    /// Sets [`min_angle`](Self::min_angle).
-    #[must_use]
-    pub fn with_min_angle(self, min_angle: f32) -> Self {
-        Self { min_angle, ..self }
-    }
-
-    /// Sets [`mask`](Self::mask).
-    #[must_use]
-    pub fn with_mask(self, mask: u32) -> Self {
-        Self { mask, ..self }
-    }
-
-    /// Sets [`rethrow`](Self::rethrow).
-    #[must_use]
-    pub fn with_rethrow(self, rethrow: bool) -> Self {
-        Self { rethrow, ..self }
-    }
-
-    /// Sets [`owner`](Self::owner).
-    #[must_use]
-    pub fn with_owner(self, owner: Entity) -> Self {
-        Self { owner: Some(owner), ..self }
-    }
-
-    /// Sets [`seed`](Self::seed).
-    #[must_use]
-    pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
-    }
-
-    /// Sets [`launch`](Self::launch).
-    #[must_use]
-    pub fn with_launch(self, launch: Launch) -> Self {
-        Self { launch, ..self }
-    }
-
-    /// Sets [`stops_at_walls`](Self::stops_at_walls).
-    #[must_use]
-    pub fn with_stops_at_walls(self, stops_at_walls: bool) -> Self {
-        Self { stops_at_walls, ..self }
+    bevy_rubble_core::builders! {
+        with_source => source: Vec3,
+        with_radius => radius: f32,
+        with_speed => speed: f32,
+        with_speed_spread => speed_spread: f32,
+        with_angle_scale => angle_scale: f32,
+        with_min_angle => min_angle: f32,
+        with_mask => mask: u32,
+        with_rethrow => rethrow: bool,
+        with_owner => owner: Entity,
+        with_seed => seed: u64,
+        with_launch => launch: Launch,
+        with_stops_at_walls => stops_at_walls: bool,
     }
 
     /// Returns the error that the plugin would log for this blast.
@@ -181,43 +121,5 @@ impl Blast {
     pub(crate) fn launch_law(&self, space: BlastSpace) -> LaunchLaw {
         let Self { source, radius, speed, angle_scale, min_angle, launch, .. } = *self;
         LaunchLaw { space, launch, source, radius, speed, angle_scale, min_angle }
-    }
-
-    pub(crate) fn sphere(&self) -> BoundingSphere {
-        BoundingSphere::new(self.source, self.radius)
-    }
-
-    /// A key that tells any two blasts apart, except by their owners: an `Entity` value must not
-    /// decide any order.
-    pub(crate) fn sort_key(&self) -> impl Ord + use<> {
-        let Self {
-            source,
-            radius,
-            speed,
-            angle_scale,
-            min_angle,
-            mask,
-            rethrow,
-            owner: _,
-            speed_spread,
-            seed,
-            launch,
-            stops_at_walls,
-        } = *self;
-        let numbers = [radius, speed, min_angle, speed_spread].map(sort_key);
-        let launch = match launch {
-            Launch::Cone { direction, angle } => Err((vector_key(direction), sort_key(angle))),
-            launch => Ok(launch == Launch::Radial),
-        };
-        (
-            vector_key(source),
-            numbers,
-            option_key(angle_scale),
-            mask,
-            rethrow,
-            seed,
-            launch,
-            stops_at_walls,
-        )
     }
 }

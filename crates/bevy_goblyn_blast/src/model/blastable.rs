@@ -1,23 +1,17 @@
-//! A victim's settings.
+//! A victim's settings, and an emitter's. Each may hold the other.
 
 use core::ops::RangeInclusive;
 
 use bevy::prelude::*;
 #[cfg(feature = "sprites")]
 use bevy_rubble_core::Look;
-use bevy_rubble_core::{
-    Span,
-    internal::Shared,
-    internal::determinism::{option_key, sort_key},
-};
+use bevy_rubble_core::{Span, internal::Shared};
 
 use super::{
-    grid::ChunkGrid, settings::BlastSettings, shattering::renew_victim, traits::ChunkTraits,
+    blast::Blast, grid::ChunkGrid, progress::Progress, settings::BlastSettings,
+    shattering::renew_victim, tracker::Tracker, traits::ChunkTraits,
 };
-use crate::{
-    emitters::ChunkEmitter,
-    law::{Bounce, default_lifetime},
-};
+use crate::law::{Bounce, default_lifetime};
 
 /// Makes an entity a victim: a [`Blast`](crate::Blast) that reaches it despawns it, with its
 /// children, and throws these chunks.
@@ -75,7 +69,7 @@ pub struct Blastable {
     /// The last seconds of the lifetime, in which a chunk's opacity falls to 0. Default: 0.
     pub fade: f32,
     /// [`Chunk::radius`](crate::Chunk::radius), in world units. Default: a grid cell's, else a share
-    /// of the victim's radius, else the distance that the blast's speed covers in 0.01 s. The pieces of a `cut` have their own.
+    /// of the victim's radius, else the distance that it covers in 0.01 s at its launch speed. The pieces of a `cut` have their own.
     pub chunk_radius: Option<f32>,
     /// Breaks whatever the victim and its descendants draw into about this many pieces: from 1 to
     /// [`MAX_CUT`](Self::MAX_CUT). Default: none.
@@ -109,10 +103,7 @@ pub struct Blastable {
     pub extras: Vec<Blastable>,
     /// What each of its chunks emits, such as a trail: at most 8 emitters, nested at most 4 deep. Default: none.
     pub emits: Vec<ChunkEmitter>,
-    #[cfg_attr(
-        feature = "presets",
-        serde(with = "bevy_rubble_core::internal::presets::look_setting")
-    )]
+    #[cfg_attr(feature = "presets", serde(with = "bevy_rubble_core::internal::look_setting"))]
     pub(crate) look: Shared,
 }
 
@@ -180,10 +171,30 @@ impl Blastable {
         Self::default().with_cut(pieces)
     }
 
-    /// Sets [`cut`](Self#structfield.cut).
-    #[must_use]
-    pub fn with_cut(self, pieces: u32) -> Self {
-        Self { cut: Some(pieces), ..self }
+    bevy_rubble_core::builders! {
+        with_cut => cut: u32,
+        with_chunks => chunks: u32,
+        with_radius => radius: f32,
+        with_groups => groups: u32,
+        with_tough => tough: bool,
+        with_keep => keep: bool,
+        with_kind => kind: u32,
+        with_jitter => jitter: f32,
+        with_height => height: f32,
+        with_start_radius => start_radius: f32,
+        with_spin => spin: RangeInclusive<f32>,
+        with_lifetime => lifetime: f32,
+        with_shrink => shrink: f32,
+        with_fade => fade: f32,
+        with_chunk_radius => chunk_radius: f32,
+        with_outward_speed => outward_speed: RangeInclusive<f32>,
+        with_drag => drag: f32,
+        with_weightless_drag => weightless_drag: f32,
+        with_gravity_scale => gravity_scale: f32,
+        with_lifetime_spread => lifetime_spread: f32,
+        with_size_spread => size_spread: f32,
+        with_face_velocity => face_velocity: bool,
+        with_priority => priority: i32,
     }
 
     /// A victim whose own picture is cut up, with one chunk for each cell of `grid`.
@@ -196,138 +207,6 @@ impl Blastable {
     #[must_use]
     pub fn with_bounce(self, vertical: f32, ground: f32) -> Self {
         Self { bounce: Bounce { vertical, ground }, ..self }
-    }
-
-    /// Sets [`chunks`](Self::chunks).
-    #[must_use]
-    pub fn with_chunks(self, chunks: u32) -> Self {
-        Self { chunks, ..self }
-    }
-
-    /// Sets [`radius`](Self::radius).
-    #[must_use]
-    pub fn with_radius(self, radius: f32) -> Self {
-        Self { radius, ..self }
-    }
-
-    /// Sets [`groups`](Self::groups).
-    #[must_use]
-    pub fn with_groups(self, groups: u32) -> Self {
-        Self { groups, ..self }
-    }
-
-    /// Sets [`tough`](Self::tough).
-    #[must_use]
-    pub fn with_tough(self, tough: bool) -> Self {
-        Self { tough, ..self }
-    }
-
-    /// Sets [`keep`](Self::keep).
-    #[must_use]
-    pub fn with_keep(self, keep: bool) -> Self {
-        Self { keep, ..self }
-    }
-
-    /// Sets [`kind`](Self::kind).
-    #[must_use]
-    pub fn with_kind(self, kind: u32) -> Self {
-        Self { kind, ..self }
-    }
-
-    /// Sets [`jitter`](Self::jitter).
-    #[must_use]
-    pub fn with_jitter(self, jitter: f32) -> Self {
-        Self { jitter: Some(jitter), ..self }
-    }
-
-    /// Sets [`height`](Self::height).
-    #[must_use]
-    pub fn with_height(self, height: f32) -> Self {
-        Self { height, ..self }
-    }
-
-    /// Sets [`start_radius`](Self::start_radius).
-    #[must_use]
-    pub fn with_start_radius(self, start_radius: f32) -> Self {
-        Self { start_radius, ..self }
-    }
-
-    /// Sets [`spin`](Self::spin).
-    #[must_use]
-    pub fn with_spin(self, spin: RangeInclusive<f32>) -> Self {
-        Self { spin: spin.into(), ..self }
-    }
-
-    /// Sets [`lifetime`](Self::lifetime).
-    #[must_use]
-    pub fn with_lifetime(self, lifetime: f32) -> Self {
-        Self { lifetime: Some(lifetime), ..self }
-    }
-
-    /// Sets [`shrink`](Self::shrink).
-    #[must_use]
-    pub fn with_shrink(self, shrink: f32) -> Self {
-        Self { shrink, ..self }
-    }
-
-    /// Sets [`fade`](Self::fade).
-    #[must_use]
-    pub fn with_fade(self, fade: f32) -> Self {
-        Self { fade, ..self }
-    }
-
-    /// Sets [`chunk_radius`](Self::chunk_radius).
-    #[must_use]
-    pub fn with_chunk_radius(self, chunk_radius: f32) -> Self {
-        Self { chunk_radius: Some(chunk_radius), ..self }
-    }
-
-    /// Sets [`outward_speed`](Self::outward_speed).
-    #[must_use]
-    pub fn with_outward_speed(self, outward_speed: RangeInclusive<f32>) -> Self {
-        Self { outward_speed: outward_speed.into(), ..self }
-    }
-
-    /// Sets [`drag`](Self::drag).
-    #[must_use]
-    pub fn with_drag(self, drag: f32) -> Self {
-        Self { drag, ..self }
-    }
-
-    /// Sets [`weightless_drag`](Self::weightless_drag).
-    #[must_use]
-    pub fn with_weightless_drag(self, weightless_drag: f32) -> Self {
-        Self { weightless_drag: Some(weightless_drag), ..self }
-    }
-
-    /// Sets [`gravity_scale`](Self::gravity_scale).
-    #[must_use]
-    pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
-        Self { gravity_scale, ..self }
-    }
-
-    /// Sets [`lifetime_spread`](Self::lifetime_spread).
-    #[must_use]
-    pub fn with_lifetime_spread(self, lifetime_spread: f32) -> Self {
-        Self { lifetime_spread, ..self }
-    }
-
-    /// Sets [`size_spread`](Self::size_spread).
-    #[must_use]
-    pub fn with_size_spread(self, size_spread: f32) -> Self {
-        Self { size_spread, ..self }
-    }
-
-    /// Sets [`face_velocity`](Self::face_velocity).
-    #[must_use]
-    pub fn with_face_velocity(self, face_velocity: bool) -> Self {
-        Self { face_velocity, ..self }
-    }
-
-    /// Sets [`priority`](Self::priority).
-    #[must_use]
-    pub fn with_priority(self, priority: i32) -> Self {
-        Self { priority, ..self }
     }
 
     /// Draws its chunks with `look`, in place of their kind's in [`ChunkLooks`](crate::ChunkLooks). A
@@ -377,64 +256,6 @@ impl Blastable {
         }
     }
 
-    /// A key that tells any two victims with different settings apart.
-    pub(crate) fn sort_key(&self) -> impl Ord + use<> {
-        (self.own_key(), self.extras.iter().map(Self::own_key).collect::<Vec<_>>())
-    }
-
-    fn own_key(&self) -> impl Ord + use<> {
-        let Self {
-            chunks,
-            radius,
-            groups,
-            tough,
-            keep,
-            kind,
-            jitter,
-            bounce,
-            height,
-            spin,
-            lifetime,
-            shrink,
-            fade,
-            chunk_radius,
-            cut,
-            ref grid,
-            outward_speed,
-            drag,
-            weightless_drag,
-            gravity_scale,
-            lifetime_spread,
-            size_spread,
-            face_velocity,
-            priority,
-            extras: _,
-            start_radius,
-            ref emits,
-            look: _,
-        } = *self;
-        (
-            (chunks, groups, tough, keep, kind, cut),
-            [radius, bounce.vertical, bounce.ground, height, spin.min, spin.max, shrink, fade]
-                .map(sort_key),
-            [jitter, lifetime, chunk_radius].map(option_key),
-            grid.as_ref().map(|&ChunkGrid { columns, rows, size, anchor }| {
-                (columns, rows, [size.x, size.y, anchor.x, anchor.y].map(sort_key))
-            }),
-            [
-                outward_speed.min,
-                outward_speed.max,
-                drag,
-                gravity_scale,
-                lifetime_spread,
-                size_spread,
-            ]
-            .map(sort_key),
-            (face_velocity, priority, option_key(weightless_drag), sort_key(start_radius)),
-            emits.iter().map(|emitter| format!("{emitter:?}")).collect::<Vec<_>>(),
-        )
-    }
-
     /// What it throws: its own chunks, then each of its extras.
     pub(crate) fn emissions(&self) -> impl Iterator<Item = &Self> + Clone {
         core::iter::once(self).chain(&self.extras)
@@ -470,7 +291,6 @@ impl Blastable {
     }
 
     /// The pieces that it, or one of its extras, asks `cut` for.
-    #[inline]
     pub(crate) fn pieces(&self) -> Option<u32> {
         self.cut.or_else(|| self.extras.iter().find_map(|extra| extra.cut))
     }
@@ -480,7 +300,8 @@ impl Blastable {
         self.radius = radius;
         let extras = self.extras.iter_mut().flat_map(|extra| &mut extra.grid);
         for grid in extras.chain(&mut self.grid) {
-            (grid.size, grid.anchor) = (Vec2::splat(2. * radius), Vec2::ZERO);
+            grid.size = Vec2::splat(2. * radius);
+            grid.anchor = Vec2::ZERO;
         }
     }
 
@@ -488,4 +309,63 @@ impl Blastable {
     pub(crate) fn count(&self) -> u32 {
         self.grid.as_ref().map_or(self.cut.unwrap_or(self.chunks), |grid| grid.columns * grid.rows)
     }
+}
+
+/// When a [`ChunkEmitter`] throws.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[cfg_attr(feature = "presets", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Clone)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+pub enum EmitWhen {
+    /// Once in this many seconds. The first throw is one period in.
+    Every(f32),
+    /// Each time that it has moved this many world units.
+    Moved(f32),
+    /// At each of a chunk's bounces, and as it comes to rest.
+    Lands,
+    /// When a chunk's lifetime is up.
+    Expires,
+}
+
+/// Throws chunks from its entity when something happens: a trail, a torch or a firework. In a [`Blastable`]'s `emits`,
+/// it throws from each chunk, and on a field with [`BlastableRocks`](crate::BlastableRocks), from each rock.
+///
+/// Each throw happens at its exact time and place, whatever the frame rate. A bad setting logs one error, and stops it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn add_trail(commands: &mut Commands, rocket: Entity) {
+///     let puff = Blastable::new(1).with_chunk_radius(6.).with_gravity_scale(0.).with_lifetime(0.5);
+///     commands.entity(rocket).insert(ChunkEmitter::new(EmitWhen::Moved(8.), puff));
+/// }
+/// ```
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[require(Transform, Tracker)]
+#[cfg_attr(
+    feature = "presets",
+    derive(Asset, serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[reflect(Component, Clone, Default, no_field_bounds)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+pub struct ChunkEmitter {
+    /// When it throws. Default: every 0.1 s.
+    pub when: EmitWhen,
+    /// What it throws each time. Default: four plain chunks.
+    pub throws: Blastable,
+    /// The speed and launch that it throws with, from where it is. A cone turns with the entity, or at a landing
+    /// points out of the surface. It hits nothing. Default: none, so chunks have only their own speeds.
+    pub blast: Option<Blast>,
+    /// The share of its own velocity that it passes on. Default: 0.
+    pub inherit_velocity: f32,
+    /// The seconds after which it stops. Default: none.
+    pub duration: Option<f32>,
+    /// With `false` it throws nothing, and once `true` again it starts afresh. Default: `true`.
+    pub enabled: bool,
+    /// Here, so that an emitter which the game replaces starts afresh, and one that is restored goes on.
+    #[cfg_attr(feature = "presets", serde(skip))]
+    pub(crate) progress: Progress,
 }

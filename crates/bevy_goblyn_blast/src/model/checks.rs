@@ -2,7 +2,7 @@
 
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::checks::{
+    internal::{
         ANY_SIGN, Checked, NON_NEGATIVE, Ron, check, check_count, check_look, check_number,
         check_option, check_span,
     },
@@ -23,19 +23,17 @@ impl Blastable {
     pub(crate) fn validate_within(&self, depth: u32) -> Checked {
         self.validate_own(depth)?;
         check_count("extras", self.extras.len() as u64, MAX_EXTRAS)?;
-        let cuts = self.emissions().filter(|it| it.cut.is_some()).count();
+        let cuts = self.emissions().filter(|emission| emission.cut.is_some()).count();
         check(
             cuts < 2,
             "cut",
             format_args!("set {cuts} times"),
             "set once among a victim and its `extras`",
         )?;
-        (1..).zip(&self.extras).try_for_each(|(number, extra)| {
-            extra.validate_as_extra(depth).map_err(|mut error| {
-                error.value += &format!(" in number {number} of the `extras`");
-                error
-            })
-        })
+        for (number, extra) in (1..).zip(&self.extras) {
+            extra.validate_as_extra(depth).map_err(in_list("extras", number))?;
+        }
+        Ok(())
     }
 
     fn validate_as_extra(&self, depth: u32) -> Checked {
@@ -75,9 +73,9 @@ impl Blastable {
         check_number("gravity_scale", self.gravity_scale, -1e3..=1e3)?;
         check_number("lifetime_spread", self.lifetime_spread, 0.0..=1.)?;
         check_number("size_spread", self.size_spread, 0.0..=1.)?;
-        let fits = self.size_spread == 0. || self.grid.is_none() && self.cut.is_none();
+        let is_uncut = self.grid.is_none() && self.cut.is_none();
         check(
-            fits,
+            self.size_spread == 0. || is_uncut,
             "size_spread",
             Ron(self.size_spread),
             "0 with a `cut` or a `grid`, whose pieces must fit together",
@@ -90,21 +88,25 @@ impl Blastable {
             allowed,
         )?;
         check_number("start_radius", self.start_radius, NON_NEGATIVE)?;
-        let fits = self.start_radius == 0. || self.grid.is_none() && self.cut.is_none();
         check(
-            fits,
+            self.start_radius == 0. || is_uncut,
             "start_radius",
             Ron(self.start_radius),
             "0 with a `cut` or a `grid`, whose pieces start where they were",
         )?;
         check_count("emits", self.emits.len() as u64, MAX_EMITTERS)?;
-        (1..).zip(&self.emits).try_for_each(|(number, emitter)| {
-            emitter.validate_within(depth + 1).map_err(|mut error| {
-                error.value += &format!(" in number {number} of the `emits`");
-                error
-            })
-        })?;
+        for (number, emitter) in (1..).zip(&self.emits) {
+            emitter.validate_within(depth + 1).map_err(in_list("emits", number))?;
+        }
         check_look(&self.look)?;
         self.grid.as_ref().map_or(Ok(()), |grid| grid.validate(Self::MAX_CHUNKS))
+    }
+}
+
+/// Adds to an error which item of a `list` it is in.
+fn in_list(list: &str, number: u32) -> impl FnOnce(InvalidSetting) -> InvalidSetting {
+    move |mut error| {
+        error.value += &format!(" in number {number} of the `{list}`");
+        error
     }
 }

@@ -5,12 +5,8 @@ use core::fmt;
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::internal::Shared;
 
-use super::{
-    index::{note_chunk, note_place_in_budget},
-    settings::BlastSettings,
-    state::BlastState,
-};
-use crate::law::{BlastSpace, Body, Bounce, NEVER, Sides, share_left};
+use super::{settings::BlastSettings, state::BlastState};
+use crate::law::{Body, Bounce, NEVER, Sides, share_left};
 
 /// A piece of a victim. It has [`Flight`] until it is [`Resting`].
 ///
@@ -31,7 +27,6 @@ use crate::law::{BlastSpace, Body, Bounce, NEVER, Sides, share_left};
 /// ```
 #[derive(Component, Clone, PartialEq, Reflect, MapEntities)]
 #[require(Transform)]
-#[component(on_insert = note_chunk)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
@@ -40,8 +35,7 @@ pub struct Chunk {
     pub index: u32,
     /// Its victim's [`kind`](crate::Blastable::kind).
     pub kind: u32,
-    /// Its radius in world units, for art and colliders. To the floor a chunk is a point, so it
-    /// rests with its centre there. To a terrain it is a ball, and a piece of a `cut` is one to both.
+    /// Its radius in world units, for art and colliders. To the floor and to a terrain it is a ball of this size.
     pub radius: f32,
     /// The victim that it came from, which has usually been despawned. Chunks from
     /// [`ThrowChunks`](crate::ThrowChunks) have none.
@@ -80,27 +74,14 @@ impl Default for Chunk {
 /// It leaves the victim out, so that a checksum of it holds through a rollback, which renumbers entities.
 impl fmt::Debug for Chunk {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            index,
-            kind,
-            radius,
-            victim: _,
-            serial,
-            launched,
-            deadline,
-            shrink,
-            fade,
-            bounce,
-            sides: _,
-        } = self;
-        (formatter.debug_struct("Chunk").field("index", index).field("kind", kind))
-            .field("radius", radius)
-            .field("serial", serial)
-            .field("launched", launched)
-            .field("deadline", deadline)
-            .field("shrink", shrink)
-            .field("fade", fade)
-            .field("bounce", bounce)
+        formatter
+            .debug_struct("Chunk")
+            .field("index", &self.index)
+            .field("kind", &self.kind)
+            .field("radius", &self.radius)
+            .field("serial", &self.serial)
+            .field("launched", &self.launched)
+            .field("deadline", &self.deadline)
             .finish_non_exhaustive()
     }
 }
@@ -133,23 +114,23 @@ impl Chunk {
     }
 }
 
-/// A chunk in the air, in the ground frame: x and y lie on the ground, and z is the height above
-/// it. The plugin writes the chunk's `Transform` from this, so change this to steer the chunk.
+/// A chunk in the air, in the ground frame: x and y lie on the ground, and z is its centre's height above
+/// the ground. The plugin writes the chunk's `Transform` from this, so change this to steer the chunk.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_goblyn_blast::prelude::*;
 /// fn gust(time: Res<Time>, settings: Res<BlastSettings>, mut flights: Query<&mut Flight>) {
 ///     let push = settings.space.to_ground(Vec3::X * 300. * time.delta_secs());
-///     flights.iter_mut().for_each(|mut flight| flight.velocity += push);
+///     for mut flight in &mut flights {
+///         flight.velocity += push;
+///     }
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
-// In this order, the numbers that change in flight are side by side, and load as one vector.
-#[repr(C)]
 pub struct Flight {
     /// The world y of this chunk's ground.
     pub(crate) floor: f32,
@@ -161,48 +142,63 @@ pub struct Flight {
     pub spin: Vec3,
     /// The top halves of [`Body::rounding`]'s numbers, which is all the precision that they need.
     pub(crate) rounding: [u16; 4],
+    /// The height at which a ball lands on the floor: its radius, or less until it has first cleared the floor. With
+    /// `None` it is a point to its ground, as from above.
+    pub(crate) lands_at: Option<f32>,
 }
 
 impl Flight {
-    /// A flight that is about to start from `point` in the world, over its own `floor` if it has one.
-    pub(crate) fn starting_at(point: Vec3, floor: Option<f32>, settings: &BlastSettings) -> Self {
-        let (space, floor) = (settings.space, floor.unwrap_or(settings.floor));
-        // A chunk under the floor lands where it started, and is not first lifted to it.
-        let floor = if space.has_floor() { floor.min(point.y) } else { 0. };
-        Self { position: space.to_ground(point - Vec3::Y * floor), floor, ..default() }
-    }
-
-    /// A flight from where a chunk lies, at `point` in the world.
-    pub(crate) fn leaving(
+    /// The flight of a ball that starts from `point` in the world, over its own `floor` if it has one.
+    pub(crate) fn starting_at(
         point: Vec3,
-        resting: Option<&Resting>,
+        radius: f32,
+        floor: Option<f32>,
         settings: &BlastSettings,
     ) -> Self {
-        Self::starting_at(point, Some(point.y - resting.map_or(0., |it| it.height)), settings)
-    }
-
-    /// Makes it a ball of `radius` to the floor, without moving it.
-    pub(crate) fn raise_floor(&mut self, radius: f32, space: BlastSpace) {
-        let rise = if space.has_floor() { radius.min(self.position.z) } else { 0. };
-        (self.floor, self.position.z) = (self.floor + rise, self.position.z - rise);
-    }
-
-    #[inline(always)]
-    pub(crate) fn body(&self) -> Body {
-        let [a, b, c, d] = self.rounding;
-        let widen = |half: u16| f32::from_bits(u32::from(half) << 16);
-        Body {
-            position: self.position,
-            velocity: self.velocity,
-            rounding: Vec4::new(widen(a), widen(b), widen(c), widen(d)),
+        let floor = floor.unwrap_or(settings.floor);
+        let height = point.y - floor;
+        if settings.space.has_floor() && height >= -radius {
+            Self::over(floor, point, Some(height.min(radius)), settings)
+        } else {
+            // A chunk under the floor lands where it started, and is not first lifted to it.
+            Self::over(point.y, point, None, settings)
         }
     }
 
-    #[inline(always)]
+    /// A flight from where a chunk lies, at `point` in the world.
+    pub(crate) fn leaving(point: Vec3, resting: &Resting, settings: &BlastSettings) -> Self {
+        let flight = Self::over(point.y - resting.height, point, resting.lands_at, settings);
+        Self { spin: resting.spin, ..flight }
+    }
+
+    fn over(floor: f32, point: Vec3, lands_at: Option<f32>, settings: &BlastSettings) -> Self {
+        let floor = if settings.space.has_floor() { floor } else { 0. };
+        let position = settings.space.to_ground(point - Vec3::Y * floor);
+        Self { position, floor, lands_at, ..default() }
+    }
+
+    /// What the chunk keeps of this flight, if it ends here.
+    pub(crate) fn at_rest(&self) -> Resting {
+        Resting { spin: self.spin, height: self.position.z, lands_at: self.lands_at, seat: None }
+    }
+
+    /// The height of its centre when it is on its ground.
+    #[inline]
+    pub(crate) fn ground(&self) -> f32 {
+        self.lands_at.unwrap_or(0.)
+    }
+
+    #[inline]
+    pub(crate) fn body(&self) -> Body {
+        let rounding = self.rounding.map(|half| f32::from_bits(u32::from(half) << 16));
+        Body { position: self.position, velocity: self.velocity, rounding: rounding.into() }
+    }
+
+    #[inline]
     pub(crate) fn set_body(&mut self, body: Body) {
-        let narrow = |lane: usize| (body.rounding[lane].to_bits() >> 16) as u16;
-        (self.position, self.velocity) = (body.position, body.velocity);
-        self.rounding = [narrow(0), narrow(1), narrow(2), narrow(3)];
+        self.position = body.position;
+        self.velocity = body.velocity;
+        self.rounding = body.rounding.to_array().map(|error| (error.to_bits() >> 16) as u16);
     }
 }
 
@@ -219,14 +215,15 @@ impl Flight {
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[component(on_insert = note_place_in_budget)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 pub struct Resting {
     /// The spin that it gets back if it is thrown again.
     pub(crate) spin: Vec3,
-    /// How far above its floor it lies, on a box.
+    /// How far above its floor its centre is.
     pub(crate) height: f32,
+    /// As in [`Flight`].
+    pub(crate) lands_at: Option<f32>,
     /// Its place on the surface that last carried it.
     pub(crate) seat: Option<Vec3>,
 }

@@ -114,6 +114,10 @@ pub struct ChunkExpired {
     pub entity: Entity,
 }
 
+/// These chunks' lifetimes are up, and the game is about to hear of that.
+#[derive(Event)]
+pub(crate) struct Expiring(pub Vec<Entity>);
+
 /// These chunks have expired or lost their place in the budget, and are about to be despawned.
 #[derive(Event)]
 pub(crate) struct Retiring(pub Vec<Entity>);

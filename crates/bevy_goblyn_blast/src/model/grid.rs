@@ -1,7 +1,7 @@
 //! Cutting a victim's picture into chunks.
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
-use bevy_rubble_core::internal::checks::{
+use bevy_rubble_core::internal::{
     ANY_SIGN, Checked, NON_NEGATIVE, check, check_count, check_number,
 };
 
@@ -61,10 +61,11 @@ impl ChunkGrid {
         check(self.rows > 0, "grid.rows", self.rows, "at least 1")?;
         let cells = u64::from(self.columns) * u64::from(self.rows);
         check_count("grid.columns * grid.rows", cells, max_chunks)?;
-        (0..2).try_for_each(|axis| {
+        for axis in 0..2 {
             check_number("grid.size", self.size[axis], NON_NEGATIVE)?;
-            check_number("grid.anchor", self.anchor[axis], ANY_SIGN)
-        })
+            check_number("grid.anchor", self.anchor[axis], ANY_SIGN)?;
+        }
+        Ok(())
     }
 
     /// Chunk `index`'s column and row.

@@ -1,7 +1,6 @@
 //! What the simulation knows of the pieces that a victim is cut into: plain data.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::Shared;
 
 /// The convex outline of a chunk that [`Blastable::cut`](crate::Blastable::cut) has made: enough for a physics collider.
 ///
@@ -39,13 +38,4 @@ pub(crate) struct CutPiece {
     /// From its middle to its nearest face.
     pub radius: f32,
     pub shape: ChunkShape,
-}
-
-/// How the simulation has art read. Each takes the entity that shows a victim, and the victim's position.
-#[derive(Resource)]
-pub(crate) struct ArtCutter {
-    /// Cuts it into about so many pieces. With them comes what the looks need to draw them.
-    pub cut: fn(&World, Entity, Vec3, u32) -> (Vec<CutPiece>, Shared),
-    /// A distance from the position that nothing of it is beyond, if it draws anything.
-    pub reach: fn(&World, Entity, Vec3) -> Option<f32>,
 }

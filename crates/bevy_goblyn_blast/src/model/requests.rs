@@ -73,16 +73,9 @@ impl ThrowChunks {
         Self::new(position, blastable, Blast::new(position, 0.).with_speed(0.))
     }
 
-    /// Sets [`velocity`](Self::velocity).
-    #[must_use]
-    pub fn with_velocity(self, velocity: Vec3) -> Self {
-        Self { velocity, ..self }
-    }
-
-    /// Sets [`floor`](Self::floor).
-    #[must_use]
-    pub fn with_floor(self, floor: f32) -> Self {
-        Self { floor: Some(floor), ..self }
+    bevy_rubble_core::builders! {
+        with_velocity => velocity: Vec3,
+        with_floor => floor: f32,
     }
 }
 

@@ -5,9 +5,7 @@ use core::ops::RangeInclusive;
 use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting, Span,
-    internal::checks::{
-        ANY_SIGN, NON_NEGATIVE, check_count, check_number, check_span, check_vector,
-    },
+    internal::{ANY_SIGN, NON_NEGATIVE, check_count, check_number, check_span, check_vector},
 };
 
 use crate::law::{BlastSpace, depth_at};
@@ -63,28 +61,13 @@ impl BlastSettings {
     /// The most that [`max_chunks`](Self::max_chunks) may be.
     pub const MAX_CHUNKS: u32 = 2_000_000;
 
-    /// Sets [`space`](Self::space).
-    #[must_use]
-    pub fn with_space(self, space: BlastSpace) -> Self {
-        Self { space, ..self }
-    }
-
-    /// Sets [`gravity`](Self::gravity).
-    #[must_use]
-    pub fn with_gravity(self, gravity: f32) -> Self {
-        Self { gravity, ..self }
-    }
-
-    /// Sets [`floor`](Self::floor).
-    #[must_use]
-    pub fn with_floor(self, floor: f32) -> Self {
-        Self { floor, ..self }
-    }
-
-    /// Sets [`max_chunks`](Self::max_chunks).
-    #[must_use]
-    pub fn with_max_chunks(self, max_chunks: u32) -> Self {
-        Self { max_chunks, ..self }
+    bevy_rubble_core::builders! {
+        with_space => space: BlastSpace,
+        with_gravity => gravity: f32,
+        with_floor => floor: f32,
+        with_max_chunks => max_chunks: u32,
+        with_time_scale => time_scale: f32,
+        with_wind => wind: Vec3,
     }
 
     /// Sets [`depth`](Self::depth).
@@ -93,21 +76,9 @@ impl BlastSettings {
         Self { depth: Some(depth.into()), ..self }
     }
 
-    /// Sets [`time_scale`](Self::time_scale).
-    #[must_use]
-    pub fn with_time_scale(self, time_scale: f32) -> Self {
-        Self { time_scale, ..self }
-    }
-
-    /// Sets [`wind`](Self::wind).
-    #[must_use]
-    pub fn with_wind(self, wind: Vec3) -> Self {
-        Self { wind, ..self }
-    }
-
     /// The z of a chunk at `ground_y`, if [`depth`](Self::depth) is set. Give your own sprites
     /// the same, and they interleave with chunks.
-    #[inline(always)]
+    #[inline]
     pub fn depth_at(&self, ground_y: f32) -> Option<f32> {
         self.depth.map(|depth| depth_at(depth, ground_y))
     }
@@ -139,7 +110,7 @@ impl BlastSettings {
     }
 
     /// Where a point of the ground frame is shown, for a chunk now at world `z`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn translation(&self, position: Vec3, floor: f32, z: f32) -> Vec3 {
         let world = self.space.to_world(position);
         let z = if self.space.is_flat() { self.depth_at(position.y).unwrap_or(z) } else { world.z };

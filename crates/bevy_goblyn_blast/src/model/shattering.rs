@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::blast::Blast;
+use super::events::Shattered;
 
 #[derive(Resource, Default)]
 pub(crate) struct Shattering {
@@ -17,8 +17,8 @@ pub(crate) struct Shattering {
     pub firing: bool,
     /// How many `Shatter`s are under way, each asked for by an observer of the last.
     pub depth: u32,
-    /// The victim, position and blast of each `Shatter` that waits for the stack to unwind.
-    pub postponed: VecDeque<(Entity, Vec3, Blast)>,
+    /// The event of each `Shatter` that waits for the stack to unwind.
+    pub postponed: VecDeque<Shattered>,
 }
 
 /// A hook: a victim that is given `Blastable` again is a new victim, and is left alone.

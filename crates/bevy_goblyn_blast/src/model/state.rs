@@ -1,7 +1,7 @@
 //! What the plugin remembers from step to step.
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
-use bevy_rubble_core::internal::checks::check_count;
+use bevy_rubble_core::internal::check_count;
 
 use super::{blast::Blast, burst::Burst, settings::BlastSettings};
 
@@ -27,16 +27,14 @@ pub struct BlastState {
     pub(crate) bursts: Vec<Burst>,
     /// The next chunk's serial number.
     pub(crate) serial: u32,
-    /// Unused. Saved worlds have it, and Bevy refuses to load a field that a type lacks.
-    quiet_until: f64,
     /// Whether resting chunks' z no longer follows from their y.
     pub(crate) depth_is_stale: bool,
     /// Whether there is a terrain in this step.
     pub(crate) has_terrain: bool,
     /// Whether that is only boxes, which stand on the floor and do not replace it.
     pub(crate) keeps_floor: bool,
-    /// The hash of the boxes and colliders that the last step had.
-    pub(crate) solids_hash: u64,
+    /// How many boxes and colliders the last step had.
+    pub(crate) solid_count: u32,
     /// The hashes of the tiles and the hills that the last step had.
     pub(crate) terrain_hashes: [Option<u64>; 2],
     /// The setting that was last reported as bad, so that it is reported once.
@@ -64,7 +62,9 @@ impl BlastState {
             waiting as u64 + 1,
             Self::MAX_WAITING,
         );
-        if let (Err(error), false) = (&room, self.reported_full) {
+        if let Err(error) = &room
+            && !self.reported_full
+        {
             error!("Blasts are refused until the plugin next runs: {error}");
         }
         self.reported_full = room.is_err();
@@ -83,7 +83,8 @@ impl BlastState {
 
     /// Forgets every request, and returns the bursts.
     pub(crate) fn clear(&mut self) -> Vec<Burst> {
-        (self.blasts, self.links) = default();
+        self.blasts.clear();
+        self.links.clear();
         core::mem::take(&mut self.bursts)
     }
 }

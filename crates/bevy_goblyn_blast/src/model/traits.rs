@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{index::note_place_in_budget, settings::BlastSettings};
+use super::settings::BlastSettings;
 use crate::law::Forces;
 
 /// How a chunk differs from an ordinary one. It has this if its victim set any of these, and the game
@@ -18,7 +18,6 @@ use crate::law::Forces;
 /// }
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[component(on_insert = note_place_in_budget, on_remove = note_place_in_budget)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
@@ -29,7 +28,6 @@ pub struct ChunkTraits {
     pub gravity_scale: f32,
     /// As [`Blastable::face_velocity`](crate::Blastable::face_velocity). Default: `false`.
     pub face_velocity: bool,
-    /// Private, since the budget must hear of each change.
     pub(crate) priority: i32,
 }
 
@@ -45,37 +43,23 @@ impl ChunkTraits {
         self.priority
     }
 
-    /// Sets [`drag`](Self::drag).
-    #[must_use]
-    pub fn with_drag(self, drag: f32) -> Self {
-        Self { drag, ..self }
-    }
-
-    /// Sets [`gravity_scale`](Self::gravity_scale).
-    #[must_use]
-    pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
-        Self { gravity_scale, ..self }
-    }
-
-    /// Sets [`face_velocity`](Self::face_velocity).
-    #[must_use]
-    pub fn with_face_velocity(self, face_velocity: bool) -> Self {
-        Self { face_velocity, ..self }
-    }
-
-    /// Sets [`priority`](Self::priority).
-    #[must_use]
-    pub fn with_priority(self, priority: i32) -> Self {
-        Self { priority, ..self }
+    bevy_rubble_core::builders! {
+        with_drag => drag: f32,
+        with_gravity_scale => gravity_scale: f32,
+        with_face_velocity => face_velocity: bool,
+        with_priority => priority: i32,
     }
 
     /// What acts on a chunk with these traits, or with none.
     #[inline]
     pub(crate) fn forces(traits: Option<&Self>, settings: &BlastSettings) -> Forces {
-        let (scale, drag) = traits.map_or((1., 0.), |traits| (traits.gravity_scale, traits.drag));
-        let gravity = settings.effective_gravity() * scale;
-        if drag == 0. || settings.wind == Vec3::ZERO {
-            return Forces { gravity, drag, wind: Vec2::ZERO };
+        let gravity = settings.effective_gravity();
+        let Some(&Self { drag, gravity_scale, .. }) = traits else {
+            return Forces { gravity, ..default() };
+        };
+        let gravity = gravity * gravity_scale;
+        if drag == 0. {
+            return Forces { gravity, ..default() };
         }
         let wind = settings.space.to_ground(settings.wind);
         Forces { gravity: gravity - drag * wind.z, drag, wind: wind.xy() }

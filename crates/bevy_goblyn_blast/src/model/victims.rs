@@ -10,7 +10,9 @@ use bevy::prelude::*;
 /// # #[derive(Component)]
 /// # struct Velocity(Vec3);
 /// fn pass_on_momentum(mut victims: Query<(&Velocity, &mut VictimVelocity)>) {
-///     victims.iter_mut().for_each(|(own, mut inherited)| inherited.0 = own.0);
+///     for (own, mut inherited) in &mut victims {
+///         inherited.0 = own.0;
+///     }
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]

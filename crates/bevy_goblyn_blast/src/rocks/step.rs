@@ -1,4 +1,4 @@
 //! `victims` finds the rocks that blasts may break, and `landings` ends those that meet the terrain.
 
 pub(super) mod landings;
-pub(super) mod victims;
+pub(crate) mod victims;

@@ -2,26 +2,20 @@
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{
-    entities::entities_with,
-    fast_loops::{DirectMotion, transform_to_move, write_global_transforms},
-    geometry::Frame,
+    DirectMotion, Frame, Movable, entities_with, query_all, write_global_transforms,
 };
 
 use crate::{
     law::BlastSpace,
-    model::{BlastSettings, BlastState, ChunkIndex, Resting},
+    model::{BlastSettings, BlastState, Resting},
 };
 
 pub(super) fn begin_step(
     time: Res<Time>,
     settings: Res<BlastSettings>,
     mut state: ResMut<BlastState>,
-    mut index: ResMut<ChunkIndex>,
     mut commands: Commands,
 ) {
-    if index.clock != state.clock {
-        *index = default();
-    }
     let outcome = settings.validate();
     match &outcome {
         Ok(()) => {
@@ -35,9 +29,10 @@ pub(super) fn begin_step(
     }
     state.reported = outcome.err().map(|error| error.setting);
     state.clock += state.settings.delta_secs(&time);
-    (index.clock, state.steps) = (state.clock, state.steps.wrapping_add(1));
+    state.steps = state.steps.wrapping_add(1);
 
-    if core::mem::take(&mut state.depth_is_stale) && state.settings.space == BlastSpace::TopDown {
+    let is_sorted = state.settings.space == BlastSpace::TopDown && state.settings.depth.is_some();
+    if core::mem::take(&mut state.depth_is_stale) && is_sorted {
         commands.queue(reorder_resting);
     }
 }
@@ -45,18 +40,16 @@ pub(super) fn begin_step(
 /// Gives resting chunks the z that follows from their y. Flying ones get theirs as they move.
 fn reorder_resting(world: &mut World) {
     let settings = world.resource::<BlastState>().settings.clone();
-    let direct = world.contains_resource::<DirectMotion>();
-    for chunk in settings.depth.map_or(Vec::new(), |_| entities_with::<Resting>(world)) {
-        let frame = Frame::of(world, chunk);
-        let mut chunk = world.entity_mut(chunk);
-        let directly = direct && !chunk.contains::<ChildOf>() && !chunk.contains::<Children>();
-        let Some(mut transform) = chunk.get_mut::<Transform>() else { continue };
-        let position = frame.point_to_world(transform.translation);
+    let is_direct = world.contains_resource::<DirectMotion>();
+    let mut chunks = query_all::<Movable>(world);
+    for entity in entities_with::<Resting>(world) {
+        let frame = Frame::of(world, entity);
+        let Ok(mut chunk) = chunks.get_mut(world, entity) else { continue };
+        let position = frame.point_to_world(chunk.transform.translation);
         let z = settings.depth_at(position.y).unwrap_or(position.z);
-        transform_to_move(&mut transform, directly).translation.z =
-            frame.point_to_local(position.with_z(z)).z;
+        chunk.edit(is_direct).translation.z = frame.point_to_local(position.with_z(z)).z;
     }
-    if direct {
-        world.run_system_cached(write_global_transforms::<Resting>).ok();
+    if is_direct {
+        write_global_transforms::<Resting>(world);
     }
 }

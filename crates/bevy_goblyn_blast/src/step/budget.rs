@@ -1,77 +1,65 @@
 //! Keeps the number of chunks within the budget.
 
-use bevy::{ecs::entity::EntityHashSet, prelude::*};
-use bevy_rubble_core::internal::entities::query_all;
+use core::cmp::Reverse;
+
+use bevy::{ecs::query::QueryData, prelude::*};
+use bevy_rubble_core::internal::query_all;
 
 use super::expiry::retire;
 use crate::{
-    law::{Want, share_budget},
-    model::{BlastState, Blastable, Chunk, ChunkIndex, ChunkTraits, Resting},
+    law::{Shares, Want, share_budget},
+    model::{BlastState, Chunk, ChunkEmitter, ChunkTraits, Emitting, Resting},
 };
 
-type Row<'a> = (Entity, &'a Chunk, Option<&'a ChunkTraits>, bool);
-type Chunks = QueryState<(Entity, &'static Chunk, Option<&'static ChunkTraits>, Has<Resting>)>;
-
-/// The bits of a removal key below its priority.
-const AGE_BITS: u32 = 34;
-
-/// A chunk's place in the order of removal: the lowest priority first, then resting before flying,
-/// then the oldest. It stays the same while newer chunks are launched.
-fn removal_key(state: &BlastState, base_serial: u32, (_, chunk, traits, rests): Row) -> u64 {
-    let most = Blastable::MAX_PRIORITY;
-    let priority = traits.map_or(0, |traits| traits.priority.clamp(-most, most)) + most;
-    let launched = u64::from(state.age(base_serial)) + u64::from(!state.age(chunk.serial));
-    (priority as u64) << AGE_BITS | u64::from(!rests) << (AGE_BITS - 1) | launched
+#[derive(QueryData)]
+struct Present {
+    entity: Entity,
+    chunk: &'static Chunk,
+    traits: Option<&'static ChunkTraits>,
+    rests: Has<Resting>,
+    inherits_emitters: Has<Emitting>,
+    has_emitter: Has<ChunkEmitter>,
 }
 
-/// Despawns old chunks that are not `spared` to make room for new ones, and returns how many of each want there is room for.
-pub(crate) fn make_room(world: &mut World, wants: &[Want], spared: &EntityHashSet) -> Vec<u32> {
-    let chunks = &mut query_all(world);
-    let present = chunks.query(world).count() as u64;
-    let wanted = wants.iter().map(|want| u64::from(want.count)).sum::<u64>();
-    let excess = (present + wanted)
-        .saturating_sub(world.resource::<BlastState>().settings.max_chunks.into());
+/// A chunk's place in the order of removal.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    priority: i32,
+    flies: bool,
+    age: Reverse<u32>,
+    entity: Entity,
+}
 
-    let needed = if excess > 0 { (excess + spared.len() as u64).min(present) } else { 0 };
-    let mut old = first_to_go(world, chunks, needed as usize);
-    let passed: Vec<_> = old.extract_if(.., |(_, chunk)| spared.contains(chunk)).collect();
-    let priority = |(key, _): &(u64, _)| (key >> AGE_BITS) as i32 - Blastable::MAX_PRIORITY;
-    let (counts, going) =
-        share_budget(wants, &old.iter().map(priority).collect::<Vec<_>>(), excess);
-    let mut index = world.resource_mut::<ChunkIndex>();
-    old.drain(going.min(old.len())..)
-        .chain(passed)
-        .for_each(|(_, staying)| index.by_age.note(staying));
-    if going > 0 {
-        retire(world, old.into_iter().map(|(_, entity)| entity).collect());
+/// Despawns old chunks to make room for new ones, and returns how many of each want there is room for. With
+/// `spares_emitters`, chunks that emit stay.
+pub(super) fn make_room(world: &mut World, wants: &[Want], spares_emitters: bool) -> Vec<u32> {
+    let mut query = query_all::<Present>(world);
+    let chunks = query.query(world);
+    let state = world.resource::<BlastState>();
+    let wanted: u64 = wants.iter().map(|want| u64::from(want.count)).sum();
+    let excess = (chunks.count() as u64 + wanted).saturating_sub(state.settings.max_chunks.into());
+
+    let mut old = Vec::new();
+    if excess > 0 {
+        let may_go =
+            |row: &PresentItem| !(spares_emitters && (row.inherits_emitters || row.has_emitter));
+        old.extend(chunks.iter().filter(may_go).map(|row| Rank {
+            priority: row.traits.map_or(0, ChunkTraits::priority),
+            flies: !row.rests,
+            age: Reverse(state.age(row.chunk.serial)),
+            entity: row.entity,
+        }));
+    }
+    if excess < old.len() as u64 {
+        old.select_nth_unstable(excess as usize);
+        old.truncate(excess as usize);
+    }
+    old.sort_unstable();
+
+    let priorities: Vec<_> = old.iter().map(|rank| rank.priority).collect();
+    let Shares { counts, old_going } = share_budget(wants, &priorities, excess);
+    if old_going > 0 {
+        retire(world, old.iter().take(old_going).map(|rank| rank.entity).collect());
     }
     counts
-}
-
-/// Takes the `count` chunks with the lowest keys out of the index, in order.
-fn first_to_go(world: &mut World, chunks: &mut Chunks, count: usize) -> Vec<(u64, Entity)> {
-    if count == 0 {
-        return Vec::new();
-    }
-    world.resource_scope(|world, mut index: Mut<ChunkIndex>| {
-        let (state, chunks) = (world.resource::<BlastState>(), chunks.query(world));
-        let (mut going, base) = (Vec::new(), index.base_serial);
-        let key_of = |entity| Some(removal_key(state, base, chunks.get(entity).ok()?));
-        while let Some(next) = index.by_age.pop(u64::MAX, key_of) {
-            if going.last() != Some(&next) {
-                going.push(next);
-            }
-            if going.len() == count {
-                return going;
-            }
-        }
-
-        index.base_serial = state.serial;
-        let keyed = |row| (removal_key(state, state.serial, row), row.0);
-        let mut all: Vec<_> = chunks.iter().map(keyed).collect();
-        all.select_nth_unstable(count - 1);
-        index.by_age.rebuild(all.split_off(count), chunks.count());
-        all.sort_unstable();
-        all
-    })
 }

@@ -3,16 +3,19 @@
 //! A `bounce`, `height` or `gravity_scale` with no gravity is left alone, so that one effect can serve every space.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::checks::Warnings;
+use bevy_rubble_core::internal::Warnings;
 
+use super::launcher::Throw;
 use crate::{
     law::Launch,
-    model::{Blast, BlastState, Blastable, PackedBurst},
+    model::{Blast, BlastState, Blastable},
 };
 
-pub(crate) fn warn_of_idle_settings(burst: &PackedBurst, state: &BlastState, warnings: &Warnings) {
-    let (settings, space, usual) = (&state.settings, state.settings.space, Blastable::new(4));
-    let has_own_floor = burst.floor.is_some();
+pub(super) fn warn_of_idle_settings(throw: &Throw, state: &BlastState, warnings: &Warnings) {
+    let settings = &state.settings;
+    let space = settings.space;
+    let usual = Blastable::default();
+    let has_own_floor = throw.floor.is_some();
     warnings.once_if(has_own_floor && !space.has_floor(), "A `VictimFloor`, or a ThrowChunks' `floor`, does nothing, since only side view and 3D with gravity have a floor.");
     warnings.once_if(has_own_floor && space.has_floor() && !state.has_floor(), "A `VictimFloor`, or a ThrowChunks' `floor`, does nothing, since a terrain takes the floor's place.");
     warnings.once_if(settings.floor != 0. && !space.has_floor(), "BlastSettings' `floor` does nothing, since only side view and 3D with gravity have a floor.");
@@ -24,7 +27,7 @@ pub(crate) fn warn_of_idle_settings(burst: &PackedBurst, state: &BlastState, war
         settings.depth.is_some() && !space.is_flat(),
         "BlastSettings' `depth` does nothing, since its `space` is 3D.",
     );
-    let Blast { launch, angle_scale, .. } = burst.blast;
+    let Blast { launch, angle_scale, .. } = throw.blast;
     warnings.once_if(
         matches!(launch, Launch::Cone { direction, .. } if space.flatten(direction) == Vec3::ZERO),
         "A cone's `direction` is along z, which a 2D `space` ignores, so it points along +x.",
@@ -33,7 +36,7 @@ pub(crate) fn warn_of_idle_settings(burst: &PackedBurst, state: &BlastState, war
         angle_scale.is_some() && launch != Launch::Fountain,
         "A Blast's `angle_scale` does nothing, since its `launch` is not a fountain.",
     );
-    for own in burst.blastable.emissions() {
+    for own in throw.blastable.emissions() {
         warnings.once_if(
             own.lifetime_in(settings).is_none() && own.shrink.max(own.fade).max(own.lifetime_spread) > 0.,
             "A Blastable's `fade`, `shrink` or `lifetime_spread` does nothing, since it has no `lifetime` to end.",

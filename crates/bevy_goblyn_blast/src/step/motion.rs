@@ -1,216 +1,137 @@
-//! Flies chunks over a flat ground, and writes their `Transform`s.
+//! Flies every chunk, and then writes its `Transform`. Those are two passes, so that a game's terrain may read
+//! `Transform`s.
 
-use core::array;
-
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
 use bevy_rubble_core::internal::{
-    fast_loops::{DirectMotion, PerThread, step_table, transform_to_move, write_global_transforms},
-    geometry::{Frame, Frames, Poses, apply_spins, facing},
+    DirectMotion, Frames, Movable, Poses, step_rows, write_global_transforms,
 };
 
-use super::{
-    fast_loop::{Drags, fly_chunks_with_traits, fly_ordinary_chunks, place_ordinary_chunks},
-    outcomes::{Ordered, StepOutcome, apply_outcomes, reporter},
+use super::{mover::Flyer, outcomes::apply_traces};
+use crate::{
+    law::Body,
+    model::{BlastState, Chunk, ChunkEmitter, ChunkTraits, Emitting, Flight, Traces},
+    terrain::{
+        law::{Ending, Solids, Terrain, TerrainChange},
+        model::TerrainPath,
+        step::{changes::Disturbed, level::level_of},
+    },
 };
-use crate::law::has_heading;
-use crate::model::{BlastSettings, BlastState, Chunk, ChunkLanded, ChunkTraits, Flight};
 
-/// A flying chunk.
-struct Flyer<'a> {
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Flying {
     entity: Entity,
-    chunk: &'a Chunk,
-    traits: Option<&'a ChunkTraits>,
-    flight: &'a mut Flight,
-    transform: &'a mut Transform,
-    frame: &'a Frame,
+    chunk: &'static Chunk,
+    traits: Option<&'static ChunkTraits>,
+    flight: &'static mut Flight,
+    path: Option<&'static mut TerrainPath>,
+    inherits_emitters: Has<Emitting>,
+    has_emitter: Has<ChunkEmitter>,
 }
 
-impl Flyer<'_> {
-    /// One step over the floor. This is the whole stage: `fast_loop` only does the same more quickly.
-    fn fly(mut self, state: &BlastState, dt: f32, outcomes: &mut Vec<Ordered>) {
-        let (settings, mut report) = (&state.settings, reporter(state, self.chunk, outcomes));
-        let (mut body, forces) = (self.flight.body(), ChunkTraits::forces(self.traits, settings));
-        if let Some(bad) = StepOutcome::if_bad(self.entity, &body, forces) {
-            return report(bad);
-        }
-        let mut airborne = dt;
-        if settings.space.is_weightless() {
-            body = body.under(forces, dt);
-        } else {
-            airborne = body.fly(forces, self.chunk.bounce, dt, |impact| {
-                report(StepOutcome::landed(
-                    settings,
-                    (self.entity, self.chunk),
-                    impact,
-                    self.flight.floor,
-                    self.z(),
-                ));
-            });
-        }
-        self.flight.set_body(body);
-        self.show(settings, airborne);
-    }
-
-    /// The same for a chunk that something else has flown.
-    fn place(mut self, state: &BlastState, dt: f32, outcomes: &mut Vec<Ordered>) {
-        let forces = ChunkTraits::forces(self.traits, &state.settings);
-        match StepOutcome::if_bad(self.entity, &self.flight.body(), forces) {
-            Some(bad) => reporter(state, self.chunk, outcomes)(bad),
-            None => self.show(&state.settings, dt),
-        }
-    }
-
-    fn z(&self) -> f32 {
-        self.frame.point_to_world(self.transform.translation).z
-    }
-
-    /// Writes its `Transform`, after it has been `airborne` for some seconds.
-    #[inline]
-    fn show(&mut self, settings: &BlastSettings, airborne: f32) {
-        let (flight, frame) = (&*self.flight, self.frame);
-        self.transform.translation =
-            frame.point_to_local(settings.translation(flight.position, flight.floor, self.z()));
-        if self.traits.is_some_and(|traits| traits.face_velocity) {
-            let velocity = settings.space.to_world(flight.velocity);
-            if has_heading(velocity, self.chunk.radius) {
-                self.transform.rotation =
-                    facing(frame.vector_to_local(velocity)).unwrap_or(self.transform.rotation);
-            }
-        } else {
-            apply_spins(
-                array::from_mut(self.transform),
-                [&frame.spin_to_local(flight.spin)],
-                airborne,
-            );
-        }
-    }
-}
-
-/// Flies chunks over the floor.
-pub(crate) fn fly(flyers: Flyers) {
-    flyers.step(fly_ordinary_chunks, fly_chunks_with_traits, |flyer, state, dt, outcomes| {
-        flyer.fly(state, dt, outcomes)
-    });
-}
-
-/// Writes the `Transform`s of chunks that something else has flown.
-pub(crate) fn place(flyers: Flyers) {
-    flyers.step(
-        place_ordinary_chunks,
-        |_, _, _, _, _| 0,
-        |flyer, state, dt, outcomes| flyer.place(state, dt, outcomes),
-    );
-}
-
-type Described = (Entity, &'static Chunk, Option<&'static ChunkTraits>);
-
-/// Every flying chunk. The `Local`s are scratch space, and carry nothing from step to step.
+/// Every chunk, to be moved through some terrain.
 #[derive(SystemParam)]
-pub(crate) struct Flyers<'w, 's> {
+pub(crate) struct Flights<'w, 's> {
     commands: Commands<'w, 's>,
     time: Res<'w, Time>,
     state: Res<'w, BlastState>,
-    direct: Option<Res<'w, DirectMotion>>,
-    children: Query<'w, 's, &'static ChildOf, With<Flight>>,
-    chunks: ParamSet<
-        'w,
-        's,
-        (
-            Query<
-                'static,
-                'static,
-                (Described, &'static mut Flight, &'static mut Transform, Has<Children>),
-                Without<ChildOf>,
-            >,
-            Query<
-                'static,
-                'static,
-                (Described, &'static mut Flight, &'static mut Transform, &'static ChildOf),
-            >,
-            Poses<'static, 'static>,
-        ),
-    >,
-    landings: MessageWriter<'w, ChunkLanded>,
-    outcomes: Local<'s, Vec<Ordered>>,
-    frames: Local<'s, Frames>,
+    solids: Res<'w, Solids>,
+    traces: ResMut<'w, Traces>,
+    chunks: ParamSet<'w, 's, (Disturbed<'static, 'static>, Query<'static, 'static, Flying>)>,
 }
 
-impl Flyers<'_, '_> {
-    /// Gives runs of ordinary chunks to `fast` or `fast_with_traits`, and each other one to `plain`.
-    #[inline(always)]
-    fn step(
-        mut self,
-        fast: impl Fn(&BlastSettings, &mut [Flight], &mut [Transform], f32) -> usize + Sync,
-        fast_with_traits: impl Fn(
-            &BlastSettings,
-            (&[Chunk], &[ChunkTraits], &mut Drags),
-            &mut [Flight],
-            &mut [Transform],
-            f32,
-        ) -> usize
-        + Sync,
-        plain: impl Fn(Flyer, &BlastState, f32, &mut Vec<Ordered>) + Sync,
-    ) {
-        let (state, direct, outcomes) = (&*self.state, self.direct.is_some(), &mut *self.outcomes);
-        let (dt, frame) = (state.settings.delta_secs_f32(&self.time), &Frame::WORLD);
-        let mut flying = self.chunks.p0();
-        if let Ok(tables) = flying.contiguous_iter_mut() {
-            for ((entities, chunks, traits), mut flights, mut transforms, is_parent) in tables {
-                step_table(
-                    (((entities, chunks), traits), (&mut *flights, PerThread(Drags::default()))),
-                    if direct && !is_parent {
-                        transforms.bypass_change_detection()
-                    } else {
-                        &mut transforms
-                    },
-                    outcomes,
-                    |(((_, chunks), traits), (flights, drags)), row, transforms| match traits {
-                        None => fast(&state.settings, &mut flights[row..], transforms, dt),
-                        Some(traits) => fast_with_traits(
-                            &state.settings,
-                            (&chunks[row..], &traits[row..], &mut drags.0),
-                            &mut flights[row..],
-                            transforms,
-                            dt,
-                        ),
-                    },
-                    |(((entities, chunks), traits), (flights, _)), row, transform, outcomes| {
-                        let (entity, chunk, flight) =
-                            (entities[row], &chunks[row], &mut flights[row]);
-                        let traits = traits.map(|traits| &traits[row]);
-                        plain(
-                            Flyer { entity, chunk, traits, flight, transform, frame },
-                            state,
-                            dt,
-                            outcomes,
-                        );
-                    },
+impl Flights<'_, '_> {
+    /// Steps them among the solids and `terrains`. `change` is one that the solids' list of edits lacks.
+    pub fn fly(&mut self, terrains: [Option<&dyn Terrain>; 2], change: TerrainChange) {
+        let settings = &self.state.settings;
+        let level = &level_of(&self.state, &self.solids, terrains);
+        if !level.is_bare {
+            self.chunks.p0().follow_changes(level, change, settings, &mut self.commands);
+        }
+
+        let seconds = settings.delta_secs_f32(&self.time);
+        let began = self.state.clock - settings.delta_secs(&self.time);
+        let mut traces = step_rows(self.chunks.p1(), || {
+            move |mut row: FlyingItem, traces: &mut Vec<_>| {
+                let flyer = Flyer { chunk: row.chunk, traits: row.traits, settings };
+                let trace =
+                    flyer.advance(&mut row.flight, row.path.as_deref_mut(), level, began, seconds);
+                let is_eventful = !trace.impacts.is_empty() || trace.ending != Ending::Flying;
+                if is_eventful || row.inherits_emitters || row.has_emitter {
+                    traces.push((row.entity, trace));
+                }
+            }
+        });
+
+        for (entity, trace) in traces.extract_if(.., |(_, trace)| trace.ending == Ending::Bad) {
+            let Body { position, velocity, .. } = trace.start;
+            if trace.start.is_usable() {
+                let traits = self.chunks.p1().get(entity).ok().and_then(|row| row.traits.cloned());
+                let ChunkTraits { drag, gravity_scale, .. } = traits.unwrap_or_default();
+                error!(
+                    "Flight removed from {entity}: its ChunkTraits have a `drag` of {drag} and a `gravity_scale` of \
+                     {gravity_scale}"
+                );
+            } else {
+                error!(
+                    "Flight removed from {entity}: `position` is {position} and `velocity` is {velocity}, but both must \
+                     be within {:?} on each axis",
+                    Body::MAX_MAGNITUDE
                 );
             }
-        } else {
-            // Bevy gives no slices if the game has a sparse-set disabling component.
-            for ((entity, chunk, traits), mut flight, mut transform, is_parent) in &mut flying {
-                let (flight, transform) =
-                    (&mut *flight, transform_to_move(&mut transform, direct && !is_parent));
-                plain(
-                    Flyer { entity, chunk, traits, flight, transform, frame },
-                    state,
-                    dt,
-                    outcomes,
-                );
-            }
+            self.commands.entity(entity).try_remove::<Flight>();
         }
-        self.frames.update(self.children, &self.chunks.p2());
-        for ((entity, chunk, traits), mut flight, mut transform, child_of) in &mut self.chunks.p1()
-        {
-            let (flight, transform, frame) =
-                (&mut *flight, &mut *transform, self.frames.get(Some(child_of)));
-            plain(Flyer { entity, chunk, traits, flight, transform, frame }, state, dt, outcomes);
+        self.traces.0 = Some(traces);
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Shown {
+    chunk: &'static Chunk,
+    traits: Option<&'static ChunkTraits>,
+    flight: &'static Flight,
+    movable: Movable,
+}
+
+/// `frames` is scratch space.
+pub(super) fn place(
+    mut commands: Commands,
+    time: Res<Time>,
+    state: Res<BlastState>,
+    direct: Option<Res<DirectMotion>>,
+    mut traces: ResMut<Traces>,
+    children: Query<&ChildOf, With<Flight>>,
+    mut transforms: ParamSet<(Poses, Query<Shown>)>,
+    mut frames: Local<Frames>,
+) {
+    let Some(traces) = traces.0.take() else { return };
+    frames.update(children, &transforms.p0());
+    let settings = &state.settings;
+    let is_direct = direct.is_some();
+    let show = |mut row: ShownItem, seconds| {
+        let flyer = Flyer { chunk: row.chunk, traits: row.traits, settings };
+        let frame = frames.get(row.movable.child_of);
+        flyer.show(row.flight, row.movable.edit(is_direct), frame, seconds);
+    };
+
+    let seconds = settings.delta_secs_f32(&time);
+    step_rows(transforms.p1(), || |row, _: &mut Vec<()>| show(row, seconds));
+    // A chunk that has come to rest did not turn for the rest of the step.
+    for (entity, trace) in traces.iter().filter(|(_, trace)| trace.ending == Ending::Resting) {
+        if let Ok(row) = transforms.p1().get_mut(*entity) {
+            show(row, -trace.seconds_at_rest());
         }
-        if direct {
-            // Before the outcomes, while the chunks that have come to rest still have their `Flight`.
-            self.commands.run_system_cached(write_global_transforms::<Flight>);
-        }
-        apply_outcomes(outcomes, &mut self.commands, &mut self.landings);
+    }
+
+    if is_direct {
+        // First, while the chunks that have come to rest still have their `Flight`.
+        commands.queue(write_global_transforms::<Flight>);
+    }
+    if !traces.is_empty() {
+        commands.queue(|world: &mut World| apply_traces(world, traces));
     }
 }

@@ -3,22 +3,19 @@
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 use bevy_rubble_core::{
     ShiftOrigin,
-    internal::{
-        checks::check_vector,
-        entities::{despawn_all, entities_with},
-        geometry::pose_in,
-    },
+    internal::{check_vector, despawn_all, edit_all, entities_with, pose_in},
 };
 
 use super::{
-    order::pack_sorted,
     outcomes::take_off,
     shatter::{announce, despawn_shattered, report, take_burst},
 };
-use crate::law::BlastSpace;
-use crate::model::{
-    Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PushChunk, Shatter, Shattering,
-    ThrowChunks,
+use crate::{
+    law::BlastSpace,
+    model::{
+        Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PushChunk, Shatter, Shattered,
+        Shattering, ThrowChunks, Tracker,
+    },
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -59,7 +56,9 @@ fn shatter(request: On<Shatter>, mut world: DeferredWorld) {
     }
     let position = burst.position;
     world.resource_mut::<BlastState>().bursts.push(burst);
-    world.commands().queue(move |world: &mut World| announce(world, (entity, position, blast)));
+    world
+        .commands()
+        .queue(move |world: &mut World| announce(world, Shattered { entity, position, blast }));
 }
 
 fn throw(request: On<ThrowChunks>, mut state: ResMut<BlastState>) {
@@ -87,17 +86,20 @@ fn push(request: On<PushChunk>, mut commands: Commands) {
         };
         if let Some(mut flight) = world.get_mut::<Flight>(entity) {
             flight.velocity += velocity;
-        } else if let Some(at) = pose_in(world, entity).map(|pose| pose.translation()) {
-            let flight = Flight { velocity, ..Flight::leaving(at, world.get(entity), &settings) };
+        } else if let Some(resting) = world.get(entity)
+            && let Some(pose) = pose_in(world, entity)
+        {
+            let flight =
+                Flight { velocity, ..Flight::leaving(pose.translation(), resting, &settings) };
             take_off(world.entity_mut(entity), flight);
         }
     });
 }
 
 fn clear(_: On<ClearChunks>, mut commands: Commands, mut state: ResMut<BlastState>) {
-    let bursts = pack_sorted(state.clear());
+    let mut bursts = state.clear();
     commands.queue(move |world: &mut World| {
-        despawn_shattered(world, &bursts);
+        despawn_shattered(world, &mut bursts);
         world.resource_mut::<BlastState>().clear();
         despawn_all::<Chunk>(world, &entities_with::<Chunk>(world));
     });
@@ -107,16 +109,18 @@ fn shift(shift: On<ShiftOrigin>, mut world: DeferredWorld) {
     if shift.validate().is_err() {
         return;
     }
-    let (offset, space) = (shift.offset, world.resource::<BlastState>().settings.space);
-    let (along, rise) = space.split_shift(offset);
-    for chunk in entities_with::<Flight>(&world) {
-        if let Some(mut flight) = world.get_mut::<Flight>(chunk) {
-            flight.position += along;
-            flight.floor += rise;
-        }
-    }
+    let offset = shift.offset;
+    let space = world.resource::<BlastState>().settings.space;
+    edit_all(&mut world, |flight: &mut Flight| {
+        flight.position += space.along_ground(offset);
+        flight.floor += if space.has_floor() { offset.y } else { 0. };
+    });
+    edit_all(&mut world, |tracker: &mut Tracker| tracker.shift(offset));
+
     let state = world.resource_mut::<BlastState>().into_inner();
-    state.blasts.iter_mut().chain(&mut state.links).for_each(|blast| blast.source += offset);
+    for blast in state.blasts.iter_mut().chain(&mut state.links) {
+        blast.source += offset;
+    }
     for burst in &mut state.bursts {
         burst.blast.source += offset;
         burst.position += offset;

@@ -1,28 +1,16 @@
 //! Finds what a step's blasts reach.
 
-use core::ops::ControlFlow;
-
-use bevy::{ecs::entity::EntityHashMap, math::bounding::BoundingSphere, prelude::*};
+use bevy::{math::bounding::Aabb3d, prelude::*};
 use bevy_rubble_core::internal::{
-    checks::{MAX_MAGNITUDE, NON_NEGATIVE},
-    determinism::vector_key,
+    Branch, MAX_MAGNITUDE, NON_NEGATIVE, Tree, from_sort_key, sort_key, vector_key,
 };
 
 use super::victims::{Victim, for_each_victim};
 use crate::{
-    law::{BlastSpace, Launch, Nearest, Reach, comes_within},
-    model::{ArtCutter, Blast, BlastState, Blastable, CutPiece},
-    terrain::with_walls,
+    law::{BlastSpace, Launch, comes_within},
+    model::{ArtReader, Blast, BlastState, Blastable, CutPiece},
+    terrain::{law::Level, step::level::with_level},
 };
-
-/// Tells whether a wall hides a victim from a blast, given the source, the victim's centre and its radius.
-pub(crate) type Walls<'a> = &'a dyn Fn(Vec3, Vec3, f32) -> bool;
-
-/// The pieces of the victims that are hit at the edge of what they draw.
-type Edges = EntityHashMap<Vec<CutPiece>>;
-
-/// How many blasts a target tries, before it asks a tree for the nearest.
-const CROWD: u32 = 32;
 
 /// Something that a blast has reached.
 #[derive(Clone, Copy)]
@@ -30,223 +18,231 @@ pub(super) struct Hit {
     pub entity: Entity,
     pub position: Vec3,
     /// An index into the step's blasts.
-    pub blast: u32,
+    pub blast: usize,
     pub distance: f32,
 }
 
 /// Something that blasts may reach.
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 pub(super) struct Target {
-    pub entity: Entity,
     pub position: Vec3,
     pub radius: f32,
     /// The bits that a blast's mask must share, if masks apply to it.
     pub groups: Option<u32>,
-}
-
-impl Target {
-    /// Whether a blast hits it, given that it is near enough.
-    #[inline]
-    fn is_hit(self, blast: &Blast, walls: Option<Walls>, edges: &Edges, space: BlastSpace) -> bool {
-        let touches = |piece: &CutPiece| {
-            let (position, points) = (self.position + piece.offset, piece.shape.points.iter());
-            let radius = points.clone().fold(0., |most, it| it.length().max(most));
-            comes_within(
-                points.map(|&it| space.flatten(position - blast.source + piece.rotation * it)),
-                blast.radius,
-            ) && Self { position, radius, ..self }.is_in_line(blast, walls, space)
-        };
-        match (!edges.is_empty()).then(|| edges.get(&self.entity)).flatten() {
-            Some(pieces) => pieces.iter().any(touches),
-            None => self.is_in_line(blast, walls, space),
-        }
-    }
-
-    /// Whether a blast's mask, cone and walls let it be hit.
-    #[inline]
-    fn is_in_line(self, blast: &Blast, walls: Option<Walls>, space: BlastSpace) -> bool {
-        let hides = |walls: Walls| {
-            walls(space.flatten(blast.source), space.flatten(self.position), self.radius)
-        };
-        self.groups.is_none_or(|groups| blast.mask & groups != 0)
-            && blast.launch.covers(space, self.position - blast.source, self.radius)
-            && !(blast.stops_at_walls && walls.is_some_and(hides))
-    }
+    /// Its pieces, if a blast must touch one of them.
+    pub edge: Vec<CutPiece>,
 }
 
 /// A step's blasts.
 pub(super) struct Search<'a> {
     blasts: &'a [Blast],
-    reach: Reach<'a>,
-    /// Made when a target is first found that a crowd of blasts reaches.
-    nearest: Option<Nearest>,
-    edges: Edges,
+    kinds: Vec<Kind>,
     space: BlastSpace,
+}
+
+/// Blasts with one mask and about one radius. A target passes over all of them, or searches only near itself.
+struct Kind {
+    mask: u32,
+    largest_radius: f32,
+    /// Indices into the step's blasts, in order, and a tree of their sources.
+    blasts: Vec<usize>,
+    sources: Tree,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(blasts: &'a [Blast], spheres: &'a [BoundingSphere], space: BlastSpace) -> Self {
-        Self { blasts, reach: Reach::new(spheres, space), nearest: None, edges: default(), space }
-    }
-
-    /// Whether any of the blasts asks about walls.
-    pub fn minds_walls(&self) -> bool {
-        self.blasts.iter().any(|blast| blast.stops_at_walls)
-    }
-
-    /// Passes on each hit on `target`, until `found` breaks. A hit may come twice.
-    #[inline]
-    fn hits(
-        &mut self,
-        target @ Target { entity, position, radius, .. }: Target,
-        walls: Option<Walls>,
-        mut found: impl FnMut(Hit) -> ControlFlow<()>,
-    ) {
-        let (blasts, space) = (self.blasts, self.space);
-        self.reach.touching(position, radius, |blast, distance| {
-            match target.is_hit(&blasts[blast as usize], walls, &self.edges, space) {
-                true => found(Hit { entity, position, blast, distance }),
-                false => ControlFlow::Continue(()),
+    pub fn new(blasts: &'a [Blast], space: BlastSpace) -> Self {
+        // Radii whose top bits are the same are within a factor of four.
+        let kind_of = |&index: &usize| (blasts[index].mask, blasts[index].radius.to_bits() >> 24);
+        let mut indices: Vec<_> = (0..blasts.len()).collect();
+        indices.sort_by_key(kind_of);
+        let kinds = indices.chunk_by(|a, b| kind_of(a) == kind_of(b)).map(|alike| {
+            let own = alike.iter().map(|&index| &blasts[index]);
+            Kind {
+                mask: blasts[alike[0]].mask,
+                largest_radius: own.clone().map(|blast| blast.radius).fold(0., f32::max),
+                blasts: alike.into(),
+                sources: Tree::new(
+                    own.map(|blast| Aabb3d::new(space.flatten(blast.source), Vec3::ZERO)),
+                ),
             }
         });
+        Self { blasts, kinds: kinds.collect(), space }
     }
 
-    /// Whether any blast's radius reaches a victim. Most are far from all, and need no more reading.
-    #[inline(always)]
-    fn is_near(&mut self, position: Vec3, radius: f32) -> bool {
-        let mut any = false;
-        self.reach.touching(position, radius, |_, _| {
-            any = true;
-            ControlFlow::Break(())
-        });
-        any
+    fn kinds_for(&self, target: &Target) -> impl Iterator<Item = &Kind> {
+        self.kinds.iter().filter(|kind| target.groups.is_none_or(|groups| groups & kind.mask != 0))
     }
 
-    /// Gives a victim that is cut into `count` pieces the size of what it draws, and notes its edge if that may matter.
-    fn measure(&mut self, world: &World, target: Target, count: u32) -> Target {
-        let (cutter, shown) = (
-            world.get_resource::<ArtCutter>(),
-            Victim::shown_by(world, world.entity(target.entity)).id(),
-        );
-        let Some((cutter, radius)) =
-            cutter.and_then(|it| Some((it, (it.reach)(world, shown, target.position)?)))
-        else {
-            return target;
+    /// The distance from `target` to a box of `sources` of some `kind`, if one there may reach it.
+    fn distance(&self, target: &Target, kind: &Kind, sources: &Aabb3d) -> Option<f32> {
+        let nearest = Vec3A::from(target.position).max(sources.min).min(sources.max);
+        let distance = self.space.distance(target.position, nearest.into());
+        (distance <= kind.largest_radius + target.radius).then_some(distance)
+    }
+
+    /// `false` if `target` is far from all the blasts, as most are.
+    pub fn may_reach(&self, target: &Target) -> bool {
+        self.kinds_for(target).any(|kind| {
+            kind.sources.bounds().is_some_and(|all| self.distance(target, kind, &all).is_some())
+        })
+    }
+
+    /// Visits each blast whose radius reaches `target`, with the distance.
+    fn reaching(&self, target: &Target, mut visit: impl FnMut(usize, f32)) {
+        for kind in self.kinds_for(target) {
+            kind.sources.search(
+                |sources| self.distance(target, kind, sources).is_some(),
+                |index| {
+                    if let Some(distance) = self.reach(target, kind.blasts[index]) {
+                        visit(kind.blasts[index], distance);
+                    }
+                },
+            );
+        }
+    }
+
+    /// The distance to `target`, if the blast of this `index` reaches that far.
+    fn reach(&self, target: &Target, index: usize) -> Option<f32> {
+        let blast = &self.blasts[index];
+        Some(self.space.distance(target.position, blast.source))
+            .filter(|&distance| distance <= blast.radius + target.radius)
+    }
+
+    /// Whether the blast of this `index` hits `target`, given that it reaches it.
+    fn hits(&self, target: &Target, index: usize, level: &Level) -> bool {
+        let blast = &self.blasts[index];
+        let space = self.space;
+        let is_in_line = |position: Vec3, radius| {
+            let is_hidden =
+                || level.hides(space.flatten(blast.source), space.flatten(position), radius);
+            blast.launch.covers(space, position - blast.source, radius)
+                && !(blast.stops_at_walls && is_hidden())
         };
-        let (radius, mut is_close) = (radius.min(MAX_MAGNITUDE), false);
-        self.reach.touching(target.position, radius, |blast, distance| {
-            let blast = &self.blasts[blast as usize];
-            is_close = distance + radius > blast.radius
+        if target.edge.is_empty() {
+            return is_in_line(target.position, target.radius);
+        }
+        target.edge.iter().any(|piece| {
+            let position = target.position + piece.offset;
+            let points = piece.shape.points.iter();
+            let radius = points.clone().map(|point| point.length()).fold(0., f32::max);
+            let from_source = points
+                .map(|&point| space.flatten(position - blast.source + piece.rotation * point));
+            comes_within(from_source, blast.radius) && is_in_line(position, radius)
+        })
+    }
+
+    /// The hit on `entity` by the nearest blast. The blasts' order settles a tie.
+    pub fn nearest_hit(&self, entity: Entity, target: &Target, level: &Level) -> Option<Hit> {
+        let nearest_of = |kind: &Kind| {
+            let least_in = |branch: &Branch| {
+                let distance = self.distance(target, kind, &branch.bounds)?;
+                Some((sort_key(distance), kind.blasts[branch.first_index]))
+            };
+            kind.sources.least(least_in, |index| {
+                let blast = kind.blasts[index];
+                let distance =
+                    self.reach(target, blast).filter(|_| self.hits(target, blast, level))?;
+                Some((sort_key(distance), blast))
+            })
+        };
+        let (distance, blast) = self.kinds_for(target).filter_map(nearest_of).min()?;
+        Some(Hit { entity, position: target.position, blast, distance: from_sort_key(distance) })
+    }
+
+    /// Gives a `victim` that is cut into `count` pieces the size of what it draws, and its edge if that may matter.
+    fn measure(
+        &self,
+        world: &World,
+        victim: Entity,
+        target: &mut Target,
+        count: u32,
+    ) -> Option<()> {
+        let art = world.get_resource::<ArtReader>()?;
+        let shown = Victim::shown_by(world, world.entity(victim)).id();
+        target.radius = art.reach(world, shown, target.position)?.min(MAX_MAGNITUDE);
+        let mut is_close = false;
+        self.reaching(target, |index, distance| {
+            let blast = &self.blasts[index];
+            is_close |= distance + target.radius > blast.radius
                 || blast.stops_at_walls
                 || matches!(blast.launch, Launch::Cone { .. });
-            if is_close { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         if is_close {
-            let pieces =
-                (cutter.cut)(world, shown, target.position, count.clamp(1, Blastable::MAX_CUT)).0;
-            self.edges.extend((!pieces.is_empty()).then_some((target.entity, pieces)));
+            target.edge =
+                art.pieces(world, shown, target.position, count.clamp(1, Blastable::MAX_CUT));
         }
-        Target { radius, ..target }
-    }
-
-    /// Whether a blast would hit `target` if there were no walls.
-    #[inline]
-    pub fn may_hit(&mut self, target: Target) -> bool {
-        self.nearest_hit(target, None).is_some()
-    }
-
-    /// The hit by the nearest blast. The blasts' order settles a tie.
-    #[inline]
-    pub fn nearest_hit(&mut self, target: Target, walls: Option<Walls>) -> Option<Hit> {
-        let (Target { entity, position, radius, groups }, blasts, space) =
-            (target, self.blasts, self.space);
-        let is_hit = |blast: u32| target.is_hit(&blasts[blast as usize], walls, &self.edges, space);
-        let (mut nearest, mut tried) = (None, 0);
-        self.reach.touching(position, radius, |blast, distance| {
-            if nearest.is_none_or(|old| (distance, blast) < old) && is_hit(blast) {
-                nearest = Some((distance, blast));
-            }
-            tried += 1;
-            if tried < CROWD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        if tried >= CROWD {
-            let new =
-                || Nearest::new(blasts.iter().map(|blast| (blast.sphere(), blast.mask)), space);
-            nearest = self.nearest.get_or_insert_with(new).find(position, radius, groups, is_hit);
-        }
-        nearest.map(|(distance, blast)| Hit { entity, position, blast, distance })
-    }
-
-    /// Every hit on `targets`, until there are more than `limit`.
-    fn all_hits(&mut self, targets: &[Target], walls: Option<Walls>, limit: usize) -> Vec<Hit> {
-        let (mut hits, mut own) = (Vec::new(), Vec::new());
-        for &target in targets {
-            self.hits(target, walls, |hit| {
-                own.push(hit);
-                ControlFlow::Continue(())
-            });
-            own.sort_unstable_by_key(|hit| hit.blast);
-            own.dedup_by_key(|hit| hit.blast);
-            hits.append(&mut own);
-            if hits.len() > limit {
-                break;
-            }
-        }
-        hits
+        Some(())
     }
 }
 
-/// The nearest hit on each fragile victim, in table order, and every hit on a tough one, in order
-/// of position.
-pub(super) fn find_victims(
-    world: &mut World,
-    blasts: &[Blast],
-    space: BlastSpace,
-) -> (Vec<Hit>, Vec<Hit>) {
-    let spheres: Vec<_> = blasts.iter().map(Blast::sphere).collect();
-    let mut search = Search::new(blasts, &spheres, space);
-    let minds_walls = search.minds_walls();
-    let (mut fragile, mut unsure, mut tough) = (Vec::new(), Vec::new(), Vec::new());
-    let mut sort_out = |search: &mut Search, target, is_tough: bool| {
-        if !is_tough && !minds_walls {
-            fragile.extend(search.nearest_hit(target, None));
-        } else if search.may_hit(target) {
-            (if is_tough { &mut tough } else { &mut unsure }).push(target);
-        }
-    };
-    let mut unmeasured = Vec::new();
+/// The victims that a step's blasts hit.
+#[derive(Default)]
+pub(super) struct Victims {
+    /// The nearest hit on each, in no useful order.
+    pub fragile: Vec<Hit>,
+    /// Every hit on each, in order of position.
+    pub tough: Vec<Hit>,
+}
+
+/// A victim that a blast may reach.
+struct Candidate {
+    entity: Entity,
+    target: Target,
+    is_tough: bool,
+    /// How many pieces it is cut into, if it is hit at the edge of what it draws.
+    pieces: Option<u32>,
+}
+
+pub(super) fn find_victims(world: &mut World, blasts: &[Blast], space: BlastSpace) -> Victims {
+    let search = Search::new(blasts, space);
+    let mut candidates = Vec::new();
     for_each_victim(world, |entity, position, victim, radius| {
         // A bad radius is reported once the victim is hit, so it must not prevent that.
         let radius = if NON_NEGATIVE.contains(&radius) { radius } else { 0. };
-        let target = || Target { entity, position, radius, groups: Some(victim.groups) };
-        if radius == 0.
-            && let Some(count) = victim.pieces()
-        {
-            unmeasured.push((target(), victim.tough, count));
-        } else if search.is_near(position, radius) {
-            sort_out(&mut search, target(), victim.tough);
+        let target = Target { position, radius, groups: Some(victim.groups), edge: Vec::new() };
+        let pieces = victim.pieces().filter(|_| radius == 0.);
+        if pieces.is_some() || search.may_reach(&target) {
+            candidates.push(Candidate { entity, target, is_tough: victim.tough, pieces });
         }
     });
-    for (target, is_tough, count) in unmeasured {
-        let target = search.measure(world, target, count);
-        sort_out(&mut search, target, is_tough);
-    }
+    // So that query order does not decide which hits are over the limit.
+    candidates.sort_by_key(|victim| victim.is_tough.then(|| vector_key(victim.target.position)));
 
-    // Sorted first, so that query order does not decide which hits are over the limit.
-    tough.sort_by_key(|target| vector_key(target.position));
     let limit = BlastState::MAX_HITS as usize;
-    let mut hits = with_walls(world, minds_walls, |walls| {
-        fragile.extend(unsure.iter().filter_map(|&target| search.nearest_hit(target, walls)));
-        search.all_hits(&tough, walls, limit)
+    let mut victims = Victims::default();
+    with_level(world, |world, level| {
+        let level = &level.frozen_at(1.);
+        for Candidate { entity, mut target, is_tough, pieces } in candidates.drain(..) {
+            if let Some(count) = pieces {
+                search.measure(world, entity, &mut target, count);
+            }
+            if !is_tough {
+                victims.fragile.extend(search.nearest_hit(entity, &target, level));
+            } else if victims.tough.len() <= limit {
+                search.reaching(&target, |blast, distance| {
+                    if search.hits(&target, blast, level) {
+                        victims.tough.push(Hit {
+                            entity,
+                            position: target.position,
+                            blast,
+                            distance,
+                        });
+                    }
+                });
+            }
+        }
     });
-    let over = hits.len() > limit;
-    if !core::mem::replace(&mut world.resource_mut::<BlastState>().reported_hits, over) && over {
+
+    let is_over = victims.tough.len() > limit;
+    let was_over =
+        core::mem::replace(&mut world.resource_mut::<BlastState>().reported_hits, is_over);
+    if is_over && !was_over {
         error!(
             "Some tough victims get no BlastHit: this step's blasts make more than the limit of \
              {limit} hits. Trigger fewer blasts that overlap."
         );
     }
-    hits.truncate(limit);
-    hits.sort_by_key(|hit| (vector_key(hit.position), hit.blast));
-    (fragile, hits)
+    victims.tough.sort_by_key(|hit| (vector_key(hit.position), hit.blast));
+    victims.tough.truncate(limit);
+    victims
 }

@@ -4,16 +4,15 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
-        checks::{Warnings, check_vector},
-        entities::{is_despawn_observed, is_disabled, is_observed, prepare_despawns},
-        geometry::{normalized, pose_in, with_depth},
+        Warnings, is_disabled, is_observed, normalized, pose_in, prepare_despawns, sort_by_place,
+        with_depth,
     },
 };
 
-use super::{order::sort_bursts, search::Hit, victims::Victim};
+use super::{search::Hit, victims::Victim};
 use crate::model::{
-    AppearanceReader, ArtCutter, Blast, Blastable, Burst, CutFrom, PackedBurst, Shatter, Shattered,
-    Shattering, VictimFloor, VictimVelocity,
+    ArtReader, Blast, Blastable, Burst, CutFrom, Shatter, Shattered, Shattering, VictimFloor,
+    VictimVelocity,
 };
 
 /// How many `Shatter`s may be under way inside one another. The rest of a chain runs in a loop, so
@@ -59,13 +58,8 @@ pub(super) fn take_burst(
         // An x or y scale of zero leaves no rotation to recover.
         burst.sprite.rotation = normalized(burst.sprite.rotation, Quat::IDENTITY);
     }
-    if let (Some(count @ 1..=Blastable::MAX_CUT), Some(cutter)) =
-        (burst.blastable.pieces(), world.get_resource::<ArtCutter>())
-    {
-        (burst.pieces, burst.appearance) = (cutter.cut)(world, shown.id(), position, count);
-    }
-    if let Some(reader) = world.get_resource::<AppearanceReader>() {
-        burst.appearance = reader.0(world, shown, &burst);
+    if let Some(art) = world.get_resource::<ArtReader>() {
+        art.describe(world, shown, &mut burst);
     }
     Some(burst)
 }
@@ -82,69 +76,26 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
     }
 }
 
-/// Shatters the victims of a step's blasts, and returns their bursts in order of position. `hits` are
-/// in table order, in which victims are quickest to read.
-pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<PackedBurst> {
-    let (mut bursts, all_go_unseen) = take_bursts(world, blasts, hits);
-    if all_go_unseen && !is_observed::<Shattered>(world) {
-        // No code of the game's can see the order, and from the back no table row has to move far.
-        bursts.iter().rev().filter_map(|burst| burst.victim).for_each(|it| _ = world.despawn(it));
-        sort_bursts(&mut bursts);
-    } else {
-        sort_bursts(&mut bursts);
-        remove_in_order(world, &bursts);
+/// Shatters the victims of a step's blasts, and returns their bursts in order of position.
+pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<Burst> {
+    let mut bursts = Vec::with_capacity(hits.len());
+    for Hit { entity, position, blast, .. } in hits {
+        if let Some(burst) = take_burst(world, entity, position, &blasts[blast]) {
+            match burst.validate() {
+                Ok(()) => bursts.push(burst),
+                Err(error) => report(entity, error)(world),
+            }
+        }
     }
+    sort_by_place(&mut bursts, |burst| burst.position);
+    remove_in_order(world, &bursts);
     bursts
 }
 
-/// Also tells whether every victim is to be despawned, with no hook or observer to see it.
-fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> (Vec<PackedBurst>, bool) {
-    let mut bursts: Vec<PackedBurst> = Vec::with_capacity(hits.len());
-    let (mut all_go_unseen, mut plain) = (true, None);
-    for Hit { entity, position, blast, .. } in hits {
-        let Ok(victim) = world.get_entity(entity) else { continue };
-        let kind = Some((victim.location().archetype_id, blast));
-        // Most of a crowd differ from the last only in position, and need no copying or checking.
-        if kind == plain
-            && let Some(last) = bursts.last()
-            && victim.get() == Some(&last.blastable)
-            && check_vector("position", position).is_ok()
-        {
-            bursts.push(last.for_victim(entity, position));
-            continue;
-        }
-        let Some(burst) = take_burst(world, entity, position, &blasts[blast as usize]) else {
-            continue;
-        };
-        match burst.validate() {
-            Ok(()) => {
-                all_go_unseen &= !burst.blastable.keep && !is_despawn_observed(victim);
-                plain = kind.filter(|_| is_plain(world, victim, &burst));
-                bursts.push(PackedBurst::pack(burst, bursts.last()));
-            }
-            Err(error) => report(entity, error)(world),
-        }
-    }
-    (bursts, all_go_unseen)
-}
-
-/// Whether a victim with these components passes on nothing but its `Blastable` and its position.
-fn is_plain(world: &World, victim: EntityRef, burst: &Burst) -> bool {
-    // A material may come from a child, which another victim's components say nothing about.
-    let may_show_more = cfg!(feature = "pbr") && victim.contains::<Children>();
-    burst.appearance.is_empty()
-        && !may_show_more
-        && !burst.blastable.is_cut()
-        && burst.floor.is_none()
-        && !victim.contains::<VictimVelocity>()
-        && Victim::stands_alone(world, victim)
-}
-
 /// Each victim gets its event before any is despawned, since one may be another's child.
-fn remove_in_order(world: &mut World, bursts: &[PackedBurst]) {
+fn remove_in_order(world: &mut World, bursts: &[Burst]) {
     let victims = || bursts.iter().filter_map(|burst| Some((burst.victim?, burst)));
     let mut shattering = world.resource_mut::<Shattering>();
-    shattering.victims.reserve(bursts.len());
     shattering.victims.extend(victims().map(|(entity, _)| entity));
     let is_observed = is_observed::<Shattered>(world);
     for (entity, burst) in victims().take_while(|_| is_observed) {
@@ -174,15 +125,17 @@ fn remove_in_order(world: &mut World, bursts: &[PackedBurst]) {
 }
 
 /// Tells the game of a victim of `Shatter`, and takes its `Blastable` unless it was given a new one.
-pub(super) fn announce(world: &mut World, shattered: (Entity, Vec3, Blast)) {
+pub(super) fn announce(world: &mut World, shattered: Shattered) {
     let mut shattering = world.resource_mut::<Shattering>();
-    let (depth, mut next) = (shattering.depth, Some(shattered));
+    let depth = shattering.depth;
     if depth == MAX_DEPTH {
-        return shattering.postponed.extend(next);
+        return shattering.postponed.push_back(shattered);
     }
     shattering.depth += 1;
-    while let Some((entity, position, blast)) = next.take() {
-        world.trigger(Shattered { entity, position, blast });
+    let mut next = Some(shattered);
+    while let Some(shattered) = next.take() {
+        let entity = shattered.entity;
+        world.trigger(shattered);
         world.flush();
         if world.resource_mut::<Shattering>().victims.remove(&entity)
             && let Ok(victim) = world.get_entity_mut(entity)
@@ -196,8 +149,9 @@ pub(super) fn announce(world: &mut World, shattered: (Entity, Vec3, Blast)) {
     world.resource_mut::<Shattering>().depth = depth;
 }
 
-/// Despawns the victims of `Shatter` that the game has not disabled or made `Blastable` again.
-pub(super) fn despawn_shattered(world: &mut World, bursts: &[PackedBurst]) {
+/// Puts `bursts` in order of position, and despawns the victims of `Shatter` that the game has not disabled or made `Blastable` again.
+pub(super) fn despawn_shattered(world: &mut World, bursts: &mut [Burst]) {
+    sort_by_place(bursts, |burst| burst.position);
     prepare_despawns::<Transform>(world, doomed(bursts));
     for burst in bursts.iter().filter(|burst| !burst.blastable.keep) {
         let Some(entity) = burst.victim else { continue };
@@ -213,8 +167,10 @@ pub(super) fn despawn_shattered(world: &mut World, bursts: &[PackedBurst]) {
 fn despawn_victim(world: &mut World, victim: Entity, blast: &Blast) {
     let mut next: Vec<_> = world.get::<Children>(victim).into_iter().flatten().copied().collect();
     while let Some(entity) = next.pop() {
-        let Some(child) =
-            world.get_entity(entity).ok().filter(|&it| entity != victim && !is_disabled(world, it))
+        let Some(child) = world
+            .get_entity(entity)
+            .ok()
+            .filter(|&child| entity != victim && !is_disabled(world, child))
         else {
             continue;
         };
@@ -227,6 +183,6 @@ fn despawn_victim(world: &mut World, victim: Entity, blast: &Blast) {
     world.try_despawn(victim).ok();
 }
 
-fn doomed(bursts: &[PackedBurst]) -> impl Iterator<Item = Entity> {
+fn doomed(bursts: &[Burst]) -> impl Iterator<Item = Entity> {
     bursts.iter().filter(|burst| !burst.blastable.keep).filter_map(|burst| burst.victim)
 }

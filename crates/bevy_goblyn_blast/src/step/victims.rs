@@ -1,11 +1,14 @@
 //! What is a victim: an entity with a `Blastable`, or a rock whose field has one.
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
-use bevy_rubble_core::internal::{geometry::for_each_placed, rocks::RockBody};
+use bevy_rubble_core::internal::{RockBody, for_each_placed};
 
 use crate::{
     model::{Blastable, CutFrom},
-    rocks::{BlastableRocks, ShatteredRock, breakable_rock, breakable_rocks, is_field, is_rock},
+    rocks::{
+        model::{BlastableRocks, ShatteredRock},
+        step::victims::{breakable_rock, breakable_rocks, is_field},
+    },
 };
 
 /// What makes an entity a victim.
@@ -18,17 +21,11 @@ pub(crate) struct Victim<'a> {
 
 impl<'a> Victim<'a> {
     /// `None` if `entity` is not a victim.
-    #[inline]
     pub fn of(world: &'a World, entity: EntityRef<'a>) -> Option<Self> {
         let own = entity.get::<Blastable>().filter(|_| !entity.contains::<BlastableRocks>());
         let own = own.filter(|_| !is_field(world, entity));
         let (rock, shared) = breakable_rock(world, entity).unzip();
         Some(Self { blastable: own.or(shared.flatten())?, rock })
-    }
-
-    /// Whether `entity`'s own components are all that make it a victim.
-    pub fn stands_alone(world: &World, entity: EntityRef) -> bool {
-        !is_rock(world, entity)
     }
 
     /// The entity whose art is cut when `entity` breaks.
@@ -49,7 +46,6 @@ impl<'a> Victim<'a> {
 }
 
 /// Visits each victim with its position, settings and radius.
-#[inline]
 pub(super) fn for_each_victim(
     world: &mut World,
     mut visit: impl FnMut(Entity, Vec3, &Blastable, f32),
@@ -61,13 +57,15 @@ pub(super) fn for_each_victim(
             if rock.presence > 0. {
                 visit(entity.id(), position, blastable, rock.radius);
             }
-            visited.extend(entity.contains::<Blastable>().then_some(entity.id()));
+            if entity.contains::<Blastable>() {
+                visited.insert(entity.id());
+            }
         }
     }
     for_each_placed::<(Entity, &Blastable), Without<BlastableRocks>>(
         world,
         |(entity, victim), position| {
-            if visited.is_empty() || !visited.contains(&entity) {
+            if !visited.contains(&entity) {
                 visit(entity, position, victim, victim.radius);
             }
         },

@@ -8,15 +8,13 @@ mod solid;
 mod solids;
 mod surface;
 mod tile;
-mod tree;
 
-pub(crate) use level::{AnyLevel, Level};
-pub(super) use {
+pub(crate) use {
     course::Course,
-    path::{Path, Progress},
+    level::Level,
+    path::{Ending, Path},
     solid::{Block, Motion, Placement, Shape, Solid},
-    solids::{Solids, hash_of},
-    surface::{Both, is_behind_wall},
+    solids::Solids,
     tile::Outline,
 };
 pub use {

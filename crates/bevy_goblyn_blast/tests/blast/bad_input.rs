@@ -14,7 +14,8 @@ fn a_bad_blast_is_logged_and_the_others_fire() {
         (blast().with_min_angle(91.), "`min_angle` is 91.0, but must be from 0.0 to 90.0"),
     ];
     for (bad, text) in cases {
-        let (mut app, error) = (app(), bad.validate().unwrap_err().to_string());
+        let mut app = app();
+        let error = bad.validate().unwrap_err().to_string();
         assert!(error.starts_with(text), "{error}");
         assert_eq!(shatter(&mut app, Blastable::new(2), bad.clone()).len(), 0);
         assert_logged_once(error);
@@ -36,7 +37,8 @@ fn a_bad_victim_is_logged_once_and_left_whole_until_it_is_mended() {
         (Blastable::from_grid(ChunkGrid::new(0, 1, Vec2::ONE)), "`grid.columns` is 0"),
     ];
     for (bad, text) in cases {
-        let (mut app, error) = (app(), bad.validate().unwrap_err().to_string());
+        let mut app = app();
+        let error = bad.validate().unwrap_err().to_string();
         assert!(error.starts_with(text), "{error}");
         let victim = app.spawn(bad);
         assert_eq!(shatter(&mut app, Blastable::new(2), blast()).len(), 2);
@@ -69,7 +71,9 @@ fn too_many_waiting_blasts_are_refused_with_one_error() {
     let mut app = app();
     let hits = app.record::<BlastHit>();
     app.spawn(Blastable::new(1).with_tough(true));
-    (0..BlastState::MAX_WAITING + 50).for_each(|_| _ = app.trigger(blast()));
+    for _ in 0..BlastState::MAX_WAITING + 50 {
+        app.trigger(blast());
+    }
     assert_logged_once("must be at most 250000");
     app.frames(1).trigger(blast()).update();
     assert_eq!(hits().len(), 250_001);
@@ -98,7 +102,9 @@ fn a_fade_or_shrink_with_no_lifetime_gets_one_warning() {
         shatter(&mut weightless, victim.clone(), blast());
         shatter(&mut app, victim.clone().with_lifetime(2.), blast());
         assert_quiet();
-        (0..3).for_each(|_| _ = shatter(&mut app, victim.clone(), blast()));
+        for _ in 0..3 {
+            shatter(&mut app, victim.clone(), blast());
+        }
         assert_logged_once("has no `lifetime`");
     }
 }
@@ -137,7 +143,8 @@ prop_compose! {
 fn nothing_panics_hangs_or_spoils_a_transform() {
     let steps = proptest::collection::vec((any_victim(), [any_blast(), any_blast()], frame()), 12);
     check((any_settings(), steps), |(settings, steps)| {
-        let (mut app, mut seen) = (app_in(settings), 0);
+        let mut app = app_in(settings);
+        let mut seen = 0;
         for (victim, [first, second], seconds) in steps {
             app.spawn(victim);
             app.trigger(first).trigger(second).set_frame(seconds).frames(2);

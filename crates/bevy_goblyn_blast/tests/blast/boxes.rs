@@ -26,7 +26,9 @@ fn drive(app: &mut App, solid: Entity, step: Vec3, frames: u32) {
 
 fn tiled_floor() -> TileTerrain {
     let mut tiles = TileTerrain::new(Vec2::ZERO, 16.);
-    (-200..200).for_each(|x| tiles.set(IVec2::new(x, -1), TerrainTile::Solid));
+    for x in -200..200 {
+        tiles.set(IVec2::new(x, -1), TerrainTile::Solid);
+    }
     tiles
 }
 
@@ -44,10 +46,10 @@ fn a_box_stands_on_the_floor_names_itself_and_drops_its_chunks_when_it_goes() {
         }
         assert_eq!(surfaces, [(on, Some(table)), (beside, None)]);
         assert_near(position(&app, on), [45., 54., 0.], 0.02);
-        assert_near(position(&app, beside), [60., -50., 0.], 1e-3);
+        assert_near(position(&app, beside), [60., -46., 0.], 1e-3);
 
         app.world_mut().despawn(table);
-        assert_near(position(settle(app.frames(1)), on), [45., -50., 0.], 1e-3);
+        assert_near(position(settle(app.frames(1)), on), [45., -46., 0.], 1e-3);
         assert_quiet();
     }
 }
@@ -58,7 +60,7 @@ fn the_last_box_drops_its_chunks_on_their_own_floors() {
     let table = app.spawn((slab(50., 10.), at(0., 100.)));
     app.trigger(ThrowChunks::at(Vec3::Y * 200., ball(0.)).with_floor(30.));
     settle(app.frames(1)).world_mut().despawn(table);
-    assert_near(settle(app.frames(1)).placed::<Resting>()[0].0, [0., 30., 0.], 1e-3);
+    assert_near(settle(app.frames(1)).placed::<Resting>()[0].0, [0., 34., 0.], 1e-3);
     assert_quiet();
 }
 
@@ -66,10 +68,9 @@ fn the_last_box_drops_its_chunks_on_their_own_floors() {
 fn a_room_of_turned_boxes_keeps_every_chunk_in_every_space() {
     use BlastSpace::*;
     for kind in [TopDown, SideView, YUp, Weightless2d, Weightless3d] {
-        let (mut app, is_3d) = (
-            app_in(space(kind).with_floor(if matches!(kind, SideView | YUp) { -1e4 } else { 0. })),
-            matches!(kind, YUp | Weightless3d),
-        );
+        let mut app =
+            app_in(space(kind).with_floor(if matches!(kind, SideView | YUp) { -1e4 } else { 0. }));
+        let is_3d = matches!(kind, YUp | Weightless3d);
         let turn = Quat::from_rotation_z(0.3) * Quat::from_rotation_y(if is_3d { 0.5 } else { 0. });
         let room = app.spawn(Transform::from_rotation(turn));
         for way in
@@ -87,7 +88,8 @@ fn a_room_of_turned_boxes_keeps_every_chunk_in_every_space() {
             .with_outward_speed(100.0..=9000.0)
             .with_lifetime(99.);
         throw(&mut app, Vec3::ZERO, chunks, Blast::default().with_speed(0.));
-        let (flying, resting) = (app.frames(300).placed::<Flight>(), app.placed::<Resting>());
+        let flying = app.frames(300).placed::<Flight>();
+        let resting = app.placed::<Resting>();
         let seen =
             |(at, flight): (Vec3, Flight)| if kind == TopDown { flight.position } else { at };
         let all: Vec<_> =
@@ -132,7 +134,9 @@ fn a_wall_sweeps_resting_chunks_before_it_along_the_floor_and_up_a_slope() {
         (BlastSpace::TopDown, None, 3.),
     ] {
         let mut app = app_in(space(kind));
-        tiles.into_iter().for_each(|tiles| _ = app.insert_resource(tiles));
+        if let Some(tiles) = tiles {
+            app.insert_resource(tiles);
+        }
         let wall = app.spawn((slab(0.1, 400.), at(-50., 0.)));
         let chunks = [0., 20., 40.].map(|x| put(&mut app, Vec3::new(x, 9., 0.), 0.));
         settle(&mut app);
@@ -184,7 +188,7 @@ fn a_chunk_lands_on_a_rising_lift_and_falls_off_one_that_tips() {
         app.edit::<Transform>(lift).rotate_z(0.007);
         app.update();
     }
-    assert_eq!(position(settle(&mut app), chunk).y, 0.);
+    assert_eq!(position(settle(&mut app), chunk).y, RADIUS);
 }
 
 #[test]
@@ -231,7 +235,10 @@ fn a_box_that_jumps_takes_its_riders_and_hits_nothing_on_the_way() {
         jump(settle(&mut app), lift);
         drive(&mut app, lift, Vec3::X * 600., 1);
         assert_near(position(&app, rider), [600., 12., 0.], 0.02);
-        assert_eq!((position(&app, bystander), app.count::<With<Resting>>()), (Vec3::X * 300., 2));
+        assert_eq!(
+            (position(&app, bystander), app.count::<With<Resting>>()),
+            (Vec3::new(300., RADIUS, 0.), 2)
+        );
     }
 }
 
@@ -239,7 +246,8 @@ fn a_box_that_jumps_takes_its_riders_and_hits_nothing_on_the_way() {
 fn riders_follow_a_shift_of_the_origin() {
     let mut app = app_in(space(BlastSpace::SideView));
     let lift = app.spawn((slab(100., 10.), at(0., 50.)));
-    let (rider, offset) = (put(&mut app, Vec3::Y * 70., 0.), Vec3::new(-3000., 700., 0.));
+    let rider = put(&mut app, Vec3::Y * 70., 0.);
+    let offset = Vec3::new(-3000., 700., 0.);
     drive(settle(&mut app), lift, Vec3::X, 5);
     drive(app.move_roots(offset).trigger(ShiftOrigin::new(offset)), lift, Vec3::X, 5);
     assert_near(position(&app, rider) - position(&app, lift), [0., 9., 0.], 0.02);
@@ -252,7 +260,7 @@ fn a_new_box_lifts_what_it_buries_and_a_disabled_one_is_no_terrain() {
     let block = settle(&mut app).spawn((slab(300., 40.), at(0., 15.)));
     assert_near(position(settle(app.frames(1)), chunk), [0., 39., 0.], 0.02);
     app.insert(block, bevy::ecs::entity_disabling::Disabled);
-    assert_eq!(position(settle(app.frames(1)), chunk), Vec3::ZERO);
+    assert_eq!(position(settle(app.frames(1)), chunk), Vec3::Y * RADIUS);
 }
 
 #[test]
@@ -288,7 +296,7 @@ fn a_bad_box_is_ignored_with_one_warning() {
         let mut app = app_in(space(BlastSpace::SideView));
         app.spawn(bad);
         let chunk = put(&mut app, Vec3::Y * 50., 0.);
-        assert_eq!(position(settle(&mut app), chunk), Vec3::ZERO);
+        assert_eq!(position(settle(&mut app), chunk), Vec3::Y * RADIUS);
         assert_logged_once(cause);
     }
 }

@@ -14,7 +14,8 @@ fn chunks_inherit_velocity_start_at_a_height_and_spin() {
     let mut app = app();
     let victim = Blastable::new(1).with_height(20.).with_spin(3.0..=3.0);
     let chunk = shatter(&mut app, (victim, VictimVelocity(Vec3::new(50., -70., 0.))), blast())[0];
-    let (flight, start) = (app.get::<Flight>(chunk), app.get::<Transform>(chunk));
+    let flight = app.get::<Flight>(chunk);
+    let start = app.get::<Transform>(chunk);
     assert_eq!((flight.position, flight.velocity), (Vec3::Z * 20., Vec3::new(50., -70., 600.)));
     assert_eq!(start.translation, Vec3::Y * 20.);
     let turn = start.right().xy().angle_to(app.frames(30).get::<Transform>(chunk).right().xy());
@@ -68,7 +69,9 @@ fn a_crowd_expires_on_time_and_hooks_and_observers_see_it_go_in_order() {
         let victim = Blastable::new(400).with_drag(1.).with_lifetime(1.).with_lifetime_spread(0.5);
         let chunks = shatter(&mut app, victim, blast());
         // Their rows are then in the wrong order.
-        chunks.iter().rev().for_each(|&chunk| _ = app.insert(chunk, Loot));
+        for &chunk in chunks.iter().rev() {
+            app.insert(chunk, Loot);
+        }
         let steps = |&chunk| (app.get::<Chunk>(chunk).lifetime().unwrap() * 8.).ceil() as u32;
         let steps: Vec<_> = chunks.iter().map(steps).collect();
         for step in 1..=8 {
@@ -99,9 +102,9 @@ fn the_budget_removes_resting_before_flying_and_the_oldest_first() {
 #[test]
 fn a_blast_larger_than_the_budget_is_thinned_evenly() {
     let mut app = app_in(BlastSettings::default().with_max_chunks(40));
-    (0..4).for_each(|kind| {
-        _ = app.spawn((at(kind as f32, 0.), Blastable::new(100_000).with_kind(kind)))
-    });
+    for kind in 0..4 {
+        app.spawn((at(kind as f32, 0.), Blastable::new(100_000).with_kind(kind)));
+    }
     assert_eq!(kinds(app.trigger(blast()).frames(1)), [10; 4]);
 }
 
@@ -109,7 +112,9 @@ fn a_blast_larger_than_the_budget_is_thinned_evenly() {
 fn chunks_that_the_game_despawns_free_the_budget() {
     let mut app = app_in(BlastSettings::default().with_max_chunks(10));
     let chunks = shatter(&mut app, Blastable::new(10), blast());
-    chunks[5..].iter().for_each(|&chunk| _ = app.world_mut().despawn(chunk));
+    for &chunk in chunks[5..].iter() {
+        app.world_mut().despawn(chunk);
+    }
     shatter(&mut app, Blastable::new(5).with_kind(1), blast());
     assert_eq!(kinds(&mut app), [5, 5, 0, 0]);
 }
@@ -169,7 +174,8 @@ fn resting_and_handed_over_chunks_are_not_touched_but_still_expire() {
 fn one_command_clears_chunks_and_waiting_blasts() {
     let mut app = app();
     shatter(&mut app, Blastable::new(5), blast());
-    let (spared, doomed) = (app.spawn(Blastable::new(5)), app.spawn(Blastable::new(5)));
+    let spared = app.spawn(Blastable::new(5));
+    let doomed = app.spawn(Blastable::new(5));
     app.trigger(blast()).trigger(Shatter::new(doomed, blast())).trigger(ClearChunks);
     assert_eq!(app.count::<With<Chunk>>(), 0);
     assert_eq!(
@@ -196,7 +202,9 @@ fn diagnostics_count_flying_and_resting_chunks() {
 fn thinning_keeps_every_part_of_a_cut_sprite_and_every_small_throw() {
     let mut app = app();
     let victim = Blastable::from_grid(ChunkGrid::new(4, 4, Vec2::splat(32.)));
-    (0..2500u16).for_each(|index| _ = app.spawn((at(f32::from(index) / 10., 0.), victim.clone())));
+    for index in 0..2500u16 {
+        app.spawn((at(f32::from(index) / 10., 0.), victim.clone()));
+    }
     for index in 0..20u8 {
         app.trigger(ThrowChunks::new(
             Vec3::Y * f32::from(index),
@@ -225,7 +233,8 @@ fn in_a_long_battle_the_right_chunks_go_in_every_step() {
     });
     // A chunk's kind is the step that threw it. Some live for a while, and the rest for good.
     let steps_to_live = |kind: u32| [Some(2 + kind % 90), None, None][kind as usize % 3];
-    let (mut evicted, mut expired) = (0, 0);
+    let mut evicted = 0;
+    let mut expired = 0;
     for step in 0..400 {
         let before = app.find::<With<Chunk>>();
         let before: Vec<_> =
@@ -239,7 +248,8 @@ fn in_a_long_battle_the_right_chunks_go_in_every_step() {
         }
         app.update();
 
-        let (mut gone, mut kept) = (Vec::new(), Vec::new());
+        let mut gone = Vec::new();
+        let mut kept = Vec::new();
         let rested = core::mem::take(&mut app.world_mut().resource_mut::<Rested>().0);
         for (entity, chunk) in before {
             let is_due = steps_to_live(chunk.kind).is_some_and(|steps| chunk.kind + steps <= step);

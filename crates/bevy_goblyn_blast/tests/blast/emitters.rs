@@ -43,9 +43,9 @@ fn a_trail_is_evenly_spaced_at_any_rate() {
         }
         let marks = marks(&mut app);
         assert_eq!(marks.len(), (300. / spacing) as usize);
-        (1u8..)
-            .zip(marks)
-            .for_each(|(number, at)| assert_near(at, [spacing * f32::from(number), 0., 0.], 1e-3));
+        for (number, at) in (1u8..).zip(marks) {
+            assert_near(at, [spacing * f32::from(number), 0., 0.], 1e-3);
+        }
     }
 }
 
@@ -65,11 +65,12 @@ fn a_fireworks_ring_is_where_and_when_its_rocket_expires() {
             launcher.with_blast(cone),
             Transform::from_rotation(Quat::from_rotation_z(90f32.to_radians())),
         ));
-        let (stars, middle) = (marks(app.frames(hertz)), Vec3::Y * (410. - 900. * 0.41 * 0.41));
+        let stars = marks(app.frames(hertz));
+        let middle = Vec3::Y * (410. - 900. * 0.41 * 0.41);
         assert_eq!((stars.len(), app.count::<With<Chunk>>()), (40, 40));
-        stars.iter().for_each(|at| {
-            assert_within(at.distance(middle).into(), 150. * (1. - (-0.68f64).exp()), 1e-4, hertz)
-        });
+        for at in stars.iter() {
+            assert_within(at.distance(middle).into(), 150. * (1. - (-0.68f64).exp()), 1e-4, hertz);
+        }
     }
 }
 
@@ -79,21 +80,23 @@ fn a_bouncing_ball_marks_each_landing_on_a_floor_and_on_tiles() {
         let mut app = app_in(BlastSpace::SideView, hertz);
         if has_tiles {
             let mut tiles = TileTerrain::new(Vec2::ZERO, 100.);
-            (-1..9).for_each(|x| tiles.set(IVec2::new(x, -1), TerrainTile::Solid));
+            for x in -1..9 {
+                tiles.set(IVec2::new(x, -1), TerrainTile::Solid);
+            }
             app.insert_resource(tiles);
         }
         let ball = Blastable::new(1)
+            .with_chunk_radius(7.)
             .with_bounce(0.5, 1.)
             .with_emitter(ChunkEmitter::new(EmitWhen::Lands, mark()));
         let marks = marks(
-            app.trigger(ThrowChunks::at(Vec3::Y * 225., ball).with_velocity(Vec3::X * 100.))
+            app.trigger(ThrowChunks::at(Vec3::Y * 232., ball).with_velocity(Vec3::X * 100.))
                 .frames(3 * hertz),
         );
         assert_eq!(marks.len(), 5);
-        marks
-            .into_iter()
-            .zip([50., 100., 125., 137.5, 143.75])
-            .for_each(|(at, x)| assert_near(at, [x, 0., 0.], if has_tiles { 0.2 } else { 0.01 }));
+        for (at, x) in marks.into_iter().zip([50., 100., 125., 137.5, 143.75]) {
+            assert_near(at, [x, 7., 0.], if has_tiles { 0.2 } else { 0.01 });
+        }
     }
 }
 
@@ -119,12 +122,13 @@ fn a_seed_gives_the_same_chunks_at_any_rate_in_any_order_and_space() {
                 .with_emitter(trail);
             let emitter = ChunkEmitter::new(EmitWhen::Every(0.13), sparks)
                 .with_blast(Blast::default().with_speed_spread(0.5));
-            places
-                .into_iter()
-                .for_each(|x| _ = app.spawn((emitter.clone(), Transform::from_xyz(x, 400., 0.))));
+            for x in places {
+                app.spawn((emitter.clone(), Transform::from_xyz(x, 400., 0.)));
+            }
             marks(app.frames(hertz))
         };
-        let (slow, fast) = (play(15, [0., 900.]), play(240, [900., 0.]));
+        let slow = play(15, [0., 900.]);
+        let fast = play(240, [900., 0.]);
         assert!(
             slow.len() == fast.len() && slow.len() > 100,
             "{space:?}: {} and {}",
@@ -193,7 +197,8 @@ fn bad_emitters_are_refused_and_wild_ones_keep_to_the_budget() {
 #[test]
 fn drag_pulls_chunks_towards_the_wind_exactly() {
     for (hertz, has_tiles) in [(1, false), (240, false), (15, true)] {
-        let (mut app, wind) = (app_in(BlastSpace::SideView, hertz), Vec3::new(200., 1000., 0.));
+        let mut app = app_in(BlastSpace::SideView, hertz);
+        let wind = Vec3::new(200., 1000., 0.);
         app.world_mut().resource_mut::<BlastSettings>().wind = wind;
         if has_tiles {
             app.insert_resource(TileTerrain::default());
@@ -204,7 +209,9 @@ fn drag_pulls_chunks_towards_the_wind_exactly() {
         ))
         .trigger(ThrowChunks::at(Vec3::Y, mark().with_kind(2)));
         let expected = (wind - Vec3::Y * 900.) * (1. - (1. - (-2f32).exp()) / 2.);
-        marks(app.frames(1 + hertz)).into_iter().for_each(|at| assert_near(at, expected, 0.01));
+        for at in marks(app.frames(1 + hertz)) {
+            assert_near(at, expected, 0.01);
+        }
         assert!(app.placed::<Chunk>().iter().any(|it| it.0 == Vec3::Y));
     }
 }

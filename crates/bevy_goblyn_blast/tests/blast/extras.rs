@@ -67,7 +67,9 @@ fn only_expiry_is_announced_and_an_observer_may_keep_the_chunk() {
     let mut app = app_in(BlastSettings::default().with_max_chunks(3));
     let expired = app.record::<ChunkExpired>();
     let brief = Blastable::new(3).with_lifetime(0.5);
-    (0..2).for_each(|_| _ = throw(&mut app, Vec3::ZERO, brief.clone(), blast()));
+    for _ in 0..2 {
+        throw(&mut app, Vec3::ZERO, brief.clone(), blast());
+    }
     assert!(
         app.trigger(ClearChunks).frames(60).count::<With<Chunk>>() == 0 && expired().is_empty()
     );

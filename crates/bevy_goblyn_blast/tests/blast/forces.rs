@@ -12,9 +12,11 @@ fn aimed(velocity: Vec3) -> Blast {
 
 #[test]
 fn drag_matches_its_formula_at_any_rate() {
-    let (start, velocity) = (Vec3::new(0., 5000., 0.), Vec3::new(400., 700., -90.));
+    let start = Vec3::new(0., 5000., 0.);
+    let velocity = Vec3::new(400., 700., -90.);
     for (drag, scale) in [(1e-6, 1.), (0.01, 1.), (0.4, 0.3), (2.5, -0.1), (60., 1.), (2.5, 0.)] {
-        let (k, pull) = (f64::from(drag), Vec3::NEG_Y.as_dvec3() * 1800. * f64::from(scale));
+        let k = f64::from(drag);
+        let pull = Vec3::NEG_Y.as_dvec3() * 1800. * f64::from(scale);
         let coast = -(-k * 2.).exp_m1() / k;
         let moved = (velocity.as_dvec3() * coast + pull * (2. - coast) / k).as_vec3();
         let final_velocity =
@@ -49,7 +51,9 @@ fn with_drag_and_bounces_chunks_rest_on_the_same_spots_at_any_rate() {
         chunks.into_iter().map(|chunk| position(&app, chunk)).collect::<Vec<_>>()
     });
     for other in &spots[1..] {
-        spots[0].iter().zip(other).for_each(|(&slow, &fast)| assert_near(slow, fast, 0.02));
+        for (&slow, &fast) in spots[0].iter().zip(other) {
+            assert_near(slow, fast, 0.02);
+        }
     }
 }
 
@@ -57,13 +61,14 @@ fn with_drag_and_bounces_chunks_rest_on_the_same_spots_at_any_rate() {
 fn a_chunk_that_rises_still_meets_the_floor_within_a_step_and_gets_a_lifetime() {
     let heights = [1, 240].map(|hz| {
         let mut app = app_in(space(BlastSpace::SideView));
-        let bubble = Blastable::new(1).with_gravity_scale(-1.).with_bounce(0.5, 1.);
-        let chunk = throw(&mut app, Vec3::Y * 10., bubble, aimed(Vec3::NEG_Y * 400.))[0];
+        let bubble =
+            Blastable::new(1).with_chunk_radius(2.).with_gravity_scale(-1.).with_bounce(0.5, 1.);
+        let chunk = throw(&mut app, Vec3::Y * 12., bubble, aimed(Vec3::NEG_Y * 400.))[0];
         assert_eq!(app.get::<Chunk>(chunk).lifetime(), Some(3.));
         position(app.set_frame(1. / f64::from(hz)).frames(hz), chunk).y
     });
     // It hits at 352.1 units/s after 0.0266 s.
-    assert!(heights.iter().all(|height| (height - 1024.15).abs() < 0.05), "{heights:?}");
+    assert!(heights.iter().all(|height| (height - 1026.15).abs() < 0.05), "{heights:?}");
 }
 
 #[test]
@@ -95,7 +100,8 @@ fn a_time_scale_slows_flight_and_age_and_holds_chains() {
         let pose = app.frames(frames).get::<Transform>(chunk);
         (pose, app.get::<Chunk>(chunk).age(app.world().resource()))
     };
-    let ((slow, slow_age), (usual, age)) = (after(0.25, 80), after(1., 20));
+    let (slow, slow_age) = after(0.25, 80);
+    let (usual, age) = after(1., 20);
     assert_near(slow.translation, usual.translation, 0.01);
     assert_near(slow.scale, usual.scale, 1e-4);
     assert_near(Vec3::new(slow_age, age, 0.), [1. / 3., 1. / 3., 0.], 1e-5);
@@ -145,10 +151,9 @@ fn chunks_with_traits_have_the_same_bits_in_the_fast_loop_as_out_of_it() {
                 blast(),
             );
             let parent = app.spawn(Transform::default());
-            chunks
-                .iter()
-                .filter(|_| has_parent)
-                .for_each(|&chunk| _ = app.insert(chunk, ChildOf(parent)));
+            for &chunk in chunks.iter().filter(|_| has_parent) {
+                app.insert(chunk, ChildOf(parent));
+            }
             app.frames(50);
             let mut poses: Vec<_> =
                 chunks.iter().map(|&chunk| format!("{:?}", app.get::<Transform>(chunk))).collect();

@@ -89,7 +89,9 @@ fn crowd(reversed: bool, seed: u64, blasts: [Blast; 2]) -> Vec<String> {
         blasts.reverse();
     }
     app.world_mut().spawn_batch(victims);
-    blasts.into_iter().for_each(|blast| _ = app.trigger(blast));
+    for blast in blasts {
+        app.trigger(blast);
+    }
     let mut chunks = app.frames(20).world_mut().query::<(&Chunk, &Transform, Option<&Flight>)>();
     let mut chunks: Vec<_> = chunks.iter(app.world()).map(|chunk| format!("{chunk:?}")).collect();
     chunks.sort();

@@ -129,7 +129,9 @@ fn chunks_that_a_look_would_draw_at_no_size_get_one_warning() {
     app.insert_resource(ChunkLooks::default().with_kind(1, Look::none()));
     shatter(&mut app, Blastable::new(3).with_kind(1), blast().with_speed(0.));
     assert_quiet();
-    (0..2).for_each(|_| _ = shatter(&mut app, Blastable::new(3), blast().with_speed(0.)));
+    for _ in 0..2 {
+        shatter(&mut app, Blastable::new(3), blast().with_speed(0.));
+    }
     assert_logged_once("`chunk_radius`");
 }
 
@@ -190,9 +192,9 @@ fn cut_pieces_follow_art_that_is_reloaded_at_another_size() {
 #[test]
 fn a_grid_on_a_mesh_gets_one_warning() {
     let mut app = app();
-    (0..2).for_each(|_| {
-        _ = shatter(&mut app, (Mesh2d::default(), Blastable::from_grid(default())), blast())
-    });
+    for _ in 0..2 {
+        shatter(&mut app, (Mesh2d::default(), Blastable::from_grid(default())), blast());
+    }
     assert_logged_once("not a mesh");
 }
 
@@ -219,7 +221,8 @@ fn shards_that_cannot_be_made_get_one_warning() {
 #[test]
 fn the_pieces_of_a_grid_of_the_wrong_size_still_lie_on_the_ground() {
     for size in [8., 128.] {
-        let (mut app, mut tiles) = (app(), TileTerrain::new(Vec2::new(-900., -1800.), 1800.));
+        let mut app = app();
+        let mut tiles = TileTerrain::new(Vec2::new(-900., -1800.), 1800.);
         tiles.set(IVec2::ZERO, TerrainTile::Solid);
         app.insert_resource(space(BlastSpace::SideView)).insert_resource(tiles);
         let sprite = Sprite {

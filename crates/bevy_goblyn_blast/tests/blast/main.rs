@@ -1,6 +1,7 @@
 //! Blasts, through the public API.
 
 mod bad_input;
+mod balls;
 mod boxes;
 mod chunks;
 mod emitters;
@@ -15,6 +16,7 @@ mod magnets;
 mod odd_entities;
 mod spaces;
 mod terrain;
+mod tracking;
 mod victims;
 
 use bevy::prelude::*;

@@ -29,7 +29,9 @@ fn a_chunk_with_a_parent_flies_lands_and_is_thrown_again_as_one_without() {
         assert!(path[119].distance(path[199]) > 10.);
         path
     });
-    free.into_iter().zip(held).for_each(|(free, held)| assert_near(held, free, 0.01));
+    for (free, held) in free.into_iter().zip(held) {
+        assert_near(held, free, 0.01);
+    }
 }
 
 #[test]
@@ -53,7 +55,9 @@ fn a_chunk_ends_on_time_whatever_hid_it_from_queries_and_so_does_a_clone() {
     // Inserting it again, as rollback does, must not shrink it twice.
     app.frames(5).insert(chunks[0], taken).frames(2);
     let all = || chunks.iter().copied().chain([clone]);
-    all().for_each(|chunk| assert_near(app.get::<Transform>(chunk).scale, [0.5; 3], 1e-5));
+    for chunk in all() {
+        assert_near(app.get::<Transform>(chunk).scale, [0.5; 3], 1e-5);
+    }
     app.frames(3);
     assert!(all().all(|chunk| app.exists(chunk)));
     app.update();

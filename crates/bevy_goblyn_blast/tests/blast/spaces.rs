@@ -8,10 +8,10 @@ fn space(space: BlastSpace) -> BlastSettings {
 
 #[test]
 fn in_side_view_chunks_land_on_the_floor_or_on_their_victims_own() {
-    // From 100 up, the flight takes (519.615 + sqrt(519.615² + 2 * 1800 * 100)) / 1800 s.
+    // The radius is 6. To land 94 lower, the flight takes (519.615 + sqrt(519.615² + 2 * 1800 * 94)) / 1800 s.
     let cases = [
-        (0., None, [308.890, -100.]),
-        (0., Some(0.), [263.205, 0.]),
+        (0., None, [306.603, -94.]),
+        (0., Some(0.), [259.669, 6.]),
         (-300., None, [263.205, -300.]),
     ];
     for (y, floor, [x, landing]) in cases {
@@ -46,7 +46,8 @@ fn a_blast_in_metres_has_the_shape_of_one_in_pixels() {
         )
     };
     let pixels = landings(default(), Vec3::new(60., 80., 0.), 1.);
-    let metres = landings(space(BlastSpace::YUp), Vec3::new(60., 0., -80.), 0.025);
+    let metres =
+        landings(space(BlastSpace::YUp).with_floor(-6. * 0.025), Vec3::new(60., 0., -80.), 0.025);
     assert_near(metres.0, [pixels.0.x, 0., -pixels.0.y], 0.01);
     assert_within(metres.1, pixels.1, 0.03, "spread");
     assert_within(metres.2.into(), pixels.2.into(), 1e-5, "radius");
@@ -68,7 +69,8 @@ fn weightless_chunks_fly_straight_out_and_expire() {
     for (kind, way) in
         [(BlastSpace::Weightless2d, [0.6, -0.8, 0.]), (BlastSpace::Weightless3d, [0., 0.6, -0.8])]
     {
-        let (mut app, way) = (app_in(space(kind)), Vec3::from(way));
+        let mut app = app_in(space(kind));
+        let way = Vec3::from(way);
         let chunks = shatter(
             &mut app,
             (Transform::from_translation(way * 50.), Blastable::new(20)),
@@ -124,12 +126,12 @@ fn an_origin_shift_moves_flights_and_waiting_blasts_with_the_world() {
             chunks.sort_by(|a, b| a.x.total_cmp(&b.x));
             chunks
         };
-        let (still, shifted) = (run(Vec3::ZERO), run(Vec3::new(-4096., 2048., 1024.)));
+        let still = run(Vec3::ZERO);
+        let shifted = run(Vec3::new(-4096., 2048., 1024.));
         assert_eq!(shifted.len(), 5);
-        still
-            .into_iter()
-            .zip(shifted)
-            .for_each(|(still, shifted)| assert_near(shifted, still, 0.01));
+        for (still, shifted) in still.into_iter().zip(shifted) {
+            assert_near(shifted, still, 0.01);
+        }
     }
 }
 

@@ -17,7 +17,9 @@ fn reach_takes_in_the_victims_radius_and_mask_but_not_z() {
     ];
     let victims = cases.map(|(pose, victim, dies)| (app.spawn((pose, victim)), dies));
     app.trigger(blast().with_mask(0b110)).update();
-    victims.into_iter().for_each(|(victim, dies)| assert_eq!(app.exists(victim), !dies));
+    for (victim, dies) in victims {
+        assert_eq!(app.exists(victim), !dies);
+    }
 }
 
 #[test]
@@ -72,10 +74,9 @@ fn a_tough_victim_is_only_told_and_the_game_shatters_it_in_the_same_step() {
             }
         },
     );
-    let (owner, ogre) = (
-        app.spawn(()),
-        app.spawn((at(90., 0.), Blastable::new(2).with_tough(true).with_radius(500.), Health(3))),
-    );
+    let owner = app.spawn(());
+    let ogre =
+        app.spawn((at(90., 0.), Blastable::new(2).with_tough(true).with_radius(500.), Health(3)));
     app.trigger(blast().with_owner(owner)).trigger(blast().with_owner(owner)).update();
     let seen: Vec<_> = hits()
         .into_iter()
@@ -156,7 +157,8 @@ fn a_chain_reaction_spreads_one_link_a_step_even_if_it_never_ends() {
 
 #[test]
 fn what_a_shattered_observer_does_to_its_victim_stands_after_a_blast_or_a_shatter() {
-    let reactions: [(fn(EntityCommands), bool, bool); 4] = [
+    type Reaction = fn(EntityCommands);
+    let reactions: [(Reaction, bool, bool); 4] = [
         (|_| {}, false, false),
         (|mut boss| _ = boss.insert(Blastable::new(7)), true, true),
         (|mut boss| _ = boss.insert(Blastable::new(2)), true, true),

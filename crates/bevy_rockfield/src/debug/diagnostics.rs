@@ -4,7 +4,7 @@ use bevy::{
     diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic},
     prelude::*,
 };
-use bevy_rubble_core::internal::geometry::Poses;
+use bevy_rubble_core::internal::Poses;
 
 use crate::model::{Rock, RockfieldState};
 

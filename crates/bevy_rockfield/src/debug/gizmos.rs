@@ -1,7 +1,7 @@
 //! Debug drawing of views, regions, zones and inflow.
 
 use bevy::{color::palettes::tailwind, prelude::*};
-use bevy_rubble_core::internal::determinism::Simulation;
+use bevy_rubble_core::internal::Simulation;
 
 use crate::{
     law::Bounds,
@@ -40,7 +40,8 @@ fn draw(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<&RockfieldState>) {
             .map(move |(index, region)| (frame(state), region, state.gates.get(index)))
     });
     for (frame, region, gates) in regions {
-        let (center, size) = (region.bounds.center(), region.bounds.size());
+        let center = region.bounds.center();
+        let size = region.bounds.size();
         outline(&mut gizmos, frame, &region.bounds, tailwind::SKY_400);
         match region.view.half_sides {
             Some([right, up]) if region.bounds.is_flat() => {
@@ -68,7 +69,8 @@ fn draw_zones(mut gizmos: Gizmos<RockfieldGizmos>, fields: Query<(&Rockfield, &R
     for (field, state) in fields.iter().filter(|(_, state)| state.running) {
         let outlines = field.zones.iter().flat_map(|zone| [(zone, zone.edge, 0.3), (zone, 0., 1.)]);
         for (zone, edge, alpha) in outlines {
-            let (color, flat) = (tailwind::PINK_400.with_alpha(alpha), state.is_flat());
+            let color = tailwind::PINK_400.with_alpha(alpha);
+            let flat = state.is_flat();
             match zone.shape {
                 ZoneShape::Disc { center, radius } if flat => {
                     _ = gizmos.circle(state.to_world(center), radius + edge, color).resolution(128)

@@ -79,11 +79,15 @@ impl Bounds {
             (other.bounds.min.cmplt(self.max) & other.bounds.max.cmpgt(self.min)).all()
         };
         let Some(first) = others.iter().position(overlaps) else { return self.measure() };
-        let (cover, rest, mut measure) = (others[first].bounds, &others[first + 1..], 0.);
+        let cover = others[first].bounds;
+        let rest = &others[first + 1..];
+        let mut measure = 0.;
         // Slices off what sticks out of `cover` on each side, until only the overlap is left.
         for axis in 0..self.axes() {
-            let (mut below, mut above) = (self, self);
-            (below.max[axis], above.min[axis]) = (cover.min[axis], cover.max[axis]);
+            let mut below = self;
+            let mut above = self;
+            below.max[axis] = cover.min[axis];
+            above.min[axis] = cover.max[axis];
             for slice in [below, above].into_iter().filter(|it| it.min[axis] < it.max[axis]) {
                 measure += slice.measure_outside(rest);
             }
@@ -142,8 +146,8 @@ impl View {
         self.bounds.contains(point)
             && self.sight.is_none_or(|sight| sight.contains(point - self.bounds.center()))
             && self.half_sides.is_none_or(|[right, up]| {
-                let (offset, whole) =
-                    (self.bounds.across(point - self.bounds.center()), right.perp_dot(up).abs());
+                let offset = self.bounds.across(point - self.bounds.center());
+                let whole = right.perp_dot(up).abs();
                 offset.perp_dot(up).abs() <= whole && offset.perp_dot(right).abs() <= whole
             })
     }

@@ -17,7 +17,9 @@ impl Crowd {
     pub fn new(rocks: Vec<(Vec3, f32)>, largest: f32, flat: bool) -> Self {
         let cell_size = rocks.iter().map(|rock| rock.1).fold(largest, f32::max) + largest;
         let mut crowd = Self { cells: default(), cell_size, flat };
-        rocks.into_iter().for_each(|(position, radius)| crowd.add(position, radius));
+        for (position, radius) in rocks {
+            crowd.add(position, radius);
+        }
         crowd
     }
 
@@ -39,7 +41,8 @@ impl Crowd {
         if self.cell_size == 0. {
             return true;
         }
-        let (cell, position) = (self.cell(position), self.flatten(position));
+        let cell = self.cell(position);
+        let position = self.flatten(position);
         let mut near = neighbours(self.flat)
             .filter_map(|step| self.cells.get(&cell.wrapping_add(step)))
             .flatten();

@@ -28,7 +28,8 @@ impl Crossing {
     /// For `r` uniform on [0, 1): how far an entering rock crosses, and where its velocity lies
     /// from slowest (0) to fastest (1). Fast rocks leave sooner, so more of them must enter.
     pub fn entering(self, r: f64) -> (f64, f64) {
-        let (least, most) = (self.slowest.max(0.), self.fastest);
+        let least = self.slowest.max(0.);
+        let most = self.fastest;
         let distance = (least * least + r * (most * most - least * least)).sqrt();
         // This is (distance - least) / (most - least), in a form that holds when no time passes.
         let among_inward = r * (most + least) / (distance + least).max(f64::MIN_POSITIVE);

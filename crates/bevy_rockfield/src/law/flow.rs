@@ -86,7 +86,8 @@ impl Flow<'_> {
         for (edge, crossing) in crossings.into_iter().enumerate() {
             let due = boost * self.due(index, edge, crossing);
             let gathered = gates.gathered[edge] + due;
-            (gates.gathered[edge], gates.due[edge]) = (gathered.fract(), due as f32);
+            gates.gathered[edge] = gathered.fract();
+            gates.due[edge] = due as f32;
             for _ in 0..gathered as u32 {
                 let Some(arrival) = self.cross(index, edge, crossing, rng) else { continue };
                 let is_new = |it: &Arrival| {
@@ -105,7 +106,8 @@ impl Flow<'_> {
 
     /// How far rocks cross each edge, or `None` if the region is new or some could cross all of it.
     fn crossings(&self, index: usize) -> Option<[Crossing; 6]> {
-        let (old, new) = (self.old.get(index)?.bounds, self.new[index].bounds);
+        let old = self.old.get(index)?.bounds;
+        let new = self.new[index].bounds;
         let mut crossings = [Crossing { slowest: 0., fastest: 0. }; 6];
         for (edge, crossing) in crossings.iter_mut().enumerate().take(2 * new.axes()) {
             let (axis, inward) = axis_and_inward(edge);
@@ -141,7 +143,8 @@ impl Flow<'_> {
         crossing: Crossing,
         rng: &mut impl Rng,
     ) -> Option<Arrival> {
-        let (old, new) = (&self.old[index].bounds, &self.new[index].bounds);
+        let old = &self.old[index].bounds;
+        let new = &self.new[index].bounds;
         let (axis, inward) = axis_and_inward(edge);
         let (distance, place) = crossing.entering(rng.random());
         let to_is_fastest = match self.velocities {
@@ -186,7 +189,6 @@ impl Flow<'_> {
             .extend((0..count).filter_map(|_| find_room(draw()?, crowd.as_deref_mut(), &mut draw)));
     }
 
-    #[inline]
     fn draw(&self, bounds: &Bounds, axis: usize, share: f32, rng: &mut impl Rng) -> Arrival {
         let position = bounds.center() + bounds.size() * (random_shares(rng) - 0.5);
         let velocity = self.velocities.draw(axis, share, rng);
@@ -199,7 +201,6 @@ impl Flow<'_> {
     /// Whether the rock was outside every old region and out of sight, and is in no earlier region.
     /// A rock that `crossed` into a region was outside it by construction, so that region's bounds
     /// are not tested: rounding could give the wrong answer.
-    #[inline]
     fn is_new(&self, arrival: &Arrival, index: usize, crossed: Option<usize>) -> bool {
         let before = arrival.position - arrival.velocity * self.dt;
         let was_held = self.old.iter().enumerate().any(|(other, old)| {
@@ -215,7 +216,6 @@ impl Flow<'_> {
 }
 
 /// `arrival`, moved to where `elsewhere` would put another if it overlaps the crowd. So the count holds.
-#[inline]
 fn find_room(
     arrival: Arrival,
     crowd: Option<&mut Crowd>,

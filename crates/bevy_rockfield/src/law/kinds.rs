@@ -29,10 +29,7 @@ pub struct RockKind {
     pub weight: f32,
     /// Its rocks' radii, in world units. Default: the field's.
     pub radius: Option<Span>,
-    #[cfg_attr(
-        feature = "presets",
-        serde(with = "bevy_rubble_core::internal::presets::look_setting")
-    )]
+    #[cfg_attr(feature = "presets", serde(with = "bevy_rubble_core::internal::look_setting"))]
     pub(crate) look: Shared,
 }
 
@@ -91,13 +88,13 @@ impl Sizes<'_> {
     }
 
     /// A random kind and radius.
-    #[inline]
     pub fn draw(&self, rng: &mut impl Rng) -> (u32, f32) {
         if self.kinds.is_empty() {
             return (0, self.radius.at(rng.random()));
         }
         let weights = self.kinds.iter().map(|kind| f64::from(kind.weight));
-        let (mark, mut sum) = (rng.random::<f64>() * weights.clone().sum::<f64>(), 0.);
+        let mark = rng.random::<f64>() * weights.clone().sum::<f64>();
+        let mut sum = 0.;
         let kind = weights.clone().position(|weight| {
             sum += weight;
             sum > mark

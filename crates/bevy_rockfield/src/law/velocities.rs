@@ -33,7 +33,6 @@ impl Velocities {
     }
 
     /// The velocity for three numbers from 0 to 1. Uniform numbers give the field's velocities.
-    #[inline]
     pub fn at(&self, shares: Vec3) -> Vec3 {
         match *self {
             Self::Between { from, to, on_line } => {
@@ -48,7 +47,6 @@ impl Velocities {
     }
 
     /// A random velocity. One of a box or a line lies `share` of the way along `axis`.
-    #[inline]
     pub(super) fn draw(&self, axis: usize, share: f32, rng: &mut impl Rng) -> Vec3 {
         match self {
             Self::Between { on_line: true, .. } => self.at(Vec3::splat(share)),
@@ -62,7 +60,6 @@ impl Velocities {
     }
 }
 
-#[inline]
 pub(super) fn random_shares(rng: &mut impl Rng) -> Vec3 {
     Vec3::new(rng.random(), rng.random(), rng.random())
 }

@@ -35,7 +35,8 @@ pub(crate) fn is_absurd(view: &View, rock_margin: f32) -> bool {
 /// The extra margin for frames that are drawn between steps: the furthest that rocks which move
 /// `rock_travel` in a step and a view can close on each other.
 pub(crate) fn lag_margin(view: &View, last: Option<&Region>, rock_travel: f32) -> f32 {
-    let (new, side) = (view.bounds, view.bounds.size().max_element());
+    let new = view.bounds;
+    let side = view.bounds.size().max_element();
     let edge_travel = last.map_or(0., |last| {
         let old = last.view.bounds;
         (new.min - old.min).abs().max((new.max - old.max).abs()).max_element()
@@ -73,7 +74,9 @@ pub(crate) fn follow_views(old: &[Region], new: &mut [Region]) -> Vec3 {
     });
     let Some((from, to)) = followed else { return Vec3::ZERO };
     if same_list && from == to {
-        new.iter_mut().enumerate().for_each(|(index, view)| view.motion = moved(index, view));
+        for (index, view) in new.iter_mut().enumerate() {
+            view.motion = moved(index, view);
+        }
     }
     new[to].motion = moved(from, &new[to]);
     new[to].motion

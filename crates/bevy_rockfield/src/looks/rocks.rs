@@ -12,7 +12,7 @@ use bevy::{
 };
 use bevy_rubble_core::{
     Look,
-    internal::looks::{Animated, Description, Drawable, LooksOf, RowOf, is_for_3d, is_off},
+    internal::{Animated, Description, Drawable, LooksOf, RowOf, is_for_3d, is_off},
 };
 
 use crate::{
@@ -58,18 +58,17 @@ impl<'w> FieldItem<'w, '_> {
     }
 
     /// The looks that may draw a rock, from the most particular.
-    #[inline]
     fn looks_of(&self, kind: u32) -> impl Iterator<Item = &'w Look> + use<'w> {
         let is_flat = self.state.is_flat();
         #[cfg(feature = "pbr")]
         let solid = self
             .look_3d
             .filter(|_| !is_flat)
-            .map(|looks| bevy_rubble_core::internal::looks::looks_of_kind(looks, kind));
+            .map(|looks| bevy_rubble_core::internal::looks_of_kind(looks, kind));
         #[cfg(not(feature = "pbr"))]
         let solid: Option<(Option<&Look>, &Look)> = None;
-        let ((named, shared), of_kind) =
-            (solid.unzip(), self.settings.kinds.get(kind as usize).and_then(RockKind::look));
+        let (named, shared) = solid.unzip();
+        let of_kind = self.settings.kinds.get(kind as usize).and_then(RockKind::look);
         [named.flatten(), of_kind, shared, Some(self.look)]
             .into_iter()
             .flatten()
@@ -119,7 +118,6 @@ impl Drawable for Rock {
         styles.fields.iter().any(|field| field.may_draw())
     }
 
-    #[inline]
     fn describe<'a>(
         styles: &'a LooksOf<Self>,
         (rock, presence, drift): &'a RowOf<Self>,
@@ -127,7 +125,8 @@ impl Drawable for Rock {
         let field =
             styles.fields.get(rock.field).ok().filter(|field| !field.state.regions.is_empty())?;
         let mut looks = field.looks_of(rock.kind);
-        let (look, is_flat) = (looks.next()?, field.state.is_flat());
+        let look = looks.next()?;
+        let is_flat = field.state.is_flat();
         Some(Description {
             fallback: looks.next().unwrap_or(look),
             faces_velocity: drift.is_some_and(|drift| drift.face_velocity),

@@ -4,7 +4,7 @@ use bevy::{
     ecs::{change_detection::Tick, entity::EntityHashSet, entity_disabling::Disabled},
     prelude::*,
 };
-use bevy_rubble_core::internal::looks::Visibilities;
+use bevy_rubble_core::internal::Visibilities;
 
 use crate::model::{Rock, RockfieldState};
 
@@ -24,12 +24,14 @@ fn hide(mut rock: EntityWorldMut) {
     rock.insert((Visibility::Hidden, HiddenWithField { inserted }));
 }
 
+type Marked<'a> = (Entity, Option<&'a Rock>, Ref<'a, Visibility>, Ref<'a, HiddenWithField>);
+
 /// `hidden_fields` is scratch space.
 pub(super) fn hide_with_field(
     mut commands: Commands,
     visibilities: Visibilities,
     fields: Query<Entity, (With<RockfieldState>, Allow<Disabled>)>,
-    marked: Query<(Entity, Option<&Rock>, Ref<Visibility>, Ref<HiddenWithField>)>,
+    marked: Query<Marked>,
     unmarked: Query<(Entity, &Rock, Option<&Visibility>), Without<HiddenWithField>>,
     mut hidden_fields: Local<EntityHashSet>,
 ) {

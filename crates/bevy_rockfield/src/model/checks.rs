@@ -2,7 +2,7 @@
 
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::checks::{
+    internal::{
         ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_count, check_look,
         check_number, check_option, check_span, check_vector,
     },

@@ -1,7 +1,7 @@
 //! A rock's components.
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
-use bevy_rubble_core::internal::geometry::facing;
+use bevy_rubble_core::internal::facing;
 
 /// A rock of a [`Rockfield`](crate::Rockfield), which despawns it once it has left the view.
 ///
@@ -43,16 +43,9 @@ impl Rock {
         Self { radius, field, variant: 0, serial: 0, kind: 0, rank: 0. }
     }
 
-    /// Sets [`variant`](Self::variant).
-    #[must_use]
-    pub fn with_variant(self, variant: u32) -> Self {
-        Self { variant, ..self }
-    }
-
-    /// Sets [`kind`](Self::kind).
-    #[must_use]
-    pub fn with_kind(self, kind: u32) -> Self {
-        Self { kind, ..self }
+    bevy_rubble_core::builders! {
+        with_variant => variant: u32,
+        with_kind => kind: u32,
     }
 }
 
@@ -122,16 +115,9 @@ impl Drift {
         Self { velocity, ..default() }
     }
 
-    /// Sets [`spin`](Self::spin).
-    #[must_use]
-    pub fn with_spin(self, spin: Vec3) -> Self {
-        Self { spin, ..self }
-    }
-
-    /// Sets [`face_velocity`](Self::face_velocity).
-    #[must_use]
-    pub fn with_face_velocity(self, face_velocity: bool) -> Self {
-        Self { face_velocity, ..self }
+    bevy_rubble_core::builders! {
+        with_spin => spin: Vec3,
+        with_face_velocity => face_velocity: bool,
     }
 
     /// Points `transform` along `heading`, if [`face_velocity`](Self::face_velocity) asks for it.

@@ -5,7 +5,7 @@ use core::ops::RangeInclusive;
 use bevy::prelude::*;
 use bevy_rubble_core::Span;
 #[cfg(feature = "presets")]
-use bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3;
+use bevy_rubble_core::internal::deserialize_vec2_or_vec3;
 
 use super::{state::RockfieldState, velocity::RockVelocity, view::RockfieldView};
 use crate::{
@@ -253,58 +253,23 @@ impl Rockfield {
         Self { clear_zone: Some(ClearZone { center, radius }), ..self }
     }
 
-    /// Sets [`radius`](Self::radius).
-    #[must_use]
-    pub fn with_radius(self, radius: RangeInclusive<f32>) -> Self {
-        Self { radius: radius.into(), ..self }
-    }
-
-    /// Sets [`spin`](Self::spin).
-    #[must_use]
-    pub fn with_spin(self, spin: RangeInclusive<f32>) -> Self {
-        Self { spin: spin.into(), ..self }
-    }
-
-    /// Sets [`face_velocity`](Self::face_velocity).
-    #[must_use]
-    pub fn with_face_velocity(self, face_velocity: bool) -> Self {
-        Self { face_velocity, ..self }
-    }
-
-    /// Sets [`depth`](Self::depth).
-    #[must_use]
-    pub fn with_depth(self, depth: RangeInclusive<f32>) -> Self {
-        Self { depth: depth.into(), ..self }
-    }
-
-    /// Sets [`parallax`](Self::parallax).
-    #[must_use]
-    pub fn with_parallax(self, parallax: f32) -> Self {
-        Self { parallax, ..self }
-    }
-
-    /// Sets [`margin`](Self::margin).
-    #[must_use]
-    pub fn with_margin(self, margin: f32) -> Self {
-        Self { margin, ..self }
-    }
-
-    /// Sets [`prewarm`](Self::prewarm).
-    #[must_use]
-    pub fn with_prewarm(self, prewarm: bool) -> Self {
-        Self { prewarm, ..self }
-    }
-
-    /// Sets [`refill`](Self::refill).
-    #[must_use]
-    pub fn with_refill(self, refill: bool) -> Self {
-        Self { refill, ..self }
-    }
-
-    /// Sets [`seed`](Self::seed).
-    #[must_use]
-    pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
+    bevy_rubble_core::builders! {
+        with_radius => radius: RangeInclusive<f32>,
+        with_spin => spin: RangeInclusive<f32>,
+        with_face_velocity => face_velocity: bool,
+        with_depth => depth: RangeInclusive<f32>,
+        with_parallax => parallax: f32,
+        with_margin => margin: f32,
+        with_prewarm => prewarm: bool,
+        with_refill => refill: bool,
+        with_seed => seed: u64,
+        with_elsewhere => elsewhere: f32,
+        with_density_transition => density_transition: f32,
+        with_wind => wind: Vec3,
+        with_time_scale => time_scale: f32,
+        with_no_overlap => no_overlap: bool,
+        with_persistent => persistent: bool,
+        with_range => range: f32,
     }
 
     /// Sets [`kinds`](Self::kinds).
@@ -317,48 +282,6 @@ impl Rockfield {
     #[must_use]
     pub fn with_zones(self, zones: impl IntoIterator<Item = Zone>) -> Self {
         Self { zones: zones.into_iter().collect(), ..self }
-    }
-
-    /// Sets [`elsewhere`](Self::elsewhere).
-    #[must_use]
-    pub fn with_elsewhere(self, elsewhere: f32) -> Self {
-        Self { elsewhere, ..self }
-    }
-
-    /// Sets [`density_transition`](Self::density_transition).
-    #[must_use]
-    pub fn with_density_transition(self, density_transition: f32) -> Self {
-        Self { density_transition: Some(density_transition), ..self }
-    }
-
-    /// Sets [`wind`](Self::wind).
-    #[must_use]
-    pub fn with_wind(self, wind: Vec3) -> Self {
-        Self { wind, ..self }
-    }
-
-    /// Sets [`time_scale`](Self::time_scale).
-    #[must_use]
-    pub fn with_time_scale(self, time_scale: f32) -> Self {
-        Self { time_scale, ..self }
-    }
-
-    /// Sets [`no_overlap`](Self::no_overlap).
-    #[must_use]
-    pub fn with_no_overlap(self, no_overlap: bool) -> Self {
-        Self { no_overlap, ..self }
-    }
-
-    /// Sets [`persistent`](Self::persistent).
-    #[must_use]
-    pub fn with_persistent(self, persistent: bool) -> Self {
-        Self { persistent, ..self }
-    }
-
-    /// Sets [`range`](Self::range).
-    #[must_use]
-    pub fn with_range(self, range: f32) -> Self {
-        Self { range: Some(range), ..self }
     }
 
     /// The density that gives this field's amount, where a count is spread over `measure`.

@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_rand::prelude::WyRand;
-use bevy_rubble_core::internal::checks::{ANY_SIGN, check_number, check_vector};
+use bevy_rubble_core::internal::{ANY_SIGN, check_number, check_vector};
 
 use crate::{
     law::{Arrival, Gates, Region},
@@ -161,12 +161,20 @@ impl RockfieldState {
 
     /// Follows an origin shift.
     pub(crate) fn shift(&mut self, offset: Vec3) {
-        self.regions.iter_mut().for_each(|region| region.shift(offset));
-        self.absent.iter_mut().for_each(|rock| rock.position += offset);
-        self.zone_centers.iter_mut().for_each(|center| *center += offset);
+        for region in self.regions.iter_mut() {
+            region.shift(offset);
+        }
+        for rock in self.absent.iter_mut() {
+            rock.position += offset;
+        }
+        for center in self.zone_centers.iter_mut() {
+            *center += offset;
+        }
         self.origin += offset.as_dvec3();
         let offset = if self.is_flat() { offset.with_z(0.) } else { offset };
-        self.turn.iter_mut().for_each(|turn| turn.center += Vec3A::from(offset));
+        for turn in self.turn.iter_mut() {
+            turn.center += Vec3A::from(offset);
+        }
         if let Some(memory) = &mut self.memory {
             memory.offset += offset.as_dvec3();
             memory.magnitude += offset.abs().max_element();

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 #[cfg(feature = "presets")]
-use bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3;
+use bevy_rubble_core::internal::deserialize_vec2_or_vec3;
 use bevy_rubble_core::{
     Span,
-    internal::checks::{Checked, NON_NEGATIVE, Ron, check, check_span, check_vector},
+    internal::{Checked, NON_NEGATIVE, Ron, check, check_span, check_vector},
 };
 
 use crate::law::Velocities;

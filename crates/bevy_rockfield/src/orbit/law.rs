@@ -47,8 +47,10 @@ impl Turn {
         seconds: f64,
         clock: f64,
     ) -> Self {
-        let (center, turned) = (Vec3A::from(center), f64::from(rate) * seconds);
-        let (angle, step) = ((self.angle + turned).rem_euclid(TAU), change_by(axis, turned));
+        let center = Vec3A::from(center);
+        let turned = f64::from(rate) * seconds;
+        let angle = (self.angle + turned).rem_euclid(TAU);
+        let step = change_by(axis, turned);
         let whole = change_by(axis, angle);
         let axes = Mat3A::IDENTITY + whole;
         let slide = (step - whole) * (center - self.center);

@@ -3,10 +3,7 @@
 use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::{
-        checks::{Ron, check, check_number, check_vector},
-        geometry::compose,
-    },
+    internal::{Ron, check, check_number, check_vector, compose},
 };
 
 use super::{law::Turn, model::Orbit};
@@ -42,13 +39,15 @@ pub(crate) fn next_turn(
     let last = state.turn.unwrap_or(Turn::new(center, start));
     let seconds = if field.persistent { state.clock - last.clock } else { state.dt.into() };
     let turn = last.advanced(center, (axis, radians_per_second), seconds, state.clock);
-    regions.iter_mut().for_each(|region| region.view = turned(region.view, &turn));
+    for region in regions.iter_mut() {
+        region.view = turned(region.view, &turn);
+    }
     Ok(Some(turn))
 }
 
 fn turned(view: View, turn: &Turn) -> View {
-    let (center, half) =
-        (Vec3::from(turn.to_field(view.bounds.center().into())), view.bounds.size() / 2.);
+    let center = Vec3::from(turn.to_field(view.bounds.center().into()));
+    let half = view.bounds.size() / 2.;
     if let Some(mut sight) = view.sight {
         sight.rotation = compose(turn.rotation_back(), sight.rotation);
         return View::from_eye(center, sight);

@@ -8,7 +8,7 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
 };
-use bevy_rubble_core::internal::determinism::{scramble, seeded};
+use bevy_rubble_core::internal::{scramble, seeded};
 
 use crate::law::{Bounds, Sizes, TRIES, Velocities, neighbours};
 
@@ -37,19 +37,16 @@ impl Window {
     pub const EMPTY: Self = Self { min: DVec3::MAX, max: DVec3::MIN };
 
     /// The part of a layer that `bounds` covers, when the layer has slid by `slide`.
-    #[inline]
     pub fn new(bounds: &Bounds, slide: DVec3) -> Self {
         Self { min: bounds.min.as_dvec3() - slide, max: bounds.max.as_dvec3() - slide }
     }
 
     /// The part of it that is within `other`.
-    #[inline]
     pub fn within(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
     /// How far `point` is inside it: negative outside.
-    #[inline]
     fn depth_of(&self, point: DVec3) -> f64 {
         (point - self.min).min(self.max - point).min_element()
     }
@@ -109,7 +106,6 @@ impl DriftLayers {
 
     /// Visits the slots in `window`, but for those in `known` and not in `unsure`. Only the cells at the rim of
     /// `known` cost anything. With `spaced`, rocks of those sizes do not overlap.
-    #[inline]
     pub fn for_each_slot(
         &self,
         layer: usize,
@@ -121,14 +117,17 @@ impl DriftLayers {
         if window.min.cmpgt(window.max).any() {
             return;
         }
-        let (first, last) = (self.cell_at(window.min), self.cell_at(window.max));
+        let first = self.cell_at(window.min);
+        let last = self.cell_at(window.max);
         // The cells strictly between these two have nothing in `window` that is not known.
         let low = I64Vec3::select(known.min.cmple(window.min), first - 1, self.cell_at(known.min));
         let high = I64Vec3::select(known.max.cmpge(window.max), last + 1, self.cell_at(known.max));
-        let (unsure_low, unsure_high) = (self.cell_at(unsure.min), self.cell_at(unsure.max));
+        let unsure_low = self.cell_at(unsure.min);
+        let unsure_high = self.cell_at(unsure.max);
         // At the rim half of the slots are outside, but few are new, so the CPU guesses one test well and two badly.
         let is_wanted = |&Slot { home, .. }: &Slot| {
-            let (old, doubt) = (known.depth_of(home), unsure.depth_of(home));
+            let old = known.depth_of(home);
+            let doubt = unsure.depth_of(home);
             DVec2::new(DVec2::new(-old, doubt).max_element(), window.depth_of(home)).min_element()
                 >= 0.
         };
@@ -162,7 +161,9 @@ impl DriftLayers {
                         }
                         Some((sizes, cells)) => {
                             let slots = self.spaced_cell(cell, *sizes, cells).iter();
-                            slots.map(|it| it.0).filter(is_wanted).for_each(&mut visit);
+                            for slot in slots.map(|&(slot, _)| slot).filter(is_wanted) {
+                                visit(slot);
+                            }
                         }
                     }
                     x += 1;
@@ -171,7 +172,6 @@ impl DriftLayers {
         }
     }
 
-    #[inline]
     fn cell_at(&self, point: DVec3) -> I64Vec3 {
         // `floor` is a call into the C library on older x86. The limit keeps sums of cells from overflowing.
         let floor = |axis: f64| {
@@ -181,7 +181,6 @@ impl DriftLayers {
         I64Vec3::new(floor(point.x), floor(point.y), if self.flat { 0 } else { floor(point.z) })
     }
 
-    #[inline]
     fn ids(&self, layer: usize, cell: I64Vec3) -> impl Iterator<Item = u64> + use<> {
         let hash = [layer as i64, cell.z, cell.y, cell.x]
             .into_iter()
@@ -191,7 +190,6 @@ impl DriftLayers {
     }
 
     /// The slot whose place in `cell` is given by `bits`: 21 for each axis.
-    #[inline]
     fn slot(&self, cell: I64Vec3, id: u64, bits: u64) -> Slot {
         let share =
             |shift: u32| f64::from((bits >> shift) as u32 & 0x1f_ffff) / f64::from(0x20_0000);

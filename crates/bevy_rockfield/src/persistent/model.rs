@@ -5,7 +5,7 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use bevy_rubble_core::internal::entities::not_for_clones;
+use bevy_rubble_core::internal::not_for_clones;
 
 use super::law::DriftLayers;
 use crate::zones::law::Zone;
@@ -91,7 +91,6 @@ impl Memory {
     }
 
     /// Where a rock on this track was when rocks were last moved.
-    #[inline]
     pub fn place(&self, track: &RockTrack) -> DVec3 {
         track.home + track.velocity.as_dvec3() * self.moved_at + self.offset
     }
@@ -103,7 +102,6 @@ impl Memory {
     }
 
     /// How far rounding may have taken a rock at `position` from its track.
-    #[inline]
     pub fn tolerance(&self, position: Vec3) -> f32 {
         4e-6 * position.abs().extend(self.magnitude).max_element()
     }

@@ -53,7 +53,8 @@ impl Sight {
         if self.has_perspective {
             // The solid angle of the rectangle from the middle to a corner, with a sign.
             let to = |x: f32, y: f32| ops::atan(x * y / (1. + x * x + y * y).sqrt());
-            let (min, max) = (self.area.min, self.area.max);
+            let min = self.area.min;
+            let max = self.area.max;
             let solid_angle =
                 to(max.x, max.y) - to(min.x, max.y) - to(max.x, min.y) + to(min.x, min.y);
             let range = f64::from(self.range);
@@ -85,7 +86,6 @@ impl Sight {
     }
 
     /// How much of a rock at `point` is there, whichever way the camera looks. Past the range, none.
-    #[inline]
     pub fn presence(&self, point: Vec3) -> f32 {
         let inside = ((1. - point.length() / self.range) / FRINGE).clamp(0., 1.);
         inside * inside * (3. - 2. * inside)

@@ -1,7 +1,7 @@
 //! Gives a 3D camera's view its range.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::checks::Warnings;
+use bevy_rubble_core::internal::Warnings;
 
 use super::law::Sight;
 use crate::{

@@ -3,10 +3,7 @@
 use core::f32::consts::TAU;
 
 use bevy::{math::bounding::Aabb3d, prelude::*};
-use bevy_rubble_core::internal::{
-    determinism::{sort_key, vector_key},
-    tree::{Branch, Sweep, Tree},
-};
+use bevy_rubble_core::internal::{Branch, Sweep, Tree, sort_key, vector_key};
 
 /// A rock, where it is now.
 pub(super) struct Ball {

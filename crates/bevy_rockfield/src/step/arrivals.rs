@@ -37,7 +37,8 @@ fn draw_arrivals(
     state: &mut RockfieldState,
     others: impl Iterator<Item = (Vec3, f32)>,
 ) -> Vec<Arrival> {
-    let (flat, mut arrivals) = (state.is_flat(), Vec::new());
+    let flat = state.is_flat();
+    let mut arrivals = Vec::new();
     let Some(rng) = state.rng.as_mut() else { return arrivals };
     let rises = field.density_transition.is_some() && state.old_density < state.density;
     let (density, top_rank) = if rises {
@@ -86,7 +87,9 @@ fn draw_arrivals(
     if rises {
         let band =
             Flow { density: state.density - density, ranks: Some(top_rank..1.), old: &[], ..flow };
-        (0..band.new.len()).for_each(|index| band.fill(index, crowd.as_mut(), rng, &mut arrivals));
+        for index in 0..band.new.len() {
+            band.fill(index, crowd.as_mut(), rng, &mut arrivals);
+        }
     }
     arrivals
 }

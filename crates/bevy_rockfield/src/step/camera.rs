@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 
-use bevy_rubble_core::{Prefer3dCamera, internal::checks::Warnings};
+use bevy_rubble_core::{Prefer3dCamera, internal::Warnings};
 
 use crate::{
     law::{Bounds, View},
@@ -18,14 +18,12 @@ pub(super) struct Cameras<'w, 's> {
     cameras: Query<'w, 's, (&'static Camera, &'static Projection, Has<Camera3d>, Has<Camera2d>)>,
     preferring_3d: Query<'w, 's, (), With<Prefer3dCamera>>,
     warnings: Res<'w, Warnings>,
-    choices: Query<
-        'w,
-        's,
-        (Entity, &'static Camera, &'static Transform, Has<Camera3d>),
-        Or<(With<Camera2d>, With<Camera3d>)>,
-    >,
+    choices:
+        Query<'w, 's, (Entity, &'static Camera, &'static Transform, Has<Camera3d>), ShowsWorld>,
     layers: Query<'w, 's, &'static RenderLayers>,
 }
+
+type ShowsWorld = Or<(With<Camera2d>, With<Camera3d>)>;
 
 impl Cameras<'_, '_> {
     /// The camera that `RockfieldView::Auto` means for `field`.

@@ -6,10 +6,7 @@ use bevy::{
 };
 use bevy_rubble_core::{
     RubbleRng,
-    internal::{
-        determinism::{seed_or_next, seeded},
-        geometry::Poses,
-    },
+    internal::{Poses, seed_or_next, seeded},
 };
 
 use super::{arrivals::arrivals, spawning::Maker};
@@ -38,7 +35,8 @@ pub(super) fn count_losses(
     }
     for (entity, field, mut state) in &mut fields {
         if !field.refill {
-            (state.expected, state.owed) = (None, 0.);
+            state.expected = None;
+            state.owed = 0.;
         } else if state.running {
             let present = counts.get(&entity).copied().unwrap_or(0);
             let lost = state.expected.map_or(0, |expected| expected.saturating_sub(present));
@@ -79,8 +77,10 @@ pub(super) fn admit_rocks(
     poses: Poses,
     mut cache: Local<SlotCache>,
 ) {
-    let (mut spawns, mut counts, total, dt) =
-        (Vec::new(), EntityHashMap::new(), alive.count(), time.delta_secs());
+    let mut spawns = Vec::new();
+    let mut counts = EntityHashMap::new();
+    let total = alive.count();
+    let dt = time.delta_secs();
     cache.trim(|field| fields.get(field).ok().map(|(.., state)| state));
     for (entity, field, state) in fields.iter_mut().filter(|(.., state)| state.running) {
         let state = state.into_inner();
@@ -110,7 +110,9 @@ pub(super) fn admit_rocks(
         }
     }
     spawns.sort_by_key(|&(seed, _)| seed);
-    spawns.into_iter().for_each(|(_, spawn)| commands.queue(spawn));
+    for (_, spawn) in spawns {
+        commands.queue(spawn);
+    }
 }
 
 /// Thins `arrivals` evenly to the room that is left beside `alive` rocks.
@@ -120,7 +122,8 @@ fn keep_within_limit(
     alive: u32,
     arrivals: &mut Vec<Arrival>,
 ) {
-    let (room, wanted) = (Rockfield::MAX_ROCKS.saturating_sub(alive) as usize, arrivals.len());
+    let room = Rockfield::MAX_ROCKS.saturating_sub(alive) as usize;
+    let wanted = arrivals.len();
     if wanted <= room {
         return;
     }

@@ -6,10 +6,8 @@ use bevy::{
     prelude::*,
 };
 use bevy_rubble_core::internal::{
-    checks::is_in_range,
-    direct_motion::{DirectMotion, write_global_transforms},
-    geometry::{Frame, Frames, Poses, spun},
-    rows::{LastLookup, step_rows},
+    DirectMotion, Frame, Frames, LastLookup, Movable, Poses, is_in_range, spun, step_rows,
+    write_global_transforms,
 };
 
 use super::outcomes::{StepOutcome, apply_outcomes};
@@ -25,9 +23,7 @@ pub(super) struct Drifter {
     entity: Entity,
     rock: Option<&'static Rock>,
     drift: Option<&'static Drift>,
-    transform: &'static mut Transform,
-    child_of: Option<&'static ChildOf>,
-    is_parent: Has<Children>,
+    movable: Movable,
     is_remembered: Has<RememberedRock>,
 }
 
@@ -45,6 +41,7 @@ pub(super) fn move_and_cull(
 ) {
     frames.update(children, &transforms.p0());
     let frames = &*frames;
+    let fields = &fields;
     let is_direct = direct.is_some();
     let seconds = time.delta_secs();
 
@@ -68,7 +65,7 @@ pub(super) fn move_and_cull(
     });
 
     if is_direct {
-        commands.run_system_cached(write_global_transforms::<Drift>);
+        commands.queue(write_global_transforms::<Drift>);
     }
     if !outcomes.is_empty() {
         commands.queue(move |world: &mut World| apply_outcomes(world, outcomes));
@@ -87,13 +84,13 @@ fn step(
     if drifter.drift.is_some_and(|drift| !is_in_range(drift.velocity)) {
         return Some(StepOutcome::BadDrift);
     }
-    let frame = frames.get(drifter.child_of);
-    let pose = drifted(*drifter.transform, drifter.drift, field, frame, seconds);
-    if is_direct && drifter.drift.is_some() && drifter.child_of.is_none() && !drifter.is_parent {
-        *drifter.transform.bypass_change_detection() = pose;
+    let frame = frames.get(drifter.movable.child_of);
+    let pose = drifted(*drifter.movable.transform, drifter.drift, field, frame, seconds);
+    if drifter.drift.is_some() {
+        *drifter.movable.edit(is_direct) = pose;
     } else {
         // A physics engine treats any write as a teleport.
-        drifter.transform.set_if_neq(pose);
+        drifter.movable.transform.set_if_neq(pose);
     }
 
     let rock = drifter.rock?;

@@ -1,9 +1,7 @@
 //! What becomes of a rock that has left, shrunk away, lost its field or been given a bad velocity.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{
-    checks::check_vector, entities::prepare_despawns, geometry::pose_in,
-};
+use bevy_rubble_core::internal::{check_vector, pose_in, prepare_despawns};
 
 use crate::{
     law::Arrival,
@@ -86,7 +84,12 @@ pub(super) fn remove(world: &mut World, entity: Entity, absent: Option<Arrival>)
     match world.get_entity_mut(entity) {
         Ok(rock) if rock.contains::<Rock>() => rock.despawn(),
         // The game has taken it, so it must not come back as well.
-        Ok(_) => return id.into_iter().for_each(|id| record_destroyed(world, field, id)),
+        Ok(_) => {
+            if let Some(id) = id {
+                record_destroyed(world, field, id);
+            }
+            return;
+        }
         Err(_) => {}
     }
     if let Some(absent) = absent

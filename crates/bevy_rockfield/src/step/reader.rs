@@ -2,9 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{
-    entities::is_disabled,
-    geometry::{for_each_placed, pose_in},
-    rocks::{FieldBody, MovingRock, ReadRocks, RockBody},
+    FieldBody, MovingRock, ReadRocks, RockBody, for_each_placed, is_disabled, pose_in,
 };
 
 use super::outcomes::remove;
@@ -52,12 +50,14 @@ impl ReadRocks for Reader {
         for_each_placed::<RockRow, ()>(world, |(entity, rock, drift, presence), position| {
             if rock.field == field {
                 let velocity = drift.map_or(Vec3::ZERO, |drift| drift.velocity) + wind;
+                let presence = presence.map_or(1., |presence| presence.0);
                 rocks.push(MovingRock {
                     entity,
                     serial: rock.serial,
                     position,
                     velocity: turn.map_or(velocity, |turn| turn.velocity(position, velocity)),
-                    radius: rock.radius * presence.map_or(1., |presence| presence.0),
+                    presence,
+                    radius: rock.radius * presence,
                 });
             }
         });

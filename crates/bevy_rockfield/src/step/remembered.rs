@@ -1,12 +1,7 @@
 //! Keeps the number of remembered rocks within its limit.
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use bevy_rubble_core::internal::{
-    checks::Warnings,
-    determinism::{sort_key, vector_key},
-    entities::despawn_all,
-    geometry::Poses,
-};
+use bevy_rubble_core::internal::{Poses, Warnings, despawn_all, sort_key, vector_key};
 
 use crate::model::{RememberedRock, Rock, Rockfield, RockfieldState};
 

@@ -3,7 +3,7 @@
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 use bevy_rubble_core::{
     ShiftOrigin,
-    internal::entities::{despawn_all, entities_with, query_all},
+    internal::{despawn_all, entities_with, query_all},
 };
 
 use crate::model::{ClearRocks, RestartRockfield, Rock, Rockfield, RockfieldState};
@@ -14,7 +14,8 @@ pub(super) fn plugin(app: &mut App) {
 
 fn clear(event: On<ClearRocks>, mut world: DeferredWorld) {
     if let Some(mut state) = world.get_mut::<RockfieldState>(event.entity) {
-        (state.expected, state.owed) = (None, 0.);
+        state.expected = None;
+        state.owed = 0.;
         state.absent.clear();
         world.commands().queue(despawn_rocks(event.entity));
     }

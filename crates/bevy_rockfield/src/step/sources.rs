@@ -1,10 +1,7 @@
 //! Finds the views that a `RockfieldView` names.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_rubble_core::internal::{
-    checks::{Checked, Ron, check, check_vector},
-    geometry::Poses,
-};
+use bevy_rubble_core::internal::{Checked, Poses, Ron, check, check_vector};
 
 use crate::{
     law::{Bounds, Region, View},
@@ -29,7 +26,8 @@ impl ViewSources<'_, '_> {
         first_sight: &mut Option<(f32, f32)>,
         found: &mut Vec<Region>,
     ) -> Checked {
-        let (upright, was_3d) = (View::upright, first_sight.is_some());
+        let upright = View::upright;
+        let was_3d = first_sight.is_some();
         let around = |center: Vec3, size: Vec3| {
             upright(Bounds { min: center - size / 2., max: center + size / 2. })
         };

@@ -4,7 +4,7 @@ use bevy::{ecs::bundle::NoBundleEffect, prelude::*};
 use bevy_rand::prelude::WyRand;
 use bevy_rubble_core::{
     Span,
-    internal::{determinism::seeded, geometry::random_tumble},
+    internal::{random_tumble, seeded},
 };
 use rand::{Rng, RngExt};
 
@@ -43,7 +43,8 @@ impl Maker {
     ) -> Option<(Self, Vec<RockPresence>)> {
         let count = Some(arrivals.len() as u32).filter(|&count| count > 0)?;
         let Rockfield { depth, spin, face_velocity, .. } = *field;
-        let (flat, serial) = (state.is_flat(), state.serial);
+        let flat = state.is_flat();
+        let serial = state.serial;
         state.serial += u64::from(count);
         state.expected = state.expected.map(|expected| expected + count);
         let rng = seeded(state.rng.as_mut()?.next_u64());
@@ -72,7 +73,8 @@ impl Maker {
         let (mut rotation, spin) = random_tumble(self.flat, self.spin, rng);
         let mut drift = Drift { velocity, spin, face_velocity: self.face_velocity };
         if self.face_velocity {
-            (rotation, drift.spin) = (Quat::IDENTITY, Vec3::ZERO);
+            rotation = Quat::IDENTITY;
+            drift.spin = Vec3::ZERO;
         }
         let rock = Rock { radius, field: self.field, variant, serial: self.serial, kind, rank };
         let mut transform = Transform::from_translation(position).with_rotation(rotation);

@@ -1,7 +1,7 @@
 //! Removes the rocks that an absurd view has crowded together, as the view returns to normal.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::determinism::scramble;
+use bevy_rubble_core::internal::scramble;
 
 use super::outcomes::{StepOutcome, apply_outcomes};
 use crate::{
@@ -22,7 +22,8 @@ pub(super) fn remove_surplus(
     for (entity, field, mut state) in fields.iter_mut().filter(|(_, field, state)| {
         state.running && field.count().is_some() && field.density_transition.is_none()
     }) {
-        let (kept, salt) = (state.density / state.old_density, state.density.to_bits());
+        let kept = state.density / state.old_density;
+        let salt = state.density.to_bits();
         let falls = state.flooded_for > 0. && kept < 0.999;
         let is_absurd = state
             .regions

@@ -3,7 +3,7 @@
 use core::mem::swap;
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::checks::{Checked, Ron, Warnings, check};
+use bevy_rubble_core::internal::{Checked, Ron, Warnings, check};
 
 use super::{requests::despawn_rocks, sources::ViewSources};
 use crate::{
@@ -123,7 +123,8 @@ fn advance(
         (None, _) => count_measure(&first, rock_margin, margin),
     });
     let turn = next_turn(field, state, orbit, next)?;
-    let (first, last) = (next[0].view, &state.regions);
+    let first = next[0].view;
+    let last = &state.regions;
     let flat = first.bounds.is_flat();
     let wind = if flat { field.wind.with_z(0.) } else { field.wind };
     let rock_travel = camera_lags
@@ -152,16 +153,20 @@ fn advance(
 
     // Parallax and wind carry rocks along, so the law must not see that part of the view's motion.
     state.carry = follow_views(last, next) * (1. - field.parallax);
-    (state.wind, state.turn) = (wind, turn);
+    state.wind = wind;
+    state.turn = turn;
     if wind != Vec3::ZERO {
         state.carry += wind * state.dt;
     }
     slide_layers(field, state, &first.bounds, time);
-    state.regions.iter_mut().for_each(|region| region.shift(state.carry));
+    for region in state.regions.iter_mut() {
+        region.shift(state.carry);
+    }
     swap(&mut state.regions, &mut state.old_regions);
     state.regions.clear();
     state.regions.extend_from_slice(next);
     state.old_density = if state.rng.is_some() { state.density } else { density };
-    (state.density, state.running) = (density, true);
+    state.density = density;
+    state.running = true;
     Ok(())
 }

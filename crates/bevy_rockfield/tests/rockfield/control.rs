@@ -88,7 +88,8 @@ fn shooter(refill: bool, kills: bool) -> f64 {
 
 #[test]
 fn refill_makes_up_for_kills_and_adds_nothing_without_them() {
-    let (plain, refilled) = (shooter(false, true), shooter(true, true));
+    let plain = shooter(false, true);
+    let refilled = shooter(true, true);
     assert!(plain < 7. && (9.0..13.).contains(&refilled), "{plain}, {refilled}");
     assert_within(shooter(true, false), 12., 0.05, "no kills");
 }
@@ -98,7 +99,9 @@ fn refill_changes_nothing_until_a_rock_is_lost_and_then_uses_the_edges() {
     let [(mut plain, _), (mut app, _)] =
         [false, true].map(|refill| app_and_field(scrolling(300).with_refill(refill)));
     assert_eq!(sorted(plain.frames(300)), sorted(app.frames(300)));
-    app.find::<With<Rock>>().into_iter().for_each(|rock| _ = app.world_mut().despawn(rock));
+    for rock in app.find::<With<Rock>>() {
+        app.world_mut().despawn(rock);
+    }
     let view = screen_at(Vec2::ZERO);
     let most_at_once = (0..300).map(|_| step_unseen(&mut app, view, view)).max();
     assert!(most_at_once <= Some(8) && app.count::<With<Rock>>() > 280, "{most_at_once:?}");
@@ -166,11 +169,15 @@ fn refill_does_as_well_in_overlapping_views_as_in_one() {
                 .map(|rock| ((rock.1.variant ^ frame).wrapping_mul(2_654_435_761), rock.0))
                 .collect();
             seen.sort_unstable();
-            seen.iter().take(4).for_each(|&(_, rock)| _ = app.world_mut().despawn(rock));
+            for &(_, rock) in seen.iter().take(4) {
+                app.world_mut().despawn(rock);
+            }
             mean_on_screen(&mut app, 1)
         });
         let under_fire = mean(under_fire);
-        app.find::<With<Rock>>().into_iter().for_each(|rock| _ = app.world_mut().despawn(rock));
+        for rock in app.find::<With<Rock>>() {
+            app.world_mut().despawn(rock);
+        }
         (under_fire, (0..300).map(|_| mean_on_screen(&mut app, 1)).fold(0., f64::max))
     });
     for (under_fire, most_after_a_wipe) in [two, same] {
@@ -185,9 +192,12 @@ fn refill_does_as_well_in_overlapping_views_as_in_one() {
 fn a_wind_that_pushes_the_fields_velocities_too_keeps_the_count() {
     fn wind(time: Res<Time>, mut field: Single<&mut Rockfield>, mut rocks: Query<&mut Drift>) {
         let push = Vec3::X * 20. * time.delta_secs();
-        rocks.iter_mut().for_each(|mut drift| drift.velocity += push);
+        for mut drift in rocks.iter_mut() {
+            drift.velocity += push;
+        }
         if let RockVelocity::Between { min, max } = &mut field.velocity {
-            (*min, *max) = (*min + push, *max + push);
+            *min += push;
+            *max += push;
         }
     }
     let (mut app, _) = app_and_field(Rockfield::new(400).with_seed(1));

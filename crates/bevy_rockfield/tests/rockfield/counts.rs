@@ -180,7 +180,9 @@ fn one_very_long_frame_leaves_no_surge() {
     let (mut app, _) = app_and_field(scrolling(2000));
     assert_within(mean_on_screen(app.set_frame(30.), 1), 2000., 0.05, "after the hitch");
     app.set_frame(0.1);
-    (0..150).for_each(|_| assert_within(mean_on_screen(&mut app, 1), 2000., 0.05, "later"));
+    for _ in 0..150 {
+        assert_within(mean_on_screen(&mut app, 1), 2000., 0.05, "later");
+    }
 }
 
 #[test]
@@ -191,7 +193,8 @@ fn a_wide_margin_large_rocks_or_a_thin_view_keep_the_count() {
         (scrolling(2000), Vec2::new(1280., 10.)),
     ];
     for (field, size) in cases {
-        let (mut app, view) = (app(), Rect::from_center_size(Vec2::ZERO, size));
+        let mut app = app();
+        let view = Rect::from_center_size(Vec2::ZERO, size);
         app.set_frame(0.5).spawn((field, RockfieldView::Rect(view)));
         assert_within(mean((0..40).map(|_| count_in(app.frames(1), view))), 2000., 0.03, size);
     }
@@ -249,9 +252,9 @@ fn rain_leans_in_the_wind() {
     let rain = Rockfield::new(99).with_heading(Vec3::NEG_Y, 400.0..=400.0).with_face_velocity(true);
     let (mut app, field) = app_and_field(rain.with_wind(Vec3::X * 300.));
     for heading in [Vec3::new(0.6, -0.8, 0.), Vec3::new(-0.6, -0.8, 0.)] {
-        app.find::<With<Rock>>()
-            .into_iter()
-            .for_each(|drop| assert_near(*app.get::<Transform>(drop).right(), heading, 1e-5));
+        for drop in app.find::<With<Rock>>() {
+            assert_near(*app.get::<Transform>(drop).right(), heading, 1e-5);
+        }
         app.edit::<Rockfield>(field).wind.x = -300.;
         app.update();
     }

@@ -40,7 +40,8 @@ fn any_direction_keeps_the_count_and_even_speeds_and_directions_in_view() {
     for field in both_ways(dense(3000.).with_any_direction(0.0..=260.0)) {
         for scroll in [0., 150.] {
             let (mut app, field) = app_and_field(field.clone());
-            let (mut shares, mut view) = ([[0.; 4]; 2], screen_at(Vec2::ZERO));
+            let mut shares = [[0.; 4]; 2];
+            let mut view = screen_at(Vec2::ZERO);
             for frame in 0..150 {
                 let old = view;
                 view = view.translate(Vec2::X * scroll / 2.);
@@ -55,10 +56,9 @@ fn any_direction_keeps_the_count_and_even_speeds_and_directions_in_view() {
                 }
             }
             assert_within(shares[0].iter().sum(), 3000., 0.02, "rocks");
-            shares
-                .concat()
-                .into_iter()
-                .for_each(|share| assert_within(share, 750., 0.07, format_args!("{shares:?}")));
+            for share in shares.concat() {
+                assert_within(share, 750., 0.07, format_args!("{shares:?}"));
+            }
         }
     }
 }
@@ -70,7 +70,8 @@ fn wind_carries_every_rock_and_gusts_do_not_thin_the_field() {
         let counts = (0..200u16).map(|frame| {
             let wind = Vec3::X * 900. * (f32::from(frame) / 20.).sin();
             app.set_frame(0.1).edit::<Rockfield>(field).wind = wind;
-            let (before, after) = (snapshot(&mut app), snapshot(app.frames(1)));
+            let before = snapshot(&mut app);
+            let after = snapshot(app.frames(1));
             for (rock, &(at, velocity, _)) in &before {
                 assert!(
                     after
@@ -92,9 +93,9 @@ fn a_time_scale_slows_one_field_and_at_zero_it_still_fills_a_moving_view() {
         let rocks = [field, other]
             .map(|field| app.spawn((Rock::new(field, 1.), Drift::new(Vec3::X * 60.))));
         app.frames(60);
-        rocks.into_iter().zip([34.5, 60.]).for_each(|(rock, x)| {
-            assert_near(app.get::<Transform>(rock).translation, [x, 0., 0.], 0.01)
-        });
+        for (rock, x) in rocks.into_iter().zip([34.5, 60.]) {
+            assert_near(app.get::<Transform>(rock).translation, [x, 0., 0.], 0.01);
+        }
 
         let before = snapshot(
             app.insert(field, settings.with_time_scale(0.))
@@ -102,10 +103,10 @@ fn a_time_scale_slows_one_field_and_at_zero_it_still_fills_a_moving_view() {
                 .frames(1),
         );
         assert_eq!(snapshot(app.frames(9)), before);
-        (1..=20u8).for_each(|step| {
+        for step in 1..=20u8 {
             app.insert(field, RockfieldView::Rect(screen_at(Vec2::X * 90. * f32::from(step))))
-                .update()
-        });
+                .update();
+        }
         assert_within(count_in(&mut app, screen_at(Vec2::X * 1800.)), 2000., 0.04, "rocks");
     }
 }

@@ -15,8 +15,8 @@ fn the_count_holds_under_a_moving_view_in_2d_and_3d() {
             Orbit::new(Vec3::new(900., -400., 50.), 0.7),
         ));
         let counts = (0..300u16).map(|frame| {
-            let (center, size) =
-                (Vec2::from_angle(f32::from(frame) / 20.).extend(0.3) * 2000., SCREEN.extend(500.));
+            let center = Vec2::from_angle(f32::from(frame) / 20.).extend(0.3) * 2000.;
+            let size = SCREEN.extend(500.);
             app.insert(
                 field,
                 if flat {
@@ -42,12 +42,15 @@ fn the_count_holds_under_a_moving_view_in_2d_and_3d() {
 
 #[test]
 fn still_rocks_circle_for_ever_inside_a_ring_with_or_without_a_parent() {
-    let (mut app, center) = (app(), Vec3::new(50., 20., 0.));
+    let mut app = app();
+    let center = Vec3::new(50., 20., 0.);
     let belt = still(2e-3).with_zones([Zone::ring(center, 200., 300.)]).with_elsewhere(0.);
     app.spawn((belt, RockfieldView::Rect(screen_at(Vec2::ZERO)), Orbit::new(center, 2.)));
     let before = snapshot(app.set_frame(0.).frames(1));
     let parent = app.spawn(Transform::default());
-    before.keys().step_by(2).for_each(|&rock| _ = app.insert(rock, ChildOf(parent)));
+    for &rock in before.keys().step_by(2) {
+        app.insert(rock, ChildOf(parent));
+    }
     let after = snapshot(app.set_frame(1. / 64.).frames(64 * 60));
     assert!(before.len() > 250 && after.len() == before.len());
     for (rock, (at, ..)) in before {
@@ -66,14 +69,16 @@ fn a_persistent_belt_is_the_same_for_a_player_who_joins_an_hour_in() {
         belt.with_zones([Zone::ring(Vec3::ZERO, 2000., 3000.)]).with_elsewhere(0.),
         Orbit::new(Vec3::ZERO, 0.05),
     );
-    let (mut old, mut new, last) = (app(), app(), screen_at(Vec2::X * 2500.));
+    let mut old = app();
+    let mut new = app();
+    let last = screen_at(Vec2::X * 2500.);
     let field = old.set_frame(0.25).spawn(belt.clone());
     for step in (0..14_400u16).rev() {
         let view = screen_at(Vec2::from_angle(f32::from(step) / 300.) * 2500.);
         old.insert(field, RockfieldView::Rect(view)).update();
     }
-    let (clock, state) =
-        (old.get::<RockfieldState>(field).clock(), old.get::<RockfieldState>(field));
+    let clock = old.get::<RockfieldState>(field).clock();
+    let state = old.get::<RockfieldState>(field);
     let field = new.set_frame(0.).spawn((belt, RockfieldView::Rect(last)));
     new.edit::<RockfieldState>(field).set_clock(clock);
     let in_view = |app: &mut App| {
@@ -82,7 +87,8 @@ fn a_persistent_belt_is_the_same_for_a_player_who_joins_an_hour_in() {
         rocks.sort_by_key(|&(_, id)| id);
         rocks
     };
-    let (old_rocks, new_rocks) = (in_view(&mut old), in_view(new.frames(1)));
+    let old_rocks = in_view(&mut old);
+    let new_rocks = in_view(new.frames(1));
     assert!(clock > 3599. && old_rocks.len() > 100 && old_rocks.len() == new_rocks.len());
     assert!(old_rocks.iter().zip(new_rocks).all(|(a, b)| a.1 == b.1 && a.0.distance(b.0) < 0.02));
     assert!(state.destroyed().is_empty() && old.count::<With<RememberedRock>>() == 0);
@@ -139,8 +145,8 @@ fn a_thin_belt_in_a_huge_view_keeps_only_its_own_box() {
             .with_zones([Zone::new(shape.clone())])
             .with_elsewhere(0.)
             .with_persistent(persistent);
-        let (mut app, view) =
-            (app(), |x: f32| RockfieldView::Box { center: Vec3::X * x, size: Vec3::splat(2400.) });
+        let mut app = app();
+        let view = |x: f32| RockfieldView::Box { center: Vec3::X * x, size: Vec3::splat(2400.) };
         let field = app.set_frame(0.2).spawn((belt, view(0.), Orbit::new(Vec3::ZERO, 0.1)));
         let own = app.spawn((Rock::new(field, 5.), Transform::from_xyz(0., 600., 0.)));
         assert_within(

@@ -64,7 +64,8 @@ fn any_two_paths_and_frame_rates_meet_the_same_rocks() {
             .with_no_overlap(true),
         endless(200.).with_heading(Vec3::ONE, 10.0..=90.0).with_parallax(0.1),
     ];
-    let paths: [(u16, fn(f32) -> Vec2); 3] = [
+    type Path = fn(f32) -> Vec2;
+    let paths: [(u16, Path); 3] = [
         (240, |_| Vec2::ZERO),
         (5, |left| Vec2::X * -4000. * left),
         (60, |left| Vec2::from_angle(left * 3.) * 200. * left),
@@ -73,12 +74,14 @@ fn any_two_paths_and_frame_rates_meet_the_same_rocks() {
         let [still, others @ ..] = paths.map(|(hz, path)| {
             let mut app = app();
             let field = app.set_frame(1. / f64::from(hz)).spawn(settings.clone());
-            (0..4 * hz).rev().for_each(|left| {
-                look_at(&mut app, field, end + path(f32::from(left) / f32::from(hz))).update()
-            });
+            for left in (0..4 * hz).rev() {
+                look_at(&mut app, field, end + path(f32::from(left) / f32::from(hz))).update();
+            }
             seen(&mut app, end.extend(0.))
         });
-        others.iter().for_each(|other| assert_same(&still, other, Vec3::ZERO));
+        for other in others.iter() {
+            assert_same(&still, other, Vec3::ZERO);
+        }
 
         let mut late = app();
         let field = late.set_frame(0.).spawn(settings.clone());
@@ -144,7 +147,9 @@ fn counts_hold_and_nothing_pops_even_after_a_day_and_a_billion_units() {
             endless(2000.).with_velocity(Vec2::new(-200., -50.), Vec2::new(-100., 50.)),
         );
         if is_old {
-            (0..1000).for_each(|_| _ = app.trigger(ShiftOrigin::new(Vec3::X * -1e6)));
+            for _ in 0..1000 {
+                app.trigger(ShiftOrigin::new(Vec3::X * -1e6));
+            }
             app.move_roots(Vec3::X * -1e9);
             set_clock(&mut app, field, 86_400.);
         }
@@ -209,10 +214,9 @@ fn destroyed_rocks_stay_gone_whether_they_were_seen_or_not() {
     assert_eq!(state.destroyed().len(), 4);
     let mut joiner = super::app();
     let own = joiner.set_frame(0.).spawn(slow);
-    state
-        .destroyed()
-        .into_iter()
-        .for_each(|id| _ = joiner.trigger(DestroyRock::new(own, RockId::from_bits(id.to_bits()))));
+    for id in state.destroyed() {
+        joiner.trigger(DestroyRock::new(own, RockId::from_bits(id.to_bits())));
+    }
     set_clock(look_at(&mut joiner, own, Vec2::ZERO), own, state.clock()).update();
     assert_same(&after, &seen(&mut joiner, Vec3::ZERO), Vec3::ZERO);
 
@@ -246,10 +250,9 @@ fn changed_and_marked_rocks_come_back_where_they_should_be_with_their_components
         app.move_roots(offset).trigger(ShiftOrigin::new(offset)).frames(30);
     }
     leave_and_return(&mut app, field);
-    rocks
-        .iter()
-        .zip(expected)
-        .for_each(|(&rock, at)| assert_near(app.get::<Transform>(rock).translation, at, 0.01));
+    for (&rock, at) in rocks.iter().zip(expected) {
+        assert_near(app.get::<Transform>(rock).translation, at, 0.01);
+    }
     assert!(
         !app.exists(untouched)
             && app.count::<With<Ore>>() == 1
@@ -261,14 +264,17 @@ fn changed_and_marked_rocks_come_back_where_they_should_be_with_their_components
 #[test]
 fn what_is_remembered_has_limits() {
     let (mut app, field) = app_and_field(endless(10_500.).with_radius(1.0..=1.0));
-    app.find::<With<Rock>>().into_iter().for_each(|rock| _ = app.insert(rock, RememberedRock));
+    for rock in app.find::<With<Rock>>() {
+        app.insert(rock, RememberedRock);
+    }
     look_at(&mut app, field, Vec2::X * 40_000.).frames(5);
     assert_eq!(app.count::<With<RememberedRock>>(), 9000);
     assert_logged_once("MAX_REMEMBERED");
 
     let (mut app, field) = app_and_field(endless(0.));
-    (0..=Rockfield::MAX_DESTROYED)
-        .for_each(|bits| _ = app.trigger(DestroyRock::new(field, RockId::from_bits(bits.into()))));
+    for bits in 0..=Rockfield::MAX_DESTROYED {
+        app.trigger(DestroyRock::new(field, RockId::from_bits(bits.into())));
+    }
     let destroyed = app.get::<RockfieldState>(field).destroyed();
     assert_eq!((destroyed.len(), destroyed[0].to_bits()), (900_000, 100_001));
     assert_logged_once("MAX_DESTROYED");

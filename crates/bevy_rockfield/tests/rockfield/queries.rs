@@ -28,8 +28,8 @@ fn balls(app: &mut App) -> EntityHashMap<(Vec3, f32, Entity)> {
 #[test]
 fn searches_agree_with_a_plain_one_with_parents_parallax_wind_orbits_and_zones() {
     for flat in [true, false] {
-        let (mut app, seen) =
-            (app(), move |vector: Vec3| if flat { vector.with_z(0.) } else { vector });
+        let mut app = app();
+        let seen = move |vector: Vec3| if flat { vector.with_z(0.) } else { vector };
         let view = |x: f32| match flat {
             true => RockfieldView::Rect(screen_at(Vec2::X * x)),
             false => RockfieldView::Box { center: Vec3::X * x, size: SCREEN.extend(300.) },
@@ -49,10 +49,9 @@ fn searches_agree_with_a_plain_one_with_parents_parallax_wind_orbits_and_zones()
         let parent = app
             .frames(1)
             .spawn(Transform::from_xyz(5., 9., 0.).with_rotation(Quat::from_rotation_z(0.1)));
-        app.find::<With<Rock>>()
-            .into_iter()
-            .step_by(5)
-            .for_each(|rock| _ = app.insert(rock, ChildOf(parent)));
+        for rock in app.find::<With<Rock>>().into_iter().step_by(5) {
+            app.insert(rock, ChildOf(parent));
+        }
         let before = balls(app.frames(5));
         let now = balls(app.insert(fields[0], view(30.)).frames(1));
 
@@ -64,10 +63,8 @@ fn searches_agree_with_a_plain_one_with_parents_parallax_wind_orbits_and_zones()
                     ops::sin(index * 2.9) * 220.,
                     ops::sin(index) * 60.,
                 );
-                let (to, radius) = (
-                    from + Vec2::from_angle(index).extend(0.1) * (index % 5.) * 20.,
-                    index % 4. * 3.,
-                );
+                let to = from + Vec2::from_angle(index).extend(0.1) * (index % 5.) * 20.;
+                let radius = index % 4. * 3.;
                 let gap = |&rock: &Entity| seen(now[&rock].0 - from).length() - now[&rock].1;
                 let mut near: Vec<_> = now.keys().copied().collect();
                 near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
@@ -139,7 +136,8 @@ fn parts_keep_the_kind_the_measure_and_the_momentum_and_start_inside() {
             app.insert(field, RockfieldView::Box { center: Vec3::ZERO, size: Vec3::splat(900.) })
                 .update();
         }
-        let (at, velocity) = (Vec3::new(40., 10., 0.), Vec3::new(7., -3., 0.));
+        let at = Vec3::new(40., 10., 0.);
+        let velocity = Vec3::new(7., -3., 0.);
         let rock = app.spawn((
             Rock::new(field, 30.).with_kind(2),
             Drift::new(velocity),
@@ -149,7 +147,8 @@ fn parts_keep_the_kind_the_measure_and_the_momentum_and_start_inside() {
             .trigger(SplitRock::new(rock, parts))
             .world_mut()
             .flush();
-        let (rocks, drifts) = (app.placed::<Rock>(), app.placed::<Drift>());
+        let rocks = app.placed::<Rock>();
+        let drifts = app.placed::<Drift>();
         assert!(
             !app.exists(rock)
                 && rocks.len() == parts as usize

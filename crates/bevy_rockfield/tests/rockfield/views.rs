@@ -20,7 +20,8 @@ fn a_resize_fills_the_new_strip_evenly() {
 fn an_empty_view_holds_the_field_and_it_resumes_with_no_burst() {
     for empty in [Rect::default(), Rect::EMPTY] {
         let (mut app, field) = app_and_field(scrolling(200));
-        let (before, view) = (snapshot(&mut app), screen_at(Vec2::ZERO));
+        let before = snapshot(&mut app);
+        let view = screen_at(Vec2::ZERO);
         assert_eq!(snapshot(app.insert(field, RockfieldView::Rect(empty)).frames(300)), before);
         assert!(step_unseen(app.insert(field, RockfieldView::Rect(view)), view, view) <= 3);
         assert_quiet();
@@ -51,18 +52,23 @@ fn a_union_has_one_density_and_overlaps_are_not_doubled() {
             ];
             app.insert(field, RockfieldView::Union(views.map(RockfieldView::Rect).into())).update();
             if frame % (hz / 5) == 0 {
-                (0..3).for_each(|index| counts[index].push(count_in(&mut app, views[index])));
+                for index in 0..3 {
+                    counts[index].push(count_in(&mut app, views[index]));
+                }
                 counts[3].push(2. * count_in(&mut app, views[0].intersect(views[1])));
             }
         }
-        counts.into_iter().for_each(|counts| assert_within(mean(counts), 2000., 0.02, hz));
+        for counts in counts {
+            assert_within(mean(counts), 2000., 0.02, hz);
+        }
     }
 }
 
 #[test]
 fn a_view_that_joins_or_leaves_a_union_disturbs_no_other() {
     let (mut app, field) = app_and_field(scrolling(2000));
-    let (first, second) = (screen_at(Vec2::ZERO), screen_at(Vec2::new(900., 100.)));
+    let first = screen_at(Vec2::ZERO);
+    let second = screen_at(Vec2::new(900., 100.));
     let union = RockfieldView::Union([first, second].map(RockfieldView::Rect).into());
     step_unseen(app.insert(field, union), first, first);
     assert_within(count_in(&mut app, second), 2000., 0.05, "joined");
@@ -113,7 +119,9 @@ fn parallax_layers_scroll_slower_and_keep_their_own_counts_and_depths() {
     let view = |frame: u16| screen_at(Vec2::X * 40. * f32::from(frame));
     for frame in 0..=300 {
         let before = snapshot(&mut app);
-        layers.iter().for_each(|layer| _ = app.insert(layer.0, RockfieldView::Rect(view(frame))));
+        for layer in layers.iter() {
+            app.insert(layer.0, RockfieldView::Rect(view(frame)));
+        }
         app.update();
         for (entity, old) in
             before.into_iter().filter(|(entity, _)| frame % 100 == 0 && app.exists(*entity))

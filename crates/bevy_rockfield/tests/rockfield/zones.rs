@@ -29,8 +29,8 @@ fn after_ten_minutes_the_density_is_its_share_everywhere() {
         let mut counts = [0.; 3];
         for _ in 0..80 {
             for (at, _) in app.frames(1).placed::<Rock>() {
-                let (radius, in_box) =
-                    (at.length(), (at.x - 450.).abs() <= 100. && at.y.abs() <= 300.);
+                let radius = at.length();
+                let in_box = (at.x - 450.).abs() <= 100. && at.y.abs() <= 300.;
                 assert!(
                     at.distance(Vec3::X * 170.) > 40. && (in_box || (40.0..300.).contains(&radius)),
                     "{at}"
@@ -40,24 +40,23 @@ fn after_ten_minutes_the_density_is_its_share_everywhere() {
                     at.x < 0. && radius > 220.,
                     in_box,
                 ];
-                counts
-                    .iter_mut()
-                    .zip(places)
-                    .for_each(|(count, is_in)| *count += f64::from(is_in) / 80.);
+                for (count, is_in) in counts.iter_mut().zip(places) {
+                    *count += f64::from(is_in) / 80.;
+                }
             }
         }
         // Half the ring; half its outer edge, over which the share falls evenly; and the box.
         let areas = [17_000. * std::f64::consts::PI, 9866.7 * std::f64::consts::PI, 60_000.];
-        counts
-            .into_iter()
-            .zip(areas)
-            .for_each(|(count, area)| assert_within(count, area * f64::from(DENSITY), 0.03, area));
+        for (count, area) in counts.into_iter().zip(areas) {
+            assert_within(count, area * f64::from(DENSITY), 0.03, area);
+        }
     }
 }
 
 /// Runs a frame, and returns how much presence each rock that was in `view` gained or lost, and how many went.
 fn presence_changes(app: &mut App, view: Rect) -> (Vec<f32>, usize) {
-    let (before, after) = (presences(app), presences(app.frames(1)));
+    let before = presences(app);
+    let after = presences(app.frames(1));
     let presence = |rocks: &EntityHashMap<(Vec3, f32)>, rock| rocks.get(rock).map_or(0., |it| it.1);
     let in_view = before.iter().chain(&after).filter(|(_, rock)| view.contains(rock.0.xy()));
     let gone = before
@@ -76,7 +75,9 @@ fn rocks_shrink_away_before_a_moving_clearing_and_grow_behind_it() {
         Rockfield::from_density(5e-4).with_zones([clearing]).with_wind(Vec3::Y * 40.).with_seed(1),
     ) {
         let (mut app, field) = app_and_field(settings);
-        let (left, mut gone, mut changes) = (app.record::<RockLeft>(), 0, Vec::new());
+        let left = app.record::<RockLeft>();
+        let mut gone = 0;
+        let mut changes = Vec::new();
         for frame in 0..400u16 {
             let center = Vec3::X * (f32::from(frame) * 4. - 900.);
             app.edit::<Rockfield>(field).zones[0].set_center(center);
@@ -129,7 +130,9 @@ fn fields_whose_rocks_are_mixed_in_a_table_are_each_thinned_as_if_alone() {
                 histories[field].push((frame, rock.variant, presence.0.to_bits()));
             }
         }
-        histories.iter_mut().for_each(|history| history.sort_unstable());
+        for history in histories.iter_mut() {
+            history.sort_unstable();
+        }
         histories
     };
     for (seed, mixed) in (0..).zip(play(&[0, 1, 2, 3])) {
@@ -201,9 +204,9 @@ fn with_a_transition_a_count_holds_through_a_zoom_cycle_and_nothing_pops() {
             assert!(changes.iter().all(|&change| change < 0.14));
             quarters[usize::from(frame % 120 / 30)] += count_in(&mut app, view) / 90.;
         }
-        quarters
-            .into_iter()
-            .for_each(|count| assert_within(count, 2000., 0.03, format_args!("{quarters:?}")));
+        for count in quarters {
+            assert_within(count, 2000., 0.03, format_args!("{quarters:?}"));
+        }
     }
 }
 

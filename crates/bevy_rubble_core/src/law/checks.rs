@@ -114,7 +114,8 @@ pub fn check_vector(setting: &'static str, value: Vec3) -> Checked {
 /// Checks both ends of a span, and their order.
 #[inline]
 pub fn check_span(setting: &'static str, span: Span, range: RangeInclusive<f32>) -> Checked {
-    let (start, end) = (range.start(), range.end());
+    let start = range.start();
+    let end = range.end();
     check(
         *start <= span.min && span.min <= span.max && span.max <= *end,
         setting,

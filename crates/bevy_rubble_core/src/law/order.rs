@@ -14,17 +14,19 @@ pub fn from_sort_key(key: u32) -> f32 {
     f32::from_bits(if key >> 31 == 1 { key ^ 1 << 31 } else { !key })
 }
 
-/// [`sort_key`] for a number that may be unset.
-#[inline]
-pub fn option_key(number: Option<f32>) -> u32 {
-    number.map_or(0, sort_key)
-}
-
 /// A key that sorts vectors by x, then y, then z.
 #[inline]
 pub fn vector_key(vector: Vec3) -> (u64, u32) {
     let [x, y, z] = vector.to_array().map(sort_key);
     (u64::from(x) << 32 | u64::from(y), z)
+}
+
+/// Sorts `items` by their `place`, and those at one place by their other values.
+pub fn sort_by_place<T: PartialReflect>(items: &mut [T], place: impl Fn(&T) -> Vec3) {
+    items.sort_by_cached_key(|item| vector_key(place(item)));
+    for stack in items.chunk_by_mut(|a, b| place(a) == place(b)) {
+        stack.sort_by_cached_key(|item| value_key(item));
+    }
 }
 
 /// A key that tells any two values of a type apart by their numbers, lists and variants. It leaves out entities and art,

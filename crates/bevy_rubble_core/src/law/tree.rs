@@ -31,8 +31,6 @@ struct Item {
 pub struct Branch {
     /// A box around them all.
     pub bounds: Aabb3d,
-    /// A box around their centres.
-    pub centers: Aabb3d,
     /// The lowest of their indices.
     pub first_index: usize,
     items: Range<usize>,
@@ -76,7 +74,7 @@ impl Tree {
             halves =
                 Some([range.start..middle, middle..range.end].map(|half| self.add_branch(half)));
         }
-        self.branches.push(Branch { bounds, centers, first_index, items: range, halves });
+        self.branches.push(Branch { bounds, first_index, items: range, halves });
         self.branches.len() - 1
     }
 
@@ -84,6 +82,14 @@ impl Tree {
     #[inline]
     pub fn overlapping(&self, area: Aabb3d, visit: impl FnMut(usize)) {
         self.search(|bounds| bounds.intersects(&area), visit);
+    }
+
+    /// Whether any box overlaps `area`.
+    #[inline]
+    pub fn has_any_in(&self, area: Aabb3d) -> bool {
+        let mut any = false;
+        self.overlapping(area, |_| any = true);
+        any
     }
 
     /// Visits each box that `is_near`. That test must also pass for any box around such a one.
@@ -237,10 +243,10 @@ mod tests {
 
                 let distance = |to: Vec3A| sort_key(to.distance(from.into()));
                 let key_of = |index: usize| {
-                    (index % 3 > 0).then(|| (distance(boxes[index].center()), index))
+                    (!index.is_multiple_of(3)).then(|| (distance(boxes[index].center()), index))
                 };
                 let least_in = |branch: &Branch| {
-                    Some((distance(branch.centers.closest_point(from)), branch.first_index))
+                    Some((distance(branch.bounds.closest_point(from)), branch.first_index))
                 };
                 assert_eq!(tree.least(least_in, key_of), (0..count).filter_map(key_of).min());
             }

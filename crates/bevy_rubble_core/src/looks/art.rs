@@ -75,7 +75,8 @@ pub(super) fn watch_art(
         None => known.is_none(),
         Some(now) => {
             if known.as_ref() != Some(&now.textures) {
-                (*known, *changed) = (Some(now.textures.clone()), true);
+                *known = Some(now.textures.clone());
+                *changed = true;
             }
             true
         }

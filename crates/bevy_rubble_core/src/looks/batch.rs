@@ -10,13 +10,13 @@
 #[cfg(feature = "pbr")]
 mod billboards;
 mod curves;
-pub(crate) mod extract;
-pub(crate) mod mirror;
+mod extract;
+mod mirror;
 mod order;
 mod pipeline;
-pub(crate) mod quad;
+mod quad;
 mod queue;
-mod sorting;
+pub(crate) mod stamps;
 mod texture;
 
 use bevy::{

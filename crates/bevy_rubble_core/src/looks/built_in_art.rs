@@ -48,14 +48,16 @@ impl BuiltIn {
         if !images.contains(&IMAGE) {
             // Clear white, so that filtering does not darken an edge.
             let mut pixels = vec![[255, 255, 255, 0]; SIZE.element_product() as usize];
-            Self::ALL.into_iter().for_each(|art| art.paint(&mut pixels));
+            for art in Self::ALL {
+                art.paint(&mut pixels);
+            }
             let mut image = Image {
                 data: Some(pixels.into_flattened()),
                 sampler: ImageSampler::linear(),
                 ..default()
             };
-            (image.texture_descriptor.size.width, image.texture_descriptor.size.height) =
-                SIZE.into();
+            image.texture_descriptor.size.width = SIZE.x;
+            image.texture_descriptor.size.height = SIZE.y;
             images.insert(&IMAGE, image).ok()?;
         }
         let (_, size, top) = self.row();
@@ -128,7 +130,8 @@ fn puff(index: u32) -> impl Fn(Vec2) -> Srgba {
 /// Round at +x and pointed behind, with a glint.
 fn drop(at: Vec2) -> Srgba {
     let at = at * Vec2::new(1.8, 1.);
-    let (center, radius) = (Vec2::X * at.x.clamp(-1.6, 0.8), 0.05 + 0.85 * ramp(-2., 1., at.x));
+    let center = Vec2::X * at.x.clamp(-1.6, 0.8);
+    let radius = 0.05 + 0.85 * ramp(-2., 1., at.x);
     let light = 0.8 + 0.2 * ramp(0.5, 0.2, at.distance(Vec2::new(0.95, -0.3)));
     Srgba::gray(light).with_alpha(ramp(0.06, -0.1, at.distance(center) - radius))
 }
@@ -144,9 +147,11 @@ fn slip(at: Vec2, angle: f32) -> Srgba {
 /// A coin that has turned by `angle` about its upright axis.
 fn coin(at: Vec2, angle: f32) -> Srgba {
     let (sin, cos) = ops::sin_cos(angle);
-    let (width, thickness) = (cos.abs().max(0.12), 0.14 * sin);
+    let width = cos.abs().max(0.12);
+    let thickness = 0.14 * sin;
     let out = |shift: f32| Vec2::new((at.x - shift) / width, at.y).length();
-    let (body, face) = (out(at.x.clamp(-thickness, thickness)), out(thickness * cos.signum()));
+    let body = out(at.x.clamp(-thickness, thickness));
+    let face = out(thickness * cos.signum());
     let groove = ramp(0.14, 0.04, (face - 0.56).abs());
     let glint = ramp(0.35, 0.1, (at.x / width + at.y + 0.35).abs());
     let gold = Srgba::rgb_u8(255, 205, 58)

@@ -94,7 +94,6 @@ pub struct Description<'a> {
 
 impl<'a> Description<'a> {
     /// A whole thing that lasts for ever.
-    #[inline]
     pub fn new(look: &'a Look, is_flat: bool, radius: f32) -> Self {
         Self {
             look,
@@ -119,7 +118,6 @@ impl<'a> Description<'a> {
     }
 
     /// The one of its look's `tints` that it has. That has nothing to do with which art it has.
-    #[inline]
     pub(super) fn own_tint(&self) -> Option<Color> {
         let tints = &self.look.tints;
         (!tints.is_empty())
@@ -127,7 +125,6 @@ impl<'a> Description<'a> {
     }
 
     /// Which of its look's `choices` of art it shows.
-    #[inline]
     pub(super) fn choose(&self, choices: usize) -> Option<usize> {
         let share = self.life.share(self.life.born + self.seconds);
         self.look.choose(self.variant, self.seconds, share, choices)

@@ -15,7 +15,10 @@ use super::{
     sprites::{LookSprite, following_sprite},
     writer::{Canvas, CanvasItem, LookWriter},
 };
-use crate::model::{over_life::LookClock, piece::Piece};
+use crate::model::{
+    over_life::LookClock,
+    piece::{Choice, Piece},
+};
 
 /// The systems that draw each `T`.
 pub fn draw<T: Drawable>() -> ScheduleConfigs<ScheduleSystem> {
@@ -28,22 +31,26 @@ type Bare<T> = (
     Or<(Without<Sprite>, With<LookSprite>)>,
     (Without<SpriteMesh>, Without<Mesh2d>, Without<Mesh3d>),
 );
+type HasLost<T> = (With<Drawn<T>>, Without<T>);
 type HasPiece<T> = (With<Drawn<T>>, With<Piece>);
 type Things<'w, 's, T, F> = Query<'w, 's, (Ref<'static, T>, <T as Drawable>::Row, Canvas<T>), F>;
+/// All that have a piece, those of them that have changed, those that are animated, and those that need one.
+type Selections<'w, 's, T> = (
+    Things<'w, 's, T, (HasPiece<T>, Allow<Disabled>)>,
+    Things<'w, 's, T, (HasPiece<T>, Allow<Disabled>, Changed<T>)>,
+    Things<'w, 's, T, (HasPiece<T>, <T as Drawable>::Animating)>,
+    Things<'w, 's, T, Bare<T>>,
+);
 
 fn update_pieces<T: Drawable>(
     mut writer: LookWriter,
     mut looks: StaticSystemParam<T::Looks>,
-    mut things: ParamSet<(
-        Things<T, (HasPiece<T>, Allow<Disabled>)>,
-        Things<T, (HasPiece<T>, Allow<Disabled>, Changed<T>)>,
-        Things<T, (HasPiece<T>, T::Animating)>,
-        Things<T, Bare<T>>,
-    )>,
+    mut things: ParamSet<Selections<T>>,
 ) {
-    let (art_has_changed, is_restyled) =
-        (writer.maker.art.has_changed(), T::notice_restyling(&mut looks));
-    let (writer, looks) = (&mut writer, &*looks);
+    let art_has_changed = writer.maker.art.has_changed();
+    let is_restyled = T::notice_restyling(&mut looks);
+    let writer = &mut writer;
+    let looks = &*looks;
     if art_has_changed || is_restyled {
         for (own, row, canvas) in &mut things.p0() {
             if art_has_changed || own.is_changed() || T::is_restyled(looks, &row) {
@@ -51,17 +58,17 @@ fn update_pieces<T: Drawable>(
             }
         }
     } else {
-        things
-            .p1()
-            .iter_mut()
-            .for_each(|(_, row, canvas)| redraw::<T>(writer, looks, &row, canvas));
+        for (_, row, canvas) in things.p1().iter_mut() {
+            redraw::<T>(writer, looks, &row, canvas);
+        }
     }
-    things.p2().iter_mut().for_each(|(_, row, canvas)| animate::<T>(writer, looks, &row, canvas));
+    for (_, row, canvas) in things.p2().iter_mut() {
+        animate::<T>(writer, looks, &row, canvas);
+    }
     if T::may_draw(looks) {
-        things
-            .p3()
-            .iter_mut()
-            .for_each(|(_, row, canvas)| redraw::<T>(writer, looks, &row, canvas));
+        for (_, row, canvas) in things.p3().iter_mut() {
+            redraw::<T>(writer, looks, &row, canvas);
+        }
     }
     writer.finish::<T>();
 }
@@ -83,7 +90,6 @@ fn redraw<T: Drawable>(
 }
 
 /// Does less than [`redraw`], unless a flipbook turns its page.
-#[inline]
 fn animate<T: Drawable>(
     writer: &mut LookWriter,
     looks: &LooksOf<T>,
@@ -91,10 +97,10 @@ fn animate<T: Drawable>(
     mut canvas: CanvasItem<T>,
 ) {
     let (Some(thing), Some(piece)) = (T::describe(looks, row), &mut canvas.piece) else { return };
-    let (choice, choices) = piece.detail.choice;
+    let Choice { index, out_of } = piece.detail.choice;
     if thing.is_changing
         || thing.look.flipbook.is_some()
-            && thing.choose(choices as usize).is_some_and(|now| now != choice as usize)
+            && thing.choose(out_of as usize).is_some_and(|now| now != index as usize)
     {
         redraw::<T>(writer, looks, row, canvas);
     } else if piece.detail.presence != thing.presence {
@@ -102,15 +108,14 @@ fn animate<T: Drawable>(
     }
 }
 
+type KeptRow<'a> = (Entity, &'a mut Piece, Has<Batched>, Has<Billboard>);
+
 /// A piece that the game has kept by removing its `T` stays as it is, and is a sprite if it was batched in 2D.
 fn keep_pieces<T: Drawable>(
     mut commands: Commands,
     images: Res<Assets<Image>>,
     clock: Res<LookClock>,
-    mut kept: Query<
-        (Entity, &mut Piece, Has<Batched>, Has<Billboard>),
-        (With<Drawn<T>>, Without<T>),
-    >,
+    mut kept: Query<KeptRow, HasLost<T>>,
 ) {
     for (entity, mut piece, is_batched, is_billboard) in &mut kept {
         piece.stop_aging(clock.0);

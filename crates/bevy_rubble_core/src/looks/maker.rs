@@ -6,7 +6,7 @@ use super::{art::ArtWatch, description::Description, markers::Drawing};
 use crate::model::{
     look::{Art, BuiltIn, Cells, is_off},
     picture::Picture,
-    piece::new_piece,
+    piece::{Choice, new_piece},
     warnings::Warnings,
 };
 
@@ -23,7 +23,6 @@ pub(super) struct PieceMaker<'w> {
 
 impl PieceMaker<'_> {
     /// Whether its look draws anything in its world. It warns of one that cannot.
-    #[inline]
     pub fn can_show(&self, thing: &Description) -> bool {
         let is_solid = matches!(thing.look.art, Art::Stones3d | Art::Meshes(_));
         let problem = match thing.is_flat {
@@ -45,9 +44,11 @@ impl PieceMaker<'_> {
         let stones = if thing.is_flat { Art::BuiltIn(BuiltIn::Stones) } else { Art::Stones3d };
         let kept = [thing.look, thing.fallback].into_iter().find(|look| !look.has_lost_art());
         let art = kept.map_or(&stones, |look| &look.art);
-        let mut choice = (0, 0);
+        let mut choice = Choice::default();
         let mut pick = |choices: usize| {
-            thing.choose(choices).inspect(|&index| choice = (index as u32, choices as u32))
+            let index = thing.choose(choices)?;
+            choice = Choice { index: index as u32, out_of: choices as u32 };
+            Some(index)
         };
         let (picture, shape, mesh) = match art {
             #[cfg(feature = "pbr")]

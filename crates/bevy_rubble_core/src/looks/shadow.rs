@@ -24,7 +24,6 @@ impl ShadowStyle {
     }
 
     /// The z of the shadow of a piece at `z`.
-    #[inline]
     pub fn z(&self, z: f32) -> f32 {
         self.behind.unwrap_or(z) - 0.01
     }

@@ -24,7 +24,8 @@ pub(crate) struct LookSprite {
 
 impl LookSprite {
     fn new(piece: &Piece, images: &Assets<Image>, clock: f64) -> Self {
-        let (picture, (color, size)) = (&piece.detail.picture, shown_at(piece, clock));
+        let picture = &piece.detail.picture;
+        let (color, size) = shown_at(piece, clock);
         let corners =
             picture.corners(images.get(&picture.image).map_or(Vec2::ONE, Image::size_f32));
         let sprite = Sprite {
@@ -60,29 +61,32 @@ pub(super) fn remove_sprite(mut entity: EntityWorldMut) {
     }
 }
 
+type Recolored = (Changed<Sprite>, Allow<Disabled>);
+
 /// Makes a color that the game has given a sprite its piece's tint, so that fading keeps it.
-pub(super) fn adopt_colors(
-    mut sprites: Query<(&Sprite, &mut Piece, &mut LookSprite), (Changed<Sprite>, Allow<Disabled>)>,
-) {
+pub(super) fn adopt_colors(mut sprites: Query<(&Sprite, &mut Piece, &mut LookSprite), Recolored>) {
     for (sprite, mut piece, mut written) in &mut sprites {
-        let (color, old) = (sprite.color.to_linear(), written.sprite.color.to_linear());
+        let color = sprite.color.to_linear();
+        let old = written.sprite.color.to_linear();
         // If the game has changed the tint as well, that wins.
         if color != old && piece.tint == written.tint && sprite.image == written.sprite.image {
             // An alpha that was left alone has the fade in it already.
             piece.tint =
                 if color.alpha == old.alpha { color.with_alpha(piece.tint.alpha) } else { color };
-            (written.sprite.color, written.tint) = (sprite.color, piece.tint);
+            written.sprite.color = sprite.color;
+            written.tint = piece.tint;
         }
     }
 }
 
+type SpriteParts<'a> =
+    (&'a mut Sprite, &'a mut Anchor, &'a mut LookSprite, &'a mut VisibilityClass);
+
 pub(crate) fn update_sprites(
     images: Res<Assets<Image>>,
-    (art, clock): (Res<ArtWatch>, Res<LookClock>),
-    mut pieces: Query<
-        (Ref<Piece>, &mut Sprite, &mut Anchor, &mut LookSprite, &mut VisibilityClass),
-        Allow<Disabled>,
-    >,
+    art: Res<ArtWatch>,
+    clock: Res<LookClock>,
+    mut pieces: Query<(Ref<Piece>, SpriteParts), Allow<Disabled>>,
 ) {
     /// Passes on a change of the piece. What the game has set stays until there is one.
     fn follow<T: PartialEq + Clone>(shown: &mut T, old: &T, new: &T) {
@@ -91,7 +95,7 @@ pub(crate) fn update_sprites(
         }
     }
 
-    for (piece, sprite, anchor, mut written, mut classes) in &mut pieces {
+    for (piece, (sprite, anchor, mut written, mut classes)) in &mut pieces {
         // Bevy adds a class with each new `Sprite`, and draws the entity once for each.
         if sprite.is_added() && classes.len() > 1 {
             classes.dedup();
@@ -102,7 +106,9 @@ pub(crate) fn update_sprites(
             continue;
         }
         let now = LookSprite::new(&piece, &images, clock.0);
-        let (sprite, old, new) = (sprite.into_inner(), &written.sprite, &now.sprite);
+        let sprite = sprite.into_inner();
+        let old = &written.sprite;
+        let new = &now.sprite;
         follow(&mut sprite.image, &old.image, &new.image);
         follow(&mut sprite.rect, &old.rect, &new.rect);
         follow(&mut sprite.flip_x, &old.flip_x, &new.flip_x);

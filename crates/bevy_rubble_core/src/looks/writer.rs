@@ -65,16 +65,23 @@ impl LookWriter<'_, '_> {
     ) {
         let (mut piece, mesh) = match (drawing, &canvas.piece) {
             (Some((mut piece, mesh)), old) => {
-                thing.own_tint().inspect(|&tint| piece.multiply_tint(tint));
-                old.iter().for_each(|old| piece.keep_changes(old));
+                if let Some(tint) = thing.own_tint() {
+                    piece.multiply_tint(tint);
+                }
+                for old in old.iter() {
+                    piece.keep_changes(old);
+                }
                 (piece, mesh)
             }
             (None, Some(old)) if canvas.is_drawn => ((**old).clone(), canvas.mesh.cloned()),
             (None, _) => return,
         };
         let detail = &mut piece.detail;
-        (detail.order, detail.presence, detail.life) = (thing.order, thing.presence, thing.life);
-        (detail.is_additive, detail.curves) = (thing.look.additive, thing.look.curves.clone());
+        detail.order = thing.order;
+        detail.presence = thing.presence;
+        detail.life = thing.life;
+        detail.is_additive = thing.look.additive;
+        detail.curves = thing.look.curves.clone();
         let is_billboard = !thing.is_flat && mesh.is_none();
         detail.has_heading = is_billboard && thing.faces_velocity;
         if detail.picture.is_share {
@@ -83,8 +90,8 @@ impl LookWriter<'_, '_> {
         let is_idle =
             thing.life.deadline == f64::MAX && thing.look.flipbook == Some(Flipbook::OverLife);
         self.maker.warnings.once_if(is_idle, "A look's `OverLife` flipbook stays at its first frame, since its rock or chunk has no `lifetime`.");
-        let (entity, batches) =
-            (canvas.entity, is_billboard || mesh.is_none() && self.batches(thing));
+        let entity = canvas.entity;
+        let batches = is_billboard || mesh.is_none() && self.batches(thing);
         self.maker.warnings.once_if(mesh.is_some() && thing.look.additive, "A look's `additive` does nothing, since its art is meshes. Give them a material with `AlphaMode::Add`.");
         self.set_layers(&canvas, thing.layers);
         let is_animated = thing.look.flipbook.is_some() && !thing.is_cut || thing.is_changing;
@@ -134,13 +141,15 @@ impl LookWriter<'_, '_> {
 
     /// Inserts this frame's new pieces.
     pub fn finish<T: Component>(&mut self) {
-        let (NewPieces { sprites, batched, billboards, shadowed, meshes }, commands) =
-            (&mut *self.new, &mut self.commands);
+        let NewPieces { sprites, batched, billboards, shadowed, meshes } = &mut *self.new;
+        let commands = &mut self.commands;
         let drawn = || Drawn::<T>(PhantomData);
         let sprite = |piece: &Piece| following_sprite(piece, &self.maker.images, self.clock.0);
         insert(commands, sprites, |(entity, piece)| (entity, (sprite(&piece), piece, drawn())));
         // From the back, so that no row has to move into a gap. Only sprites are drawn in table order.
-        [&mut *batched, shadowed, billboards].into_iter().for_each(|list| list.reverse());
+        for list in [&mut *batched, shadowed, billboards] {
+            list.reverse();
+        }
         insert(commands, batched, |(entity, piece)| (entity, (piece, Batched, drawn())));
         insert(commands, shadowed, |(entity, piece)| {
             (entity, (piece, Batched, Shadow(0.), drawn()))
@@ -195,11 +204,15 @@ fn insert<T, B: Bundle<Effect: NoBundleEffect>>(
     }
 }
 
+type InheritsNothing = (With<Batched>, With<ChildOf>, Without<Visibility>, Allow<Disabled>);
+
 /// A batched piece has no `Visibility`, which would cost every frame, until it has a parent to
 /// inherit one from.
 pub(super) fn let_children_inherit(
     mut commands: Commands,
-    children: Query<Entity, (With<Batched>, With<ChildOf>, Without<Visibility>, Allow<Disabled>)>,
+    children: Query<Entity, InheritsNothing>,
 ) {
-    children.iter().for_each(|child| _ = commands.entity(child).try_insert(Visibility::Inherited));
+    for child in children.iter() {
+        commands.entity(child).try_insert(Visibility::Inherited);
+    }
 }

@@ -51,14 +51,16 @@ impl Look3d {
     /// grey stone.
     #[must_use]
     pub fn with_material(mut self, material: Handle<StandardMaterial>) -> Self {
-        (self.look.surface, self.look.tint) = (Surface::Material(material), Color::WHITE);
+        self.look.surface = Surface::Material(material);
+        self.look.tint = Color::WHITE;
         self
     }
 
     /// Draws with rough stone of this colour, in place of a material.
     #[must_use]
     pub fn with_tint(mut self, tint: impl Into<Color>) -> Self {
-        (self.look.surface, self.look.tint) = (Surface::Stone, tint.into());
+        self.look.surface = Surface::Stone;
+        self.look.tint = tint.into();
         self
     }
 

@@ -17,7 +17,9 @@ use crate::law::checks::{Checked, check_vector};
 ///
 /// fn recentre(mut commands: Commands, mut roots: Query<&mut Transform, Root>) {
 ///     let offset = Vec3::new(-10_000., 0., 0.);
-///     roots.iter_mut().for_each(|mut root| root.translation += offset);
+///     for mut root in &mut roots {
+///         root.translation += offset;
+///     }
 ///     commands.trigger(ShiftOrigin::new(offset));
 /// }
 /// ```

@@ -17,7 +17,9 @@ use super::{
 /// # #[derive(Component)]
 /// # struct Hurt;
 /// fn flash(mut pieces: Query<&mut Piece, Added<Hurt>>) {
-///     pieces.iter_mut().for_each(|mut piece| piece.tint = LinearRgba::RED);
+///     for mut piece in &mut pieces {
+///         piece.tint = LinearRgba::RED;
+///     }
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
@@ -61,9 +63,15 @@ pub struct PieceDetail {
     /// Its look's [`Curves`].
     #[reflect(ignore)]
     pub(crate) curves: Shared,
-    /// Which of its look's pictures it is, and how many those are.
     #[reflect(ignore)]
-    pub(crate) choice: (u32, u32),
+    pub(crate) choice: Choice,
+}
+
+/// Which of its look's pictures a piece shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Choice {
+    pub index: u32,
+    pub out_of: u32,
 }
 
 impl PieceDetail {
@@ -120,7 +128,8 @@ impl Piece {
     pub(crate) fn stop_aging(&mut self, clock: f64) {
         if self.detail.ages() {
             (self.tint, self.size) = shown_at(self, clock);
-            (self.detail.life, self.detail.curves) = default();
+            self.detail.life = default();
+            self.detail.curves = default();
         }
     }
 }

@@ -42,6 +42,8 @@ pub struct MovingRock {
     pub position: Vec3,
     /// In units for each second of its field's time.
     pub velocity: Vec3,
+    /// How much of it is there, from 0 to 1.
+    pub presence: f32,
     /// Of what is there of it.
     pub radius: f32,
 }

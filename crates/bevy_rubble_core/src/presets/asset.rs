@@ -81,11 +81,13 @@ pub fn follow_presets<T: Settings + Component>(app: &mut App) {
 }
 
 /// Changes are counted, not just reacted to, so that an entity that was out of the query catches up.
+type Follower<'a, T> = (Entity, &'a mut Preset<T>, Has<T>);
+
 fn apply<T: Settings + Component>(
     mut commands: Commands,
     mut events: MessageReader<AssetEvent<T>>,
     assets: Res<Assets<T>>,
-    mut followers: Query<(Entity, &mut Preset<T>, Has<T>), Allow<Disabled>>,
+    mut followers: Query<Follower<T>, Allow<Disabled>>,
     mut changes: Local<HashMap<AssetId<T>, u32>>,
 ) {
     for event in events.read() {
@@ -106,7 +108,8 @@ fn apply<T: Settings + Component>(
             && let Some(settings) = assets.get(&preset.handle)
         {
             commands.entity(entity).try_insert(settings.clone());
-            (preset.is_applied, preset.changes) = (true, Some(latest));
+            preset.is_applied = true;
+            preset.changes = Some(latest);
         }
     }
 }
@@ -138,7 +141,9 @@ impl<T: Settings> AssetLoader for PresetLoader<T> {
         }
         let settings = T::from_ron(str::from_utf8(&bytes).map_err(|_| PresetError::NotUtf8)?)?;
         #[cfg(feature = "sprites")]
-        settings.looks().for_each(|look| self.art.load(look, _context));
+        for look in settings.looks() {
+            self.art.load(look, _context);
+        }
         Ok(settings)
     }
 

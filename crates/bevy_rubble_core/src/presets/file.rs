@@ -69,7 +69,8 @@ pub trait PresetFile: Settings {
         let example = Value::file(Self::EXAMPLE, "");
         let long = Value::file(text, Self::short_type_path())
             .with_long_parts(|name| example.parts_named(name), &example);
-        let (mut track, mut unread) = (serde_path_to_error::Track::new(), 0);
+        let mut track = serde_path_to_error::Track::new();
+        let mut unread = 0;
         let read =
             ron::Deserializer::from_str_with_options(&long, &options()).and_then(|mut ron| {
                 Self::deserialize(serde_path_to_error::Deserializer::new(&mut ron, &mut track))

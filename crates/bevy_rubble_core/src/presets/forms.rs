@@ -68,7 +68,8 @@ impl<'a> Value<'a> {
     }
 
     fn rewrite(&self, part: impl Fn(usize, Option<&str>, &str) -> String) -> String {
-        let (mut written, mut done) = (String::new(), 0);
+        let mut written = String::new();
+        let mut done = 0;
         for (index, (name, text)) in self.parts.iter().enumerate() {
             let start = text.as_ptr().addr() - self.text.as_ptr().addr();
             written += &self.text[done..start];

@@ -16,7 +16,8 @@ use crate::model::{state::StateRole, warnings::Warnings};
 
 pub(super) fn capture(world: &World, types: &[SavedType]) -> Result<String, SaveError> {
     let registry = world.resource::<AppTypeRegistry>().read();
-    let (writer, entities) = (Writer::new(world, &registry), hierarchies(world, types));
+    let writer = Writer::new(world, &registry);
+    let entities = hierarchies(world, types);
 
     let mut body = String::from("resources: {\n");
     for saved in types.iter().filter(|saved| saved.is_resource) {
@@ -62,14 +63,18 @@ fn header(world: &World, types: &[SavedType], saved: &EntityIndexSet, writer: Wr
     text += "},\nshared: [\n";
     let mut shared: Vec<_> = writer.shared.into_inner().into_iter().collect();
     shared.sort_by_key(|&(_, place)| place);
-    shared.iter().for_each(|(value, _)| text.extend(["{", value, "},\n"]));
+    for (value, _) in shared.iter() {
+        text.extend(["{", value, "},\n"]);
+    }
     text + "],\n"
 }
 
 /// The entities to save, with children in order and after their parents. What a scene spawned is left out, since
 /// its root will spawn that again.
 fn hierarchies(world: &World, types: &[SavedType]) -> EntityIndexSet {
-    let (mut all, mut from_scenes, mut next) = (roots(world, types), EntityHashSet::new(), 0);
+    let mut all = roots(world, types);
+    let mut from_scenes = EntityHashSet::new();
+    let mut next = 0;
     while let Some(&entity) = all.get_index(next) {
         if let (Some(instance), Some(spawner)) =
             (world.get::<WorldInstance>(entity), world.get_resource::<WorldInstanceSpawner>())

@@ -1,7 +1,7 @@
 //! Why a game could not be saved or loaded.
 
 /// The version of the format that is written, and the latest that can be read.
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 
 /// Why a game could not be saved or loaded. The world is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -7,8 +7,9 @@ use bevy::{
     asset::{ReflectAsset, ReflectHandle},
     prelude::*,
     reflect::{
-        TypeRegistration, TypeRegistry,
+        ReflectFromReflect, TypeRegistration, TypeRegistry,
         serde::{ReflectDeserializerProcessor, TypedReflectDeserializer},
+        structs::DynamicStruct,
     },
 };
 use serde::{
@@ -19,6 +20,7 @@ use serde::{
 use super::{
     art::{SavedHandle, make_stand_in},
     error::{SaveError, VERSION},
+    upgrade::{self, OldStruct, SolidPlace},
     write::has_assets,
 };
 use crate::model::shared::Shared;
@@ -46,8 +48,14 @@ pub(super) fn read(world: &mut World, text: &str) -> Result<Saved, SaveError> {
     }
     let registry = world.resource::<AppTypeRegistry>().clone();
     let registry = registry.read();
-    let mut reader =
-        Reader { world, registry: &registry, shared: Vec::new(), has_lost_art: false, error: None };
+    let mut reader = Reader {
+        world,
+        registry: &registry,
+        shared: Vec::new(),
+        has_lost_art: false,
+        is_old: true,
+        error: None,
+    };
     let saved = ron::Options::default().from_str_seed(text, Game(&mut reader));
     saved.map_err(|error| {
         let depth: i64 = text
@@ -63,12 +71,20 @@ pub(super) fn read(world: &mut World, text: &str) -> Result<Saved, SaveError> {
     })
 }
 
+struct SharedValue {
+    value: Shared,
+    /// The asset that has been made of it.
+    made: Option<UntypedHandle>,
+    has_lost_art: bool,
+}
+
 struct Reader<'a> {
     world: &'a mut World,
     registry: &'a TypeRegistry,
-    /// Each shared value, with the asset that has been made of it.
-    shared: Vec<(Shared, Option<UntypedHandle>, bool)>,
+    shared: Vec<SharedValue>,
     has_lost_art: bool,
+    /// Whether the format is older than the one that is written.
+    is_old: bool,
     /// Why reading stopped, if RON does not know.
     error: Option<SaveError>,
 }
@@ -76,6 +92,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn fail<E: Error>(&mut self, error: SaveError) -> E {
         E::custom(self.error.insert(error))
+    }
+
+    /// A value of the type at `path`, which has its default for all but some `fields`.
+    fn complete(&self, path: &str, fields: &DynamicStruct) -> Option<Box<dyn Reflect>> {
+        self.registry.get_with_type_path(path)?.data::<ReflectFromReflect>()?.from_reflect(fields)
     }
 
     /// `None` if the app has no such assets, as a server may not.
@@ -93,7 +114,9 @@ impl Reader<'_> {
                 )
             }
             SavedHandle::Value(place) => {
-                let (Shared(Some(value)), made, has_lost_art) = self.shared.get_mut(place)? else {
+                let SharedValue { value: Shared(Some(value)), made, has_lost_art } =
+                    self.shared.get_mut(place)?
+                else {
                     return None;
                 };
                 let assets = self.registry.get_type_data::<ReflectAsset>(asset)?;
@@ -124,15 +147,29 @@ impl ReflectDeserializerProcessor for Reader<'_> {
             let Some(place) = Option::<usize>::deserialize(deserializer)? else {
                 return Ok(Ok(Box::new(Shared::default())));
             };
-            let (shared, _, has_lost_art) =
+            let SharedValue { value, has_lost_art, .. } =
                 self.shared.get(place).ok_or_else(|| D::Error::custom("no such shared value"))?;
             self.has_lost_art |= has_lost_art;
-            return Ok(Ok(Box::new(shared.clone())));
+            return Ok(Ok(Box::new(value.clone())));
+        }
+        if self.is_old && upgrade::is_reshaped(registration) {
+            let registry = self.registry;
+            let fields = deserializer.deserialize_any(OldStruct {
+                registration,
+                registry,
+                processor: self,
+            })?;
+            let path = registration.type_info().type_path();
+            let value = self
+                .complete(path, &fields)
+                .ok_or_else(|| D::Error::custom(format!("a bad `{path}`")))?;
+            return Ok(Ok(value.into_partial_reflect()));
         }
         let Some(handles) = registration.data::<ReflectHandle>() else {
             return Ok(Err(deserializer));
         };
-        let (saved, type_id) = (SavedHandle::deserialize(deserializer)?, handles.asset_type_id());
+        let saved = SavedHandle::deserialize(deserializer)?;
+        let type_id = handles.asset_type_id();
         let default = UntypedHandle::Uuid { type_id, uuid: AssetId::<()>::DEFAULT_UUID };
         Ok(Ok(handles.typed(self.handle(saved, type_id).unwrap_or(default))))
     }
@@ -176,11 +213,12 @@ enum GameField {
 
 part!(Game -> Saved, "a saved game", deserialize_struct("World", &[]),
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Saved, A::Error> {
-        let (mut saved, mut entities) = (Saved::default(), None);
+        let mut saved = Saved::default();
+        let mut entities = None;
         while let Some(field) = fields.next_key()? {
             match field {
                 GameField::Version => match fields.next_value()? {
-                    ..=VERSION => {}
+                    version @ ..=VERSION => self.0.is_old = version < VERSION,
                     later => return Err(self.0.fail(SaveError::LaterVersion(later))),
                 },
                 GameField::Covers => saved.covers = fields.next_value()?,
@@ -197,8 +235,9 @@ part!(Game -> Saved, "a saved game", deserialize_struct("World", &[]),
 part!(SharedValues -> (), "a list of shared values", deserialize_seq(),
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         while let Some(values) = list.next_element_seed(Values(self.0))? {
-            let shared = |it: Value| (Shared(Some(Arc::new(it.value))), None, it.has_lost_art);
-            self.0.shared.extend(values.into_iter().map(shared));
+            for Value { value, has_lost_art } in values {
+                self.0.shared.push(SharedValue { value: Shared(Some(Arc::new(value))), made: None, has_lost_art });
+            }
         }
         Ok(())
     }
@@ -251,8 +290,17 @@ impl<'de> DeserializeSeed<'de> for Components<'_, '_> {
 
 part!(Values -> Vec<Value>, "a map from types to values", deserialize_map(),
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Vec<Value>, A::Error> {
-        let (mut values, registry) = (Vec::new(), self.0.registry);
+        let registry = self.0.registry;
+        let mut values = Vec::new();
+        let mut tracker = None;
         while let Some(path) = map.next_key::<String>()? {
+            if self.0.is_old && path == upgrade::SOLID_PLACE {
+                tracker = Some(map.next_value::<SolidPlace>()?.into_tracker());
+                continue;
+            }
+            if self.0.is_old && path == upgrade::EMITTING {
+                tracker.get_or_insert_default();
+            }
             let Some(registration) = registry.get_with_type_path(&path) else {
                 return Err(self.0.fail(SaveError::UnknownType(path)));
             };
@@ -261,6 +309,8 @@ part!(Values -> Vec<Value>, "a map from types to values", deserialize_map(),
             let value = value.try_into_reflect().map_err(|_| A::Error::custom(format!("`{path}` lacks a field")))?;
             values.push(Value { value, has_lost_art: self.0.has_lost_art });
         }
+        let tracker = tracker.and_then(|fields| self.0.complete(upgrade::TRACKER, &fields));
+        values.extend(tracker.map(|value| Value { value, has_lost_art: false }));
         Ok(values)
     }
 );

@@ -33,7 +33,9 @@ pub(super) fn restore(world: &mut World, types: &[SavedType], mut saved: Saved) 
     for resource in covered.iter().filter(|it| it.is_resource && !has(&saved.resources, it.id)) {
         world.remove_resource_by_id(resource.component);
     }
-    saved.resources.iter().for_each(|value| restore_resource(world, value, registry));
+    for value in saved.resources.iter() {
+        restore_resource(world, value, registry);
+    }
 
     // Markers come last, so that their observers find the rest of the world in place.
     let markers: Vec<_> =
@@ -42,7 +44,9 @@ pub(super) fn restore(world: &mut World, types: &[SavedType], mut saved: Saved) 
     for stage in stages {
         for (entity, values) in &saved.entities {
             let is_due = |it: &&Value| Some(type_of(it)).filter(|id| markers.contains(id)) == stage;
-            values.iter().filter(is_due).for_each(|value| insert(world, *entity, value, registry));
+            for value in values.iter().filter(is_due) {
+                insert(world, *entity, value, registry);
+            }
         }
     }
     world.flush();
@@ -159,7 +163,9 @@ fn undo_observers(
         children.partition(|child| loaded.contains(child));
 
     world.entity_mut(entity).remove_by_ids(&added);
-    changed.into_iter().for_each(|value| insert(world, entity, value, registry));
+    for value in changed {
+        insert(world, entity, value, registry);
+    }
     // Or each load would add another set.
     for child in new_children.into_iter().take_while(|_| !saved_children.is_empty()) {
         world.try_despawn(child).ok();

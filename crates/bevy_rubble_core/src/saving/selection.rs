@@ -39,7 +39,9 @@ impl Selection {
         let list = world.get_resource::<StateList>().ok_or(SaveError::NoPlugin)?;
         let registry = world.resource::<AppTypeRegistry>().clone();
         let mut registry = registry.write();
-        list.shared.iter().for_each(|register| register(&mut registry));
+        for register in list.shared.iter() {
+            register(&mut registry);
+        }
         let mut all = Vec::new();
         for listed in list.types.iter().chain(&self.own) {
             (listed.register)(&mut registry);
@@ -59,8 +61,8 @@ impl Selection {
                 && let Some(reflect) = registration.data::<ReflectComponent>().cloned()
                 && !(self.skips_terrain && role == StateRole::Terrain)
             {
-                let (component, path) =
-                    (reflect.register_component(world), registration.type_info().type_path());
+                let component = reflect.register_component(world);
+                let path = registration.type_info().type_path();
                 types.push(SavedType { id, component, path, reflect, role, is_resource });
             }
         }

@@ -1,8 +1,11 @@
 //! Moving things without Bevy's transform propagation.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity_disabling::Disabled, query::QueryData},
+    prelude::*,
+};
 
-use super::fast_loops::step_table;
+use super::rows::step_rows;
 
 /// Makes very many rocks or chunks cheaper, by sparing Bevy's transform propagation their motion.
 ///
@@ -31,39 +34,44 @@ impl Plugin for DirectMotionPlugin {
 #[derive(Resource)]
 pub struct DirectMotion;
 
-/// Entities whose `GlobalTransform` depends on nothing else, and affects nothing else.
-pub type Alone = (Without<ChildOf>, Without<Children>);
-
-/// `transform`, to write to. It is marked as changed unless the entity moves `directly`: with
-/// [`DirectMotion`], and [`Alone`].
-#[inline]
-pub fn transform_to_move<'a>(
-    transform: &'a mut Mut<Transform>,
-    directly: bool,
-) -> &'a mut Transform {
-    if directly { transform.bypass_change_detection() } else { transform }
+/// The `Transform` of something that a plugin moves.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Movable {
+    /// Write it through [`edit`](MovableItem::edit).
+    pub transform: &'static mut Transform,
+    /// Its parent.
+    pub child_of: Option<&'static ChildOf>,
+    is_parent: Has<Children>,
 }
 
-/// Does what Bevy's propagation would for each `C` that is [`Alone`].
-///
-/// A stage queues this as a command. If its own system wrote `GlobalTransform`, it would be
-/// ambiguous with every system of the game that reads one, even without the plugin.
-pub fn write_global_transforms<C: Component>(
-    mut moved: Query<(&mut Transform, &mut GlobalTransform), (With<C>, Alone)>,
-) {
-    let Ok(tables) = moved.contiguous_iter_mut() else {
-        return moved.iter_mut().for_each(|(transform, mut global)| *global = (*transform).into());
-    };
-    for (mut transforms, mut globals) in tables {
-        let copy_all = |globals: &mut &mut [GlobalTransform], row, transforms: &mut [Transform]| {
-            // `GlobalTransform::from` gives the same, but is not inlined.
-            globals[row..]
-                .iter_mut()
-                .zip(&*transforms)
-                .for_each(|(global, it)| *global = it.compute_affine().into());
-            transforms.len()
-        };
-        let transforms = transforms.bypass_change_detection();
-        step_table(&mut *globals, transforms, &mut Vec::<()>::new(), copy_all, |_, _, _, _| {});
+impl MovableItem<'_, '_> {
+    /// The `Transform`, to write to. It is marked as changed, unless motion `is_direct` and the entity has no parent or
+    /// children. Then follow with [`write_global_transforms`].
+    #[inline]
+    pub fn edit(&mut self, is_direct: bool) -> &mut Transform {
+        if is_direct && self.child_of.is_none() && !self.is_parent {
+            self.transform.bypass_change_detection()
+        } else {
+            &mut self.transform
+        }
     }
+}
+
+/// A command that does what Bevy's propagation would for each `C` with no parent or children.
+///
+/// If a stage's own system wrote `GlobalTransform`, it would be ambiguous with every system of the game that reads one,
+/// even without [`DirectMotionPlugin`].
+pub fn write_global_transforms<C: Component>(world: &mut World) {
+    type Alone<C> = (With<C>, Without<ChildOf>, Without<Children>, Allow<Disabled>);
+
+    fn write<C: Component>(moved: Query<(&Transform, &mut GlobalTransform), Alone<C>>) {
+        step_rows(moved, || {
+            |(transform, mut global): (&Transform, Mut<GlobalTransform>), _: &mut Vec<()>| {
+                // `GlobalTransform::from` gives the same, but is not inlined.
+                global.set_if_neq(transform.compute_affine().into());
+            }
+        });
+    }
+    world.run_system_cached(write::<C>).ok();
 }

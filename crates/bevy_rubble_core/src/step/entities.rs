@@ -1,11 +1,12 @@
 //! Handling entities that the game may have disabled, parented or loaded.
 
-use bevy::ecs::entity::{ComponentCloneCtx, SourceComponent};
 use bevy::{
     ecs::{
-        entity::{EntityHashMap, EntityHashSet},
+        component::Mutable,
+        entity::{ComponentCloneCtx, EntityHashMap, EntityHashSet, SourceComponent},
         entity_disabling::DefaultQueryFilters,
         query::{QueryData, QueryFilter},
+        world::DeferredWorld,
     },
     prelude::*,
 };
@@ -33,6 +34,18 @@ pub fn entities_with<C: Component>(world: &World) -> Vec<Entity> {
     archetypes.flat_map(|archetype| archetype.entities()).map(|entity| entity.id()).collect()
 }
 
+/// Lets `edit` change every `C`, on disabled entities too.
+pub fn edit_all<C: Component<Mutability = Mutable>>(
+    world: &mut DeferredWorld,
+    mut edit: impl FnMut(&mut C),
+) {
+    for entity in entities_with::<C>(world) {
+        if let Some(mut component) = world.get_mut(entity) {
+            edit(&mut component);
+        }
+    }
+}
+
 /// Whether `entity` has `Disabled`, or a disabling component of the game's own.
 pub fn is_disabled(world: &World, entity: EntityRef) -> bool {
     world.resource::<DefaultQueryFilters>().disabling_ids().any(|id| entity.contains_id(id))
@@ -41,18 +54,6 @@ pub fn is_disabled(world: &World, entity: EntityRef) -> bool {
 /// Whether anything may observe `E`. If not, a crowd is spared a visit to each entity.
 pub fn is_observed<E: Event>(world: &World) -> bool {
     world.event_key::<E>().is_some_and(|key| world.observers().try_get_observers(key).is_some())
-}
-
-/// Whether despawning `entity` may run a hook or an observer.
-#[inline]
-pub fn is_despawn_observed(entity: EntityRef) -> bool {
-    let archetype = entity.archetype();
-    archetype.has_despawn_hook()
-        || archetype.has_discard_hook()
-        || archetype.has_remove_hook()
-        || archetype.has_despawn_observer()
-        || archetype.has_discard_observer()
-        || archetype.has_remove_observer()
 }
 
 /// Despawns `entities`, which have a `C`, from last to first, so that fewer table rows have to move into gaps.
@@ -76,8 +77,10 @@ pub fn prepare_despawns<C: Component>(world: &mut World, entities: impl Iterator
     let mut parents = query_all::<(&ChildOf, &C)>(world);
     let mut families = EntityHashMap::<Vec<Entity>>::new();
     let parents = parents.query(world);
-    let any_is_a_child = !parents.is_empty();
-    for entity in entities.take_while(|_| any_is_a_child) {
+    if parents.is_empty() {
+        return;
+    }
+    for entity in entities {
         if let Ok((child_of, _)) = parents.get(entity) {
             families.entry(child_of.parent()).or_default().push(entity);
         }

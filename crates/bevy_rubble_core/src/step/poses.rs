@@ -4,7 +4,7 @@ use bevy::{
     ecs::{
         entity::EntityHashMap,
         entity_disabling::Disabled,
-        query::{ArchetypeFilter, QueryFilter, ROQueryItem, ReadOnlyQueryData},
+        query::{QueryFilter, ROQueryItem, ReadOnlyQueryData},
         system::SystemParam,
     },
     math::Affine3A,
@@ -19,10 +19,13 @@ pub(crate) fn lineage(
     parent: impl Fn(Entity) -> Option<Entity>,
 ) -> impl Iterator<Item = Entity> {
     // A cycle comes back to the entity that was noted at the last power of two.
-    let (mut noted, mut steps) = (first, 0u32);
+    let mut noted = first;
+    let mut steps = 0u32;
     core::iter::successors(Some(first), move |&entity| {
         steps += 1;
-        noted = if steps.is_power_of_two() { entity } else { noted };
+        if steps.is_power_of_two() {
+            noted = entity;
+        }
         parent(entity).filter(|&parent| parent != noted)
     })
 }
@@ -64,45 +67,24 @@ pub fn for_each_placed<D: ReadOnlyQueryData, F: QueryFilter>(
     }
 }
 
-/// Adds each entity that passes `F` and has no parent to `found`, if its position is in a box. It reads nothing but
-/// positions, and is several times quicker than a query that reads more.
-#[inline]
-pub fn roots_within<F: QueryFilter + ArchetypeFilter>(
-    roots: &Query<(Entity, &Transform), F>,
-    (min, max): (Vec3A, Vec3A),
-    found: &mut Vec<Entity>,
-) {
-    // The fourth number is the one next in memory, so that each position is one load.
-    let is_within = |pose: &Transform| {
-        let at = Vec3A::from_vec4(pose.translation.extend(pose.scale.x));
-        (at.cmpge(min) & at.cmple(max)).all()
-    };
-    match roots.contiguous_iter() {
-        Ok(tables) => tables.for_each(|(entities, poses)| {
-            found.extend(
-                poses
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, pose)| is_within(pose))
-                    .map(|(row, _)| entities[row]),
-            );
-        }),
-        Err(_) => {
-            found.extend(roots.iter().filter(|(_, pose)| is_within(pose)).map(|(entity, _)| entity))
-        }
-    }
-}
-
 /// Finds where entities are in the world now.
 #[derive(SystemParam)]
-pub struct Poses<'w, 's>(
-    Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
-);
+pub struct Poses<'w, 's>(Query<'w, 's, LocalPose, Allow<Disabled>>);
+
+type LocalPose = (&'static Transform, Option<&'static ChildOf>);
 
 impl Poses<'_, '_> {
     /// `entity`'s pose, if it has a `Transform`.
     pub fn get(&self, entity: Entity) -> Option<GlobalTransform> {
         world_pose(entity, |entity| self.0.get(entity).ok())
+    }
+
+    /// The same as a `Transform`, which loses any shear.
+    pub fn transform(&self, entity: Entity) -> Option<Transform> {
+        match self.0.get(entity).ok()? {
+            (&own, None) => Some(own),
+            _ => Some(GlobalTransform::from(with_depth(self.get(entity)?)).compute_transform()),
+        }
     }
 
     /// Where an entity with this `Transform` and parent is in the world.

@@ -38,7 +38,8 @@ pub struct Register<'a>(pub &'a mut App);
 
 impl Register<'_> {
     fn add<T: StateType>(&mut self, role: StateRole, is_resource: bool) {
-        let (id, register) = (TypeId::of::<T>(), TypeRegistry::register::<T>);
+        let id = TypeId::of::<T>();
+        let register = TypeRegistry::register::<T>;
         let world = self.0.world_mut();
         world.get_resource_or_init::<StateList>().types.push(Listed {
             id,

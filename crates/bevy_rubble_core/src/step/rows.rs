@@ -23,10 +23,7 @@ where
     let mut outcomes = Vec::new();
     if query.count() < MIN_ROWS_FOR_THREADS || ComputeTaskPool::try_get().is_none() {
         let mut step = new_stepper();
-        #[expect(
-            clippy::needless_for_each,
-            reason = "Bevy makes this a tight loop for each table"
-        )]
+        // Bevy makes this a tight loop for each table.
         query.iter_mut().for_each(|row| step(row, &mut outcomes));
     } else {
         let mut by_thread = Parallel::<Vec<T>>::default();

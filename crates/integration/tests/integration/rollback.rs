@@ -28,7 +28,9 @@ fn play(
     rocks: Query<(Entity, &Rock), Without<Blastable>>,
 ) {
     let x = frame.0 as f32 * 6.;
-    views.iter_mut().for_each(|mut view| *view = RockfieldView::Rect(screen_at(x)));
+    for mut view in views.iter_mut() {
+        *view = RockfieldView::Rect(screen_at(x));
+    }
     for (entity, rock) in &rocks {
         let victim = Blastable::new(3).with_bounce(0.4, 0.7).with_radius(rock.radius);
         commands.entity(entity).insert(if rock.variant % 2 == 0 {
@@ -74,7 +76,8 @@ fn sync_test(frames: i32, sabotage: impl Fn(&mut App)) -> (bool, usize) {
             commands.trigger(Blast::new(event.position, 40.))
         });
     sabotage(&mut app);
-    let (mismatches, shattered) = (app.record::<SyncTestMismatch>(), app.record::<Shattered>());
+    let mismatches = app.record::<SyncTestMismatch>();
+    let shattered = app.record::<Shattered>();
     app.spawn(Rockfield::new(15).with_refill(true));
     app.spawn(Rockfield::new(5).with_parallax(0.5));
     app.start();
@@ -98,7 +101,9 @@ fn two_thousand_frames_of_rollback_stay_in_sync() {
 fn the_sync_test_notices_state_that_is_not_rolled_back() {
     let nudge = |mut calls: Local<f32>, mut drifts: Query<&mut Drift>| {
         *calls += 1.;
-        drifts.iter_mut().for_each(|mut drift| drift.velocity.y = *calls);
+        for mut drift in drifts.iter_mut() {
+            drift.velocity.y = *calls;
+        }
     };
     assert!(!sync_test(50, |app| _ = app.add_systems(GgrsSchedule, nudge.after(BlastSystems))).0);
 }
@@ -131,10 +136,11 @@ fn tiles_that_come_and_go_and_rocks_as_victims_stay_in_sync() {
 fn a_persistent_field_with_zones_pushes_and_losses_stays_in_sync() {
     let push = |frame: Res<RollbackFrameCount>,
                 mut rocks: Query<(&Rock, &mut Drift), With<RockId>>| {
-        rocks
-            .iter_mut()
-            .filter(|(rock, _)| rock.variant % 200 == frame.0 as u32)
-            .for_each(|(_, mut drift)| drift.velocity.y += 300.);
+        for (_, mut drift) in
+            rocks.iter_mut().filter(|(rock, _)| rock.variant % 200 == frame.0 as u32)
+        {
+            drift.velocity.y += 300.;
+        }
     };
     let (in_sync, shattered) = sync_test(300, |app| {
         let belt = Rockfield::from_density(3e-5)
@@ -180,7 +186,9 @@ fn rolling_back_past_a_fields_despawn_and_a_blast_brings_back_the_same_picture()
             commands.trigger(Blast::new(Vec3::X * frame.0 as f32 * 100., 50.).with_seed(1));
         }
         if frame.0 == 30 && doomed.0 {
-            fields.iter().for_each(|field| commands.entity(field).despawn());
+            for field in fields.iter() {
+                commands.entity(field).despawn();
+            }
         }
     };
     let [calm, rolled_back] = [false, true].map(|is_doomed| {
@@ -239,7 +247,8 @@ fn lifts_riders_orbits_and_rain_stay_in_sync() {
                 // It goes, stops, and is put back.
                 pose.translation += Vec3::new(6., 0.5, 0.) * f32::from(frame.0 % 40 < 30);
                 if frame.0 % 90 == 0 {
-                    (pose.translation.y, *lift) = (-100., TerrainBox::new(lift.size));
+                    pose.translation.y = -100.;
+                    *lift = TerrainBox::new(lift.size);
                 }
             }
         };

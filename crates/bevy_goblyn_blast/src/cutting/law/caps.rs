@@ -17,8 +17,8 @@ pub fn with_caps(
 ) -> Vec<Vec<Facet>> {
     let bounds = |cluster: &[[u32; 3]]| {
         let corners = cluster.as_flattened().iter().map(|&it| points[it as usize]);
-        let (min, max) =
-            corners.fold((DVec3::MAX, DVec3::MIN), |(min, max), it| (min.min(it), max.max(it)));
+        let min = corners.clone().fold(DVec3::MAX, DVec3::min);
+        let max = corners.fold(DVec3::MIN, DVec3::max);
         (min.midpoint(max), (max - min) / 2. + 1e-9)
     };
     let clusters: Vec<_> = solid.chunks(CLUSTER).map(|it| (it, bounds(it))).collect();
@@ -30,7 +30,9 @@ pub fn with_caps(
             });
             let mut outlines = slice(points, near.flat_map(|it| it.0), plane);
             for other in walls.iter().filter(|other| other.neighbour != wall.neighbour) {
-                outlines.iter_mut().for_each(|outline| _ = other.plane.clip(outline));
+                for outline in outlines.iter_mut() {
+                    other.plane.clip(outline);
+                }
             }
             for [a, b, c] in fill(&outlines, plane) {
                 let cap = |corners: [DVec3; 3]| Facet {
@@ -68,7 +70,8 @@ fn slice<'a>(
     segments.sort_unstable();
     let mut loops = Vec::new();
     for first in 0..segments.len() {
-        let (mut next, mut outline) = (Some(first), Vec::new());
+        let mut next = Some(first);
+        let mut outline = Vec::new();
         while let Some(((behind, ahead), end)) =
             next.and_then(|at| Some((segments[at].0, segments[at].1.take()?)))
         {
@@ -81,7 +84,9 @@ fn slice<'a>(
                 .take_while(|&at| segments[at].0 == end);
             next = from_there.into_iter().find(|&at| segments[at].1.is_some());
         }
-        loops.extend((outline.len() >= 3).then_some(outline));
+        if outline.len() >= 3 {
+            loops.push(outline);
+        }
     }
     loops
 }

@@ -43,7 +43,6 @@ impl From<DVec3> for Corner {
 }
 
 /// Twice a triangle's area, along its normal.
-#[inline]
 pub fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a)
 }
@@ -67,7 +66,6 @@ impl Plane {
         Self { normal, offset: normal.dot(own.midpoint(other)) }
     }
 
-    #[inline]
     pub fn height(self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
@@ -79,9 +77,13 @@ impl Plane {
         }
         let count = polygon.len();
         for index in 0..count {
-            let (a, b) = (polygon[index], polygon[(index + 1) % count]);
-            let (from, to) = (self.height(a.at), self.height(b.at));
-            polygon.extend((from <= 0.).then_some(a));
+            let a = polygon[index];
+            let b = polygon[(index + 1) % count];
+            let from = self.height(a.at);
+            let to = self.height(b.at);
+            if from <= 0. {
+                polygon.push(a);
+            }
             if (from <= 0.) != (to <= 0.) {
                 let share = from / (from - to);
                 polygon.push(Corner {
@@ -123,8 +125,8 @@ impl Cells {
                 others.into_iter().map(|it| (it, Plane::between(site, sites[it]))).collect();
             let mut face = Vec::new();
             for &(neighbour, plane) in others.iter().filter(|it| it.0 > own) {
-                let ((u, v), middle) =
-                    (plane.normal.any_orthonormal_pair(), plane.normal * plane.offset);
+                let (u, v) = plane.normal.any_orthonormal_pair();
+                let middle = plane.normal * plane.offset;
                 face.splice(
                     ..,
                     [u + v, v - u, -u - v, u - v].map(|corner| Corner::from(middle + corner)),
@@ -146,8 +148,9 @@ impl Cells {
     /// The parts of `triangles` in each cell, in order.
     pub fn share(&self, points: &[DVec3], triangles: &[Triangle]) -> Vec<Vec<Facet>> {
         let homes: Vec<_> = points.iter().map(|&point| nearest(&self.sites, point)).collect();
-        let (mut facets, mut reached, mut polygon) =
-            (vec![Vec::new(); self.sites.len()], Vec::new(), Vec::new());
+        let mut facets = vec![Vec::new(); self.sites.len()];
+        let mut reached = Vec::new();
+        let mut polygon = Vec::new();
         for (order, &of) in (0..).zip(triangles) {
             let corners = [0, 1, 2]
                 .map(|at| Corner { at: points[of.vertices[at] as usize], weights: Vec3::AXES[at] });

@@ -29,7 +29,8 @@ impl Sets {
     }
 
     pub fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.find(a), self.find(b));
+        let a = self.find(a);
+        let b = self.find(b);
         self.0[a.max(b) as usize] = a.min(b);
     }
 }
@@ -64,8 +65,9 @@ impl Lump {
         if other.facets.len() > self.facets.len() {
             core::mem::swap(self, &mut other);
         }
-        (self.min, self.max, self.area) =
-            (self.min.min(other.min), self.max.max(other.max), self.area + other.area);
+        self.min = self.min.min(other.min);
+        self.max = self.max.max(other.max);
+        self.area += other.area;
         self.facets.append(&mut other.facets);
     }
 }
@@ -81,22 +83,29 @@ pub fn into_pieces(cells: Vec<Vec<Facet>>, count: usize) -> Vec<Vec<Facet>> {
         let lump = lumps.swap_remove(smallest);
         let neighbour =
             lumps.iter_mut().min_by_key(|it| (it.gap(&lump).to_bits(), it.area.to_bits()));
-        neighbour.into_iter().zip([lump]).for_each(|(neighbour, lump)| neighbour.take_in(lump));
+        for (neighbour, lump) in neighbour.into_iter().zip([lump]) {
+            neighbour.take_in(lump);
+        }
     }
-    lumps.iter_mut().for_each(|lump| lump.facets.sort_by_key(|facet| facet.order));
+    for lump in lumps.iter_mut() {
+        lump.facets.sort_by_key(|facet| facet.order);
+    }
     lumps.into_iter().map(|lump| lump.facets).collect()
 }
 
 fn lumps_of(mut facets: Vec<Facet>) -> Vec<Lump> {
     facets.retain(|facet| area_vector(facet.points()).length_squared() > 1e-36);
-    let (mut sets, mut by_point) = (Sets::new(facets.len()), HashMap::with_capacity(facets.len()));
+    let mut sets = Sets::new(facets.len());
+    let mut by_point = HashMap::with_capacity(facets.len());
     for (number, facet) in (0..).zip(&facets) {
-        facet.points().into_iter().for_each(|point| {
-            sets.join(number, *by_point.entry((point * 1e5).as_ivec3()).or_insert(number))
-        });
+        for point in facet.points() {
+            sets.join(number, *by_point.entry((point * 1e5).as_ivec3()).or_insert(number));
+        }
     }
     let mut islands = vec![Vec::new(); facets.len()];
-    (0..).zip(facets).for_each(|(number, facet)| islands[sets.find(number) as usize].push(facet));
+    for (number, facet) in (0..).zip(facets) {
+        islands[sets.find(number) as usize].push(facet);
+    }
     let mut islands: Vec<_> =
         islands.into_iter().filter(|it| !it.is_empty()).map(Lump::new).collect();
     islands.sort_by(|a, b| b.area.total_cmp(&a.area));

@@ -1,7 +1,7 @@
 //! Cuts a list of triangles into pieces.
 
 use bevy::{math::DVec3, prelude::*};
-use bevy_rubble_core::internal::determinism::seeded;
+use bevy_rubble_core::internal::seeded;
 use rand::{RngExt, seq::SliceRandom};
 
 use super::{
@@ -28,11 +28,13 @@ pub fn cut_model(
     count: usize,
     _is_flat: bool,
 ) -> ModelCut {
-    let (rng, wanted) = (&mut seeded(count as u64), SAMPLES_A_SITE * count);
+    let rng = &mut seeded(count as u64);
+    let wanted = SAMPLES_A_SITE * count;
     let corners = |triangle: [u32; 3]| triangle.map(|vertex| points[vertex as usize]);
     let sample = |triangle: [u32; 3]| {
-        let ([a, b, c], across, along) =
-            (corners(triangle), rng.random::<f64>().sqrt(), rng.random::<f64>());
+        let [a, b, c] = corners(triangle);
+        let across = rng.random::<f64>().sqrt();
+        let along = rng.random::<f64>();
         let weights = DVec3::new(1. - across, across * (1. - along), across * along);
         (
             triangle,
@@ -52,7 +54,9 @@ pub fn cut_model(
     let triangles: Vec<_> =
         triangles.into_iter().map(|vertices| Triangle { vertices, side: Side::Outside }).collect();
     #[cfg(feature = "pbr")]
-    let (mut points, mut triangles) = (points, triangles);
+    let mut points = points;
+    #[cfg(feature = "pbr")]
+    let mut triangles = triangles;
     #[cfg(feature = "pbr")]
     let solid =
         if _is_flat { Vec::new() } else { super::solid::close(&mut points, &mut triangles) };

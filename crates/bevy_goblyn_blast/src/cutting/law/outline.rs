@@ -29,7 +29,8 @@ impl Outline {
         let (min, max) = points
             .iter()
             .fold((Vec3::MAX, Vec3::MIN), |(min, max), &it| (min.min(it), max.max(it)));
-        let (origin, size) = (min.midpoint(max), (max - min).max_element());
+        let origin = min.midpoint(max);
+        let size = (max - min).max_element();
         if !size.is_normal() {
             return default();
         }
@@ -63,8 +64,8 @@ impl Outline {
             .iter()
             .map(weigh)
             .fold((Vec3A::ZERO, f32::MIN_POSITIVE), |all, it| (all.0 + it.0 * it.1, all.1 + it.1));
-        let (middle, mut corners) =
-            (sum / total, faces.iter().flat_map(|it| it.corners).collect::<Vec<_>>());
+        let middle = sum / total;
+        let mut corners = faces.iter().flat_map(|it| it.corners).collect::<Vec<_>>();
         corners.sort_unstable();
         corners.dedup();
         let reach = |normal: Vec3A, apex: usize| {
@@ -87,7 +88,6 @@ impl Outline {
     }
 }
 
-#[inline]
 fn furthest(points: &[Vec3A], by: impl Fn(Vec3A) -> f32) -> (usize, f32) {
     points
         .iter()

@@ -15,11 +15,9 @@ pub fn choose_sites(samples: &[DVec3], count: usize) -> Vec<DVec3> {
             let sum = &mut sums[nearest(&sites, sample)];
             *sum = (sum.0 + sample, sum.1 + 1.);
         }
-        sites
-            .iter_mut()
-            .zip(sums)
-            .filter(|(_, sum)| sum.1 > 0.)
-            .for_each(|(site, sum)| *site = sum.0 / sum.1);
+        for (site, sum) in sites.iter_mut().zip(sums).filter(|(_, sum)| sum.1 > 0.) {
+            *site = sum.0 / sum.1;
+        }
     }
     let mut distinct = Vec::<DVec3>::new();
     for site in sites {
@@ -32,7 +30,6 @@ pub fn choose_sites(samples: &[DVec3], count: usize) -> Vec<DVec3> {
 }
 
 /// The place among `points` of the one that is nearest `to` another.
-#[inline]
 pub fn nearest(points: &[DVec3], to: DVec3) -> usize {
     let distances = points.iter().map(|point| point.distance_squared(to)).enumerate();
     distances.fold((0, f64::MAX), |best, next| if next.1 < best.1 { next } else { best }).0
@@ -40,7 +37,8 @@ pub fn nearest(points: &[DVec3], to: DVec3) -> usize {
 
 /// The items that `count` even steps through their total weight come to.
 pub fn by_weight<T: Copy>(items: impl Iterator<Item = (T, f64)> + Clone, count: usize) -> Vec<T> {
-    let (step, mut so_far) = (items.clone().map(|it| it.1).sum::<f64>() / count as f64, 0.);
+    let step = items.clone().map(|it| it.1).sum::<f64>() / count as f64;
+    let mut so_far = 0.;
     let mut chosen = Vec::new();
     for (item, weight) in items.filter(|it| it.1 > 0.) {
         so_far += weight;

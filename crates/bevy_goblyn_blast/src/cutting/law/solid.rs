@@ -30,13 +30,15 @@ pub fn close(points: &mut Vec<DVec3>, triangles: &mut Vec<Triangle>) -> Vec<[u32
     let (welded, boundary) = weld(points, triangles);
     let fans = fans(points, &boundary);
     let mut sets = Sets::new(points.len());
-    welded.iter().flat_map(|&[a, b, c]| [(a, b), (a, c)]).for_each(|(a, b)| sets.join(a, b));
+    for (a, b) in welded.iter().flat_map(|&[a, b, c]| [(a, b), (a, c)]) {
+        sets.join(a, b);
+    }
     let mut shells = vec![Shell::default(); points.len()];
     for (triangle, is_fan) in
         welded.iter().map(|it| (it, false)).chain(fans.iter().map(|it| (it, true)))
     {
-        let (shell, corners) =
-            (&mut shells[sets.find(triangle[0]) as usize], triangle.map(|it| points[it as usize]));
+        let shell = &mut shells[sets.find(triangle[0]) as usize];
+        let corners = triangle.map(|it| points[it as usize]);
         *(if is_fan { &mut shell.holes } else { &mut shell.area }) += area_vector(corners).length();
         shell.volume += area_vector(corners).dot(corners[0]);
         shell.bounds = corners.into_iter().fold(shell.bounds, |all, it| {
@@ -57,13 +59,17 @@ pub fn close(points: &mut Vec<DVec3>, triangles: &mut Vec<Triangle>) -> Vec<[u32
     // An open shell that faces inward, such as a bowl's lining, is seen from its open side.
     let is_sheet =
         |shell: &Shell| shell.holes > if shell.volume < 0. { 1e-3 } else { SHEET } * shell.area;
-    let (mut solid, reverse) = (Vec::new(), |[a, b, c]: [u32; 3]| [a, c, b]);
+    let mut solid = Vec::new();
+    let reverse = |[a, b, c]: [u32; 3]| [a, c, b];
     for (index, vertices) in welded.iter().chain(&fans).copied().enumerate() {
-        let (shell, is_fan) = (&shells[sets.find(vertices[0]) as usize], index >= welded.len());
+        let shell = &shells[sets.find(vertices[0]) as usize];
+        let is_fan = index >= welded.len();
         let reversed =
             |own: Triangle| Triangle { vertices: reverse(own.vertices), side: Side::Reversed };
         if is_sheet(shell) {
-            triangles.extend((!is_fan).then(|| reversed(triangles[index])));
+            if !is_fan {
+                triangles.push(reversed(triangles[index]));
+            }
             continue;
         }
         let is_inside_out = shell.volume < 0. && !shell.bounds.is_some_and(is_cavity);
@@ -80,8 +86,8 @@ pub fn close(points: &mut Vec<DVec3>, triangles: &mut Vec<Triangle>) -> Vec<[u32
 
 /// The triangles, with one vertex for all those at a place, and the edges of their holes.
 fn weld(points: &[DVec3], triangles: &[Triangle]) -> (Vec<[u32; 3]>, Vec<[u32; 2]>) {
-    let (mut welded, mut boundary): (Vec<_>, _) =
-        (triangles.iter().map(|it| it.vertices).collect(), Vec::new());
+    let mut welded: Vec<_> = triangles.iter().map(|triangle| triangle.vertices).collect();
+    let mut boundary = Vec::new();
     let mut loose: Vec<_> = (0..points.len() as u32).collect();
     // The second round closes seams that do not quite meet.
     for reach in [1e-6, 1e-3] {
@@ -89,10 +95,9 @@ fn weld(points: &[DVec3], triangles: &[Triangle]) -> (Vec<[u32; 3]>, Vec<[u32; 2
             let mut same: Vec<_> = (0..points.len() as u32).collect();
             SortedPoints::new(loose.iter().map(|&it| (it, points[it as usize])))
                 .weld(reach, |own, other| same[own as usize] = other);
-            welded
-                .as_flattened_mut()
-                .iter_mut()
-                .for_each(|vertex| *vertex = same[*vertex as usize]);
+            for vertex in welded.as_flattened_mut().iter_mut() {
+                *vertex = same[*vertex as usize];
+            }
             boundary = unmatched_edges(&welded);
             loose = boundary.iter().map(|edge| edge[0]).collect();
         }
@@ -109,11 +114,9 @@ fn unmatched_edges(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
         .collect();
     edges.sort_unstable();
     let unmatched = edges.chunk_by(|a, b| a >> 1 == b >> 1).flat_map(|uses| {
-        let (low, high, rising) = (
-            (uses[0] >> 33) as u32,
-            (uses[0] >> 1) as u32,
-            uses.iter().filter(|&it| it & 1 == 1).count(),
-        );
+        let low = (uses[0] >> 33) as u32;
+        let high = (uses[0] >> 1) as u32;
+        let rising = uses.iter().filter(|&it| it & 1 == 1).count();
         core::iter::repeat_n(
             if 2 * rising > uses.len() { [low, high] } else { [high, low] },
             uses.len().abs_diff(2 * rising),
@@ -124,9 +127,14 @@ fn unmatched_edges(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
 
 /// Closes each hole with a fan around a new point at its middle.
 fn fans(points: &mut Vec<DVec3>, boundary: &[[u32; 2]]) -> Vec<[u32; 3]> {
-    let (mut sets, mut holes) = (Sets::new(points.len()), BTreeMap::<_, Vec<_>>::new());
-    boundary.iter().for_each(|&[a, b]| sets.join(a, b));
-    boundary.iter().for_each(|&edge| holes.entry(sets.find(edge[0])).or_default().push(edge));
+    let mut sets = Sets::new(points.len());
+    let mut holes = BTreeMap::<_, Vec<_>>::new();
+    for &[a, b] in boundary.iter() {
+        sets.join(a, b);
+    }
+    for &edge in boundary.iter() {
+        holes.entry(sets.find(edge[0])).or_default().push(edge);
+    }
     let mut fans = Vec::new();
     for edges in holes.into_values() {
         fans.extend(edges.iter().map(|&[a, b]| [b, a, points.len() as u32]));
@@ -150,15 +158,14 @@ pub fn points_within(
     let (min, max) = points.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), it| {
         (min.min(it.truncate()), max.max(it.truncate()))
     });
-    let (spacing, mut crossings) = (((max - min) / LINES).max(DVec2::splat(1e-12)), Vec::new());
+    let spacing = ((max - min) / LINES).max(DVec2::splat(1e-12));
+    let mut crossings = Vec::new();
     for triangle in solid {
         let corners = triangle.map(|it| points[it as usize]);
         let [a, b, c] = corners.map(|it| (it.truncate() - min) / spacing - SHIFT);
-        let (low, high, area) = (
-            a.min(b).min(c).ceil().as_ivec2(),
-            a.max(b).max(c).floor().as_ivec2(),
-            (b - a).perp_dot(c - a),
-        );
+        let low = a.min(b).min(c).ceil().as_ivec2();
+        let high = a.max(b).max(c).floor().as_ivec2();
+        let area = (b - a).perp_dot(c - a);
         for line in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
             let at = DVec2::new(line.0.into(), line.1.into());
             let weights = DVec3::new(

@@ -29,7 +29,8 @@ impl SortedPoints {
 
     /// The number of the point that is nearest `to` another.
     pub fn nearest(&self, to: DVec3) -> u32 {
-        let (along, mut best) = (to.dot(ALONG), (f64::MAX, 0));
+        let along = to.dot(ALONG);
+        let mut best = (f64::MAX, 0);
         let (before, after) = self.0.split_at(self.0.partition_point(|it| it.0 < along));
         for step in 0..before.len().max(after.len()) {
             let pair = [after.get(step), before.len().checked_sub(step + 1).map(|at| &before[at])];

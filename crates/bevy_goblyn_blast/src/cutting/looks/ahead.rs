@@ -2,60 +2,86 @@
 //! turn, again and again.
 
 use bevy::{ecs::entity::EntityIndexSet, prelude::*};
-use bevy_rubble_core::Piece;
+use bevy_rubble_core::{Piece, internal::cut_style};
 
-use super::plan::{counted_parts, start};
+use super::{
+    grids::shards,
+    plan::{counted_parts, start},
+};
 use crate::{
+    looks::{appearance::picture_of, settings::ChunkLooks},
     model::{Blastable, Chunk},
-    rocks::BlastableRocks,
-    step::Victim,
+    rocks::model::BlastableRocks,
+    step::victims::Victim,
 };
 
 /// The frames from one look at a victim to the next, unless there are too many for that.
 const ROUND: usize = 16;
 /// The most old victims that are looked at in a frame, and the most new ones.
-const MOST: (usize, usize) = (8, 64);
+const MOST_OLD: usize = 8;
+const MOST_NEW: usize = 64;
 
-/// The victims that have a `cut`, and whose turn it is.
+/// The victims that are cut, and whose turn it is.
 #[derive(Default)]
-pub(super) struct Round(EntityIndexSet, usize);
+pub(super) struct Round {
+    known: EntityIndexSet,
+    turn: usize,
+}
 
 pub(super) fn cut_ahead(
     mut commands: Commands,
     changed: Query<(Entity, &Blastable), Changed<Blastable>>,
-    (victims, fields): (Query<&Blastable>, Query<&Blastable, With<BlastableRocks>>),
+    victims: Query<&Blastable>,
+    fields: Query<&Blastable, With<BlastableRocks>>,
     new_rocks: Query<Entity, (Added<Piece>, Without<Chunk>)>,
     mut round: Local<Round>,
 ) {
-    let Round(known, turn) = &mut *round;
+    let Round { known, turn } = &mut *round;
     let mut due: Vec<_> = changed
         .iter()
-        .filter(|(it, victim)| victim.pieces().is_some() && known.insert(*it))
+        .filter(|(it, victim)| victim.is_cut() && known.insert(*it))
         .map(|it| it.0)
         .collect();
-    due.truncate(MOST.1);
-    if fields.iter().any(|field| field.pieces().is_some()) {
-        due.extend(new_rocks.iter().take(MOST.1));
+    due.truncate(MOST_NEW);
+    if fields.iter().any(|field| field.is_cut()) {
+        due.extend(new_rocks.iter().take(MOST_NEW));
     }
-    let each_frame = known.len().div_ceil(ROUND).min(MOST.0);
+    let each_frame = known.len().div_ceil(ROUND).min(MOST_OLD);
     due.extend(known.iter().skip(*turn).take(each_frame));
     *turn += each_frame;
     if *turn >= known.len().max(ROUND) {
-        known.retain(|&it| victims.get(it).is_ok_and(|victim| victim.pieces().is_some()));
+        known.retain(|&it| victims.get(it).is_ok_and(|victim| victim.is_cut()));
         *turn = 0;
     }
     if !due.is_empty() {
-        commands.queue(|world: &mut World| due.into_iter().for_each(|it| _ = prepare(world, it)));
+        commands.queue(|world: &mut World| {
+            for victim in due {
+                prepare(world, victim);
+            }
+        });
     }
 }
 
 fn prepare(world: &World, entity: Entity) -> Option<()> {
     let entity = world.get_entity(entity).ok()?;
-    let count = Victim::of(world, entity)?
-        .blastable
-        .pieces()
-        .filter(|it| (1..=Blastable::MAX_CUT).contains(it))?;
-    let parts = counted_parts(world, Victim::shown_by(world, entity).id(), Vec3::ZERO, count);
-    parts.iter().for_each(|part| _ = start(world, part, true));
+    let victim = Victim::of(world, entity)?.blastable;
+    let shown = Victim::shown_by(world, entity);
+    if let Some(count @ 1..=Blastable::MAX_CUT) = victim.pieces() {
+        for part in counted_parts(world, shown.id(), Vec3::ZERO, count) {
+            start(world, &part, true);
+        }
+    }
+    for own in victim.emissions() {
+        let look = own.look().unwrap_or(world.resource::<ChunkLooks>().look(own.kind));
+        if let Some(grid) = own.grid.as_ref().filter(|_| cut_style(look).0) {
+            shards(
+                world.resource(),
+                &picture_of(world, shown)?.picture,
+                grid,
+                world.get_resource()?,
+                true,
+            );
+        }
+    }
     Some(())
 }

@@ -3,10 +3,9 @@
 use std::sync::OnceLock;
 
 use bevy::{camera::visibility::RenderLayers, prelude::*};
-use bevy_rubble_core::internal::looks::{Drawing, new_piece};
+use bevy_rubble_core::internal::{Drawing, new_piece};
 
-use super::{cuts::Cut, parts::Part};
-use crate::looks::cache::Job;
+use super::{cache::Job, cuts::Cut, parts::Part};
 
 /// A victim's parts. All its pieces share it.
 #[derive(Clone, Default, Reflect)]

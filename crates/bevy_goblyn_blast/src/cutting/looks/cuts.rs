@@ -6,13 +6,11 @@ use bevy::{
     asset::UntypedAssetId, ecs::message::MessageCursor, platform::hash::FixedHasher, prelude::*,
 };
 
-use crate::{
-    cutting::law::outline::Outline,
-    looks::{
-        cache::{ArtCache, LazyAsset, changed_art},
-        pixels::Atlas,
-    },
+use super::{
+    cache::{ArtCache, LazyAsset},
+    pixels::Atlas,
 };
+use crate::cutting::law::outline::Outline;
 
 /// The most bytes of cuts that are kept for later breaks. Pieces keep theirs alive.
 const MAX_CACHED: usize = 1 << 28;
@@ -96,10 +94,10 @@ pub(super) fn glimpse(data: &[u8]) -> u64 {
 }
 
 #[derive(Resource)]
-pub(super) struct Cuts {
-    pub parts: ArtCache<Key, Cut>,
+pub(crate) struct Cuts {
+    pub(super) parts: ArtCache<Key, Cut>,
     /// The corners of meshes' boxes.
-    pub bounds: ArtCache<Key, [Vec3; 2]>,
+    pub(super) bounds: ArtCache<Key, [Vec3; 2]>,
     /// Whether images are shown without smoothing, unless they say otherwise.
     pub is_pixel_art: bool,
 }
@@ -114,19 +112,18 @@ impl Default for Cuts {
     }
 }
 
-pub(super) fn forget_changed_art(
+pub(super) fn forget_changed_art<A: Asset>(
     cuts: Res<Cuts>,
-    (images, meshes): (
-        Option<Res<Messages<AssetEvent<Image>>>>,
-        Option<Res<Messages<AssetEvent<Mesh>>>>,
-    ),
-    mut cursors: Local<(MessageCursor<AssetEvent<Image>>, MessageCursor<AssetEvent<Mesh>>)>,
+    events: If<Res<Messages<AssetEvent<A>>>>,
+    mut cursor: Local<MessageCursor<AssetEvent<A>>>,
 ) {
-    let changed = [
-        changed_art(images.as_deref(), &mut cursors.0),
-        changed_art(meshes.as_deref(), &mut cursors.1),
-    ]
-    .concat();
-    cuts.parts.forget(&changed);
-    cuts.bounds.forget(&changed);
+    for event in cursor.read(&events) {
+        if let AssetEvent::Modified { id }
+        | AssetEvent::Removed { id }
+        | AssetEvent::Unused { id } = event
+        {
+            cuts.parts.forget(id.untyped());
+            cuts.bounds.forget(id.untyped());
+        }
+    }
 }

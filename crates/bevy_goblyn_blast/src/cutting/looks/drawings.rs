@@ -2,11 +2,11 @@
 
 use bevy::{math::Affine3A, prelude::*};
 use bevy_rubble_core::internal::{
-    Shared,
-    looks::{Drawing, Drawn, LOST_IMAGE, MeshSurface, PieceMesh, inside_color, new_piece},
+    Drawing, Drawn, LOST_IMAGE, MeshSurface, PieceMesh, Shared, inside_color, new_piece,
 };
 
 use super::{
+    cache::Job,
     cut_art::CutArt,
     cuts::{Cut, PieceArt},
     meshes::measure,
@@ -16,16 +16,18 @@ use super::{
 use crate::{
     looks::{
         appearance::{Appearance, SMALLEST},
-        cache::Job,
         settings::ChunkLooks,
     },
     model::{BlastState, Chunk, ChunkArt, ChunkShape},
 };
 
+type UndrawnPiece = (With<ChunkShape>, Without<Drawn<Chunk>>);
+
 pub(super) fn draw_new_pieces(
     mut commands: Commands,
-    (looks, state): (Res<ChunkLooks>, Res<BlastState>),
-    chunks: Query<(&Chunk, &ChunkArt), (With<ChunkShape>, Without<Drawn<Chunk>>)>,
+    looks: Res<ChunkLooks>,
+    state: Res<BlastState>,
+    chunks: Query<(&Chunk, &ChunkArt), UndrawnPiece>,
 ) {
     let mut last = core::ptr::null();
     for (chunk, art) in &chunks {
@@ -34,14 +36,12 @@ pub(super) fn draw_new_pieces(
             && let Some(cut) = shared.get::<CutArt>().filter(|it| it.drawings.get().is_none())
             && !core::ptr::eq(core::mem::replace(&mut last, cut), cut)
         {
-            let (shared, inside) = (
-                shared.clone(),
-                inside_color(looks.for_pieces(
-                    art.look.get(),
-                    chunk.kind,
-                    state.settings.space.is_flat(),
-                )),
-            );
+            let shared = shared.clone();
+            let inside = inside_color(looks.for_pieces(
+                art.look.get(),
+                chunk.kind,
+                state.settings.space.is_flat(),
+            ));
             commands.queue(move |world: &mut World| _ = draw(world, &shared, inside));
         }
     }
@@ -88,7 +88,8 @@ fn flat_drawing(world: &mut World, part: &Part, cut: &Cut, index: usize) -> Opti
         }
         _ => return None,
     };
-    let (whole, middle) = (part.upright().1, (share.center() - 0.5) * Vec2::new(1., -1.));
+    let whole = part.upright().1;
+    let middle = (share.center() - 0.5) * Vec2::new(1., -1.);
     let size = (share.size() * whole).abs();
     picture.offset = (middle - cut.outlines[index].middle.xy()) * whole / size.max(SMALLEST);
     picture.flip(false, whole.y < 0.);
@@ -125,7 +126,8 @@ fn mesh_drawing(
         }
         _ => surfaces.clone_from(&model.surfaces),
     }
-    let (outline, axes) = (&cut.outlines[index], frame(part).1);
+    let outline = &cut.outlines[index];
+    let axes = frame(part).1;
     let radius = outline
         .points
         .iter()

@@ -4,10 +4,8 @@ use bevy::{camera::visibility::RenderLayers, math::Affine3A, prelude::*, sprite:
 use bevy_rubble_core::{
     Piece,
     internal::{
-        checks::Warnings,
-        entities::is_disabled,
-        geometry::{ancestors, pose_in, with_depth},
-        looks::{Billboard, LookClock, MeshSurface, Paint, PieceMesh, shown_at},
+        Billboard, LookClock, MeshSurface, Paint, PieceMesh, Warnings, ancestors, is_disabled,
+        pose_in, shown_at, with_depth,
     },
 };
 
@@ -19,7 +17,8 @@ use crate::{looks::appearance::picture_of, model::Blastable};
 
 /// The visible parts under `root`, parents first, for a victim at `origin`. Art that is still loading is left out.
 pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3) -> Vec<Part> {
-    let (mut parts, Some(pose)) = (Vec::new(), pose_in(world, root)) else { return Vec::new() };
+    let Some(pose) = pose_in(world, root) else { return Vec::new() };
+    let mut parts = Vec::new();
     let mut above = ancestors(world, root).map_while(|it| world.get::<Visibility>(it));
     let is_shown = above.find(|&it| it != Visibility::Inherited) != Some(&Visibility::Hidden);
     let mut next = vec![(root, Affine3A::from_translation(-origin) * pose.affine(), is_shown)];
@@ -50,7 +49,8 @@ pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3) -> Vec<Part> {
         if !is_shown || !pose.is_finite() {
             continue;
         }
-        let (pose, layers) = (with_depth(pose.into()), entity.get::<RenderLayers>().cloned());
+        let pose = with_depth(pose.into());
+        let layers = entity.get::<RenderLayers>().cloned();
         let own = Part { pose, layers, tint: LinearRgba::WHITE, ..default() };
         #[cfg(feature = "text")]
         super::text::add_glyphs(world, entity, &own, &mut parts);
@@ -130,8 +130,8 @@ fn slices(sprite: &Sprite, pixels: Vec2, size: Vec2) -> Vec<[Rect; 2]> {
 
 fn model_part(world: &World, entity: EntityRef, mut part: Part, _origin: Vec3) -> Option<Part> {
     let mut model = Model::default();
-    let (flat, solid) =
-        (entity.get::<Mesh2d>().map(|it| &it.0), entity.get::<Mesh3d>().map(|it| &it.0));
+    let flat = entity.get::<Mesh2d>().map(|it| &it.0);
+    let solid = entity.get::<Mesh3d>().map(|it| &it.0);
     if let Some(mesh) = flat.or(solid).filter(|_| !entity.contains::<SpriteMesh>()) {
         model.is_flat = flat.is_some();
         model.surfaces.push(MeshSurface {
@@ -139,11 +139,13 @@ fn model_part(world: &World, entity: EntityRef, mut part: Part, _origin: Vec3) -
             paint: Paint::of(world, entity, model.is_flat)?,
         });
     } else {
-        let (mesh, piece) = (entity.get::<PieceMesh>()?, entity.get::<Piece>()?);
+        let mesh = entity.get::<PieceMesh>()?;
+        let piece = entity.get::<Piece>()?;
         let radius = shown_at(piece, world.resource::<LookClock>().0).1.max_element() / 2.;
-        (part.pose, part.tint) =
-            (part.pose * Affine3A::from_scale(Vec3::splat(radius)) * mesh.pose, piece.tint);
-        (model.surfaces, model.is_flat) = (mesh.surfaces.clone(), mesh.is_flat);
+        part.pose = part.pose * Affine3A::from_scale(Vec3::splat(radius)) * mesh.pose;
+        part.tint = piece.tint;
+        model.surfaces = mesh.surfaces.clone();
+        model.is_flat = mesh.is_flat;
     }
     if !model.is_flat && !cfg!(feature = "pbr") {
         world
@@ -154,8 +156,8 @@ fn model_part(world: &World, entity: EntityRef, mut part: Part, _origin: Vec3) -
     (model.bounds, model.vertices) = measure(world, &model.surfaces)?;
     #[cfg(feature = "pbr")]
     if let Some(skin) = entity.get() {
-        (model.joints, part.pose) =
-            (super::skins::joints(world, skin, _origin)?, Affine3A::IDENTITY);
+        model.joints = super::skins::joints(world, skin, _origin)?;
+        part.pose = Affine3A::IDENTITY;
     }
     Some(Part { art: PartArt::Model(model), ..part })
 }

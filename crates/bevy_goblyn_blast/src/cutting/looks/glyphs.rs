@@ -2,7 +2,7 @@
 
 use bevy::{image::ImageSampler, prelude::*};
 
-use crate::looks::pixels::{Pixels, pixels};
+use super::pixels::{Pixels, pixels};
 
 /// Clear white, which most of a glyph's pixels are near.
 const CLEAR: u32 = 0xffff_ff00;
@@ -72,7 +72,8 @@ impl GlyphShadow {
     /// `glyph` in its colour, over this shadow. It has been magnified by `zoom`.
     pub fn paint(&self, glyph: &Pixels, zoom: u32) -> Pixels {
         let linear = |color| LinearRgba::from(Srgba::from_u8_array(color)).to_vec4();
-        let (offset, [front, back]) = (self.offset * zoom as i32, self.colors.map(linear));
+        let offset = self.offset * zoom as i32;
+        let [front, back] = self.colors.map(linear);
         let own: Vec<_> = glyph.colors.iter().copied().map(linear).collect();
         let layer = |at: IVec2, tint: Vec4| {
             let at = Some(at.as_uvec2()).filter(|at| at.cmplt(glyph.size).all());

@@ -6,7 +6,7 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
 };
-use bevy_rubble_core::internal::looks::{MeshSurface, Paint, inside_material, rounded};
+use bevy_rubble_core::internal::{MeshSurface, Paint, inside_material, rounded};
 
 use super::{
     cuts::{Blend, BlendedMesh, Spot},
@@ -29,8 +29,10 @@ pub(super) fn inside_mesh(
     scale: DVec3,
     is_mirrored: bool,
 ) -> Option<BlendedMesh> {
-    let (mut known, mut points, mut normals, mut indices) =
-        (HashMap::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut known = HashMap::new();
+    let mut points = Vec::new();
+    let mut normals = Vec::new();
+    let mut indices = Vec::new();
     for facet in facets.iter().filter(|it| it.of.side == Side::Inside) {
         let normal = (area_vector(facet.points()) * scale).normalize_or(DVec3::Y).as_vec3();
         for point in wound(facet.points(), is_mirrored).map(&to_mesh) {
@@ -61,12 +63,15 @@ pub(super) fn spots_near(
     sources: &[Source],
 ) -> Vec<Spot> {
     let middle = facets.iter().map(|it| it.corners[0].at).sum::<DVec3>() / facets.len() as f64;
-    let (mut nearest, count) = (surface.to_vec(), SPOTS.min(surface.len()));
+    let mut nearest = surface.to_vec();
+    let count = SPOTS.min(surface.len());
     nearest.select_nth_unstable_by_key(count - 1, |it| it.1.at.distance_squared(middle).to_bits());
     let spot = |&(vertices, Corner { weights, .. }): &([u32; 3], Corner)| {
         let surface = sources.partition_point(|it| it.first <= vertices[0]) - 1;
-        let (source, blend) = (&sources[surface], Blend { vertices, weights });
-        let (mut uv, mut color) = (Vec2::ZERO, Vec4::ONE);
+        let source = &sources[surface];
+        let blend = Blend { vertices, weights };
+        let mut uv = Vec2::ZERO;
+        let mut color = Vec4::ONE;
         if let Some(Values::Float32x2(all)) = source.mesh.attribute(Mesh::ATTRIBUTE_UV_0) {
             uv = source.blend(all, blend).into();
         }

@@ -5,17 +5,15 @@ use bevy::{
     mesh::{PrimitiveTopology, VertexAttributeValues},
     prelude::*,
 };
-use bevy_rubble_core::internal::looks::MeshSurface;
+use bevy_rubble_core::internal::MeshSurface;
 
 use super::{
+    cache::{Job, LazyAsset, Work, lone_job},
     cuts::{BlendedMesh, Cut, Cuts, Key, LEAST_WEIGHT, MeshPiece, PieceArt, glimpse, key},
     parts::{Model, Part},
     vertices::{Source, positions},
 };
-use crate::{
-    cutting::law::{cells::Facet, model::cut_model, outline::Outline},
-    looks::cache::{Job, LazyAsset, Work, lone_job},
-};
+use crate::cutting::law::{cells::Facet, model::cut_model, outline::Outline};
 
 const MAX_TRIANGLES: usize = 1_000_000;
 
@@ -92,7 +90,8 @@ pub(super) fn job(world: &World, part: &Part, model: &Model, ahead: bool) -> Opt
         (corners > 3 * MAX_TRIANGLES, TOO_LARGE),
     ];
     if let Some((_, problem)) = problems.into_iter().find(|it| it.0) {
-        let ([min, max], is_flat) = (model.bounds, model.is_flat);
+        let [min, max] = model.bounds;
+        let is_flat = model.is_flat;
         let corners = (0..8)
             .map(|it| Vec3::select(BVec3::new(it & 1 > 0, it & 2 > 0, it & 4 > 0), min, max))
             .collect();
@@ -102,7 +101,8 @@ pub(super) fn job(world: &World, part: &Part, model: &Model, ahead: bool) -> Opt
         return Some(lone_job(move || Cut { outlines, problem: Some(problem), ..default() }));
     }
 
-    let (axes, is_mirrored) = (part.pose.matrix3, !model.is_flat && part.is_mirrored());
+    let axes = part.pose.matrix3;
+    let is_mirrored = !model.is_flat && part.is_mirrored();
     let scale = Vec3::new(
         axes.x_axis.length(),
         axes.y_axis.length(),
@@ -128,7 +128,8 @@ pub(super) fn job(world: &World, part: &Part, model: &Model, ahead: bool) -> Opt
                 let first = core::mem::replace(next, *next + positions(mesh).len() as u32);
                 Some(Source { mesh: mesh.clone(), first, is_mirrored })
             });
-        let (sources, style): (Vec<_>, _) = (copies.collect(), style.clone());
+        let sources: Vec<_> = copies.collect();
+        let style = style.clone();
         Some(Work {
             art,
             weight: LEAST_WEIGHT + 60 * corners + 8000 * part.count as usize,
@@ -151,7 +152,9 @@ fn culls_back(_world: &World, _surface: &MeshSurface) -> bool {
 }
 
 fn outline(mut points: Vec<Vec3>, is_flat: bool) -> Outline {
-    points.iter_mut().filter(|_| is_flat).for_each(|it| it.z = 0.);
+    for it in points.iter_mut().filter(|_| is_flat) {
+        it.z = 0.;
+    }
     Outline::new(&points, is_flat)
 }
 
@@ -182,7 +185,8 @@ fn cut(sources: &[Source], style: &Style) -> Cut {
         bounds(triangles.as_flattened().iter().map(|&it| all[it as usize])).map(Vec3::as_dvec3);
     let mut scale = DVec3::from(style.stretch.map(|it| ops::exp2(it.into()).into()));
     scale.z *= f64::from(!style.is_flat);
-    let (middle, size) = (min.midpoint(max), ((max - min) * scale).max_element().max(1e-60));
+    let middle = min.midpoint(max);
+    let size = ((max - min) * scale).max_element().max(1e-60);
     let scale = scale / size;
     // A material may read a vertex's own position, so that stays, unless it is too far off to be cut exactly.
     let origin = if middle.length() > 16. * min.distance(max) && !style.is_skinned {

@@ -1,7 +1,7 @@
 //! What a victim draws, a part at a time. Saved worlds have these, and cut them again.
 
 use bevy::{camera::visibility::RenderLayers, math::Affine3A, prelude::*};
-use bevy_rubble_core::internal::looks::{MeshSurface, Picture};
+use bevy_rubble_core::internal::{MeshSurface, Picture};
 
 use super::glyphs::Glyph;
 
@@ -68,7 +68,8 @@ impl Part {
 
     /// The area of its box, which pieces are shared out by.
     pub fn size(&self) -> f32 {
-        let ([min, max], axes) = (self.bounds(), self.poses()[0].matrix3);
+        let [min, max] = self.bounds();
+        let axes = self.poses()[0].matrix3;
         let sides = (max - min)
             * Vec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
         sides.dot(sides.yzx())
@@ -92,7 +93,8 @@ impl Part {
     /// A picture's turn about z, its width and height after that, and how far its top is to the right of its bottom, in
     /// 256ths of its width. A mirrored one has a negative height.
     pub fn upright(&self) -> (Quat, Vec2, i16) {
-        let (right, up) = (self.pose.x_axis.xy(), self.pose.y_axis.xy());
+        let right = self.pose.x_axis.xy();
+        let up = self.pose.y_axis.xy();
         let (along, width) = right.normalize_and_length();
         let (sin, cos) = ops::sin_cos(along.to_angle() / 2.);
         let lean = (256. * along.dot(up) / width).round().clamp(-1024., 1024.);

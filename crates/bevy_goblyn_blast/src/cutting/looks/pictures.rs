@@ -6,17 +6,13 @@ use bevy::{
 };
 
 use super::{
+    cache::{Job, Work},
     cuts::{Cut, Cuts, LEAST_WEIGHT, PieceArt, glimpse, key},
     glyphs::GlyphShadow,
     parts::{Part, PartArt},
+    pixels::{Pixels, Seams, pixels},
 };
-use crate::{
-    cutting::law::{outline::Outline, shards::share_pixels},
-    looks::{
-        cache::{Job, Work},
-        pixels::{Pixels, Seams, pixels},
-    },
-};
+use crate::cutting::law::{outline::Outline, shards::share_pixels};
 
 /// The most pixels that are cut. A larger picture is first made smaller.
 const MAX_PIXELS: f32 = 1.2e6;
@@ -33,12 +29,11 @@ struct Style {
 
 /// `None` while the image is loading.
 pub(super) fn job(world: &World, part: &Part, ahead: bool) -> Option<Job<Cut>> {
-    let (cuts, (_, size, lean)) = (world.resource::<Cuts>(), part.upright());
+    let cuts = world.resource::<Cuts>();
+    let (_, size, lean) = part.upright();
     let aspect = ops::log2((size.x / size.y).abs()).round().clamp(-10., 10.) as i8;
-    let (style, is_pixel_art) = (
-        Style { count: part.count, aspect, lean, is_translucent: part.tint.alpha < 1. },
-        cuts.is_pixel_art,
-    );
+    let style = Style { count: part.count, aspect, lean, is_translucent: part.tint.alpha < 1. };
+    let is_pixel_art = cuts.is_pixel_art;
     let work = |art, pixels: Result<Pixels, _>, slices: Vec<_>, shadow| {
         let weight = LEAST_WEIGHT
             + pixels.as_ref().map_or(0, |it| {
@@ -49,10 +44,8 @@ pub(super) fn job(world: &World, part: &Part, ahead: bool) -> Option<Job<Cut>> {
     };
     match &part.art {
         PartArt::Picture(picture, slices) => {
-            let (image, art) = (
-                world.get_resource::<Assets<Image>>()?.get(&picture.image)?,
-                vec![picture.image.id().untyped()],
-            );
+            let image = world.get_resource::<Assets<Image>>()?.get(&picture.image)?;
+            let art = vec![picture.image.id().untyped()];
             let corners: Vec<_> = slices
                 .as_flattened()
                 .iter()
@@ -93,7 +86,8 @@ fn cut(
     style: Style,
     is_pixel_art: bool,
 ) -> Cut {
-    let (shape, count) = (Vec2::new(ops::exp2(style.aspect.into()), 1.), style.count as usize);
+    let shape = Vec2::new(ops::exp2(style.aspect.into()), 1.);
+    let count = style.count as usize;
     let mut source = match source {
         Ok(source) => source,
         Err(problem) => return Cut { problem: Some(problem), ..rectangles(shape, count) },
@@ -169,11 +163,9 @@ fn resample(
 ) -> Pixels {
     let linear: Vec<_> =
         (0..=u8::MAX).map(|it| Srgba::gamma_function(f32::from(it) / 255.)).collect();
-    let (lean, width, mut colors) = (
-        f32::from(lean) / 256.,
-        1. + f32::from(lean.abs()) / 256.,
-        vec![[0; 4]; size.element_product() as usize],
-    );
+    let mut colors = vec![[0; 4]; size.element_product() as usize];
+    let width = 1. + f32::from(lean.abs()) / 256.;
+    let lean = f32::from(lean) / 256.;
     let texel = |at: Vec2| {
         if source.is_glyph && (at.cmplt(Vec2::ZERO) | at.cmpge(source.size.as_vec2())).any() {
             return [0; 4];
@@ -182,7 +174,8 @@ fn resample(
         source.colors[(at.y * source.size.x + at.x) as usize]
     };
     let smooth = |at: Vec2| {
-        let (low, share) = ((at - 0.5).floor(), (at - 0.5).fract_gl());
+        let low = (at - 0.5).floor();
+        let share = (at - 0.5).fract_gl();
         let [a, b, c, d] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|step| texel(low + step));
         let light = |[red, green, blue, alpha]: [u8; 4]| {
             Vec3::from([red, green, blue].map(|it| linear[usize::from(it)]))

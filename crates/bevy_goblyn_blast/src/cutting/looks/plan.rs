@@ -1,9 +1,10 @@
 //! Cuts a victim, and tells the simulation where its pieces are.
 
 use bevy::{math::Affine3A, prelude::*};
-use bevy_rubble_core::internal::{Shared, checks::Warnings};
+use bevy_rubble_core::internal::{Shared, Warnings};
 
 use super::{
+    cache::Job,
     cut_art::CutArt,
     cuts::{Cut, PieceArt},
     gather::parts_of,
@@ -13,15 +14,35 @@ use super::{
 };
 use crate::{
     cutting::law::outline::{Outline, nearest_faces},
-    looks::cache::Job,
-    model::{BlastState, ChunkShape, CutPiece},
+    looks::appearance::appearance_of,
+    model::{BlastState, Blastable, Burst, ChunkShape, CutPiece, ReadArt},
 };
 
 const NOTHING: &str = "A victim's `cut` gives plain chunks, since it shows nothing that can be cut. Its art must be visible and have \
     loaded; text needs the `text` feature, and 3D meshes `pbr`.";
 
-pub(super) fn reach(world: &World, entity: Entity, origin: Vec3) -> Option<f32> {
-    parts_of(world, entity, origin).iter().map(Part::reach).reduce(f32::max)
+pub(super) struct Reader;
+
+impl ReadArt for Reader {
+    fn reach(&self, world: &World, shown: Entity, position: Vec3) -> Option<f32> {
+        parts_of(world, shown, position).iter().map(Part::reach).reduce(f32::max)
+    }
+
+    fn pieces(&self, world: &World, shown: Entity, position: Vec3, count: u32) -> Vec<CutPiece> {
+        let mut pieces = Vec::new();
+        cut(world, shown, position, count, &mut pieces);
+        pieces
+    }
+
+    fn describe(&self, world: &World, shown: EntityRef, burst: &mut Burst) {
+        let art = match burst.blastable.pieces() {
+            Some(count @ 1..=Blastable::MAX_CUT) => {
+                cut(world, shown.id(), burst.position, count, &mut burst.pieces)
+            }
+            _ => default(),
+        };
+        burst.appearance = appearance_of(world, shown, burst, art);
+    }
 }
 
 /// A victim's parts. Each has one of `count` pieces, and the rest are shared out by size.
@@ -30,13 +51,17 @@ pub(super) fn counted_parts(world: &World, entity: Entity, origin: Vec3, count: 
     // Rounded, so that parts of one size stay in order as the victim turns.
     let sizes: Vec<_> =
         parts.iter().map(|part| f32::from_bits((part.size().to_bits() + 0x155) & !0xfff)).collect();
-    parts.iter_mut().for_each(|part| part.count = 1);
+    for part in parts.iter_mut() {
+        part.count = 1;
+    }
     for _ in parts.len()..count as usize {
         let neediest = parts
             .iter_mut()
             .zip(&sizes)
             .max_by_key(|(part, size)| (*size / (part.count as f32 + 0.5)).to_bits());
-        neediest.into_iter().for_each(|(part, _)| part.count += 1);
+        if let Some((part, _)) = neediest {
+            part.count += 1;
+        }
     }
     parts
 }
@@ -56,19 +81,23 @@ pub(super) fn finish(world: &World, part: &Part) -> Option<Job<Cut>> {
     if let (PieceArt::Skinned(skin), PartArt::Model(model)) = (&cut.art, &part.art) {
         let posed =
             meshes::solids(super::skins::posed(skin, &model.joints).into_iter(), Vec3::ZERO);
-        return Some(crate::looks::cache::lone_job(move || posed));
+        return Some(super::cache::lone_job(move || posed));
     }
-    cut.problem.inspect(|problem| world.resource::<Warnings>().once(problem));
+    if let Some(problem) = cut.problem {
+        world.resource::<Warnings>().once(problem);
+    }
     Some(cut)
 }
 
-pub(super) fn cut(
+/// Fills `pieces`, and returns what the looks need to draw them.
+fn cut(
     world: &World,
     entity: Entity,
     origin: Vec3,
     count: u32,
-) -> (Vec<CutPiece>, Shared) {
-    let (mut art, mut pieces) = (CutArt::default(), Vec::new());
+    pieces: &mut Vec<CutPiece>,
+) -> Shared {
+    let mut art = CutArt::default();
     let is_flat = world.resource::<BlastState>().settings.space.is_flat();
     for part in counted_parts(world, entity, origin, count) {
         if let Some(cut) = finish(world, &part) {
@@ -83,9 +112,10 @@ pub(super) fn cut(
         let is_explained = art.cuts.iter().any(|cut| cut.problem.is_some())
             || !world.contains_resource::<Assets<Image>>();
         world.resource::<Warnings>().once_if(!is_explained, NOTHING);
+        pieces.clear();
         return default();
     }
-    (pieces, Shared::new(art))
+    Shared::new(art)
 }
 
 /// A piece's rotation, and the map from its cut's frame to its own.
@@ -97,10 +127,11 @@ pub(super) fn frame(part: &Part) -> (Quat, Mat3A) {
 }
 
 fn place(part: &Part, cut: &Cut, outline: &Outline, is_flat: bool) -> CutPiece {
-    let ((rotation, axes), start) = (frame(part), part.pose.transform_point3(cut.origin));
+    let (rotation, axes) = frame(part);
+    let start = part.pose.transform_point3(cut.origin);
     let points: Vec<_> = outline.points.iter().map(|&point| axes * point).collect();
-    let (sideways, normals) =
-        (is_flat && outline.points.iter().any(|it| it.z != 0.), axes.inverse().transpose());
+    let sideways = is_flat && outline.points.iter().any(|it| it.z != 0.);
+    let normals = axes.inverse().transpose();
     let faces: Vec<_> = if sideways {
         // A solid in a flat world turns only about z, and so lies on an edge of its silhouette.
         let flat = Outline::new(&points.iter().map(|it| it.with_z(0.)).collect::<Vec<_>>(), true);

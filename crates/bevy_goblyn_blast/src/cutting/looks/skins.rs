@@ -9,7 +9,7 @@ use bevy::{
     },
     prelude::*,
 };
-use bevy_rubble_core::internal::geometry::pose_in;
+use bevy_rubble_core::internal::pose_in;
 
 use super::{
     cuts::{BlendedMesh, Skin, Spot},
@@ -90,31 +90,32 @@ pub(super) fn posed(skin: &Skin, joints: &[Affine3A]) -> Vec<(Vec<BlendedMesh>, 
     let vertices: Vec<_> = skin.vertices.iter().map(pose).collect();
     let pose_mesh = |own: &BlendedMesh| {
         let blended = own.blends.iter().map(|blend| {
-            let ([a, b, c], weights) =
-                (blend.vertices.map(|it| &vertices[it as usize]), Vec3A::from(blend.weights));
+            let [a, b, c] = blend.vertices.map(|it| &vertices[it as usize]);
+            let weights = Vec3A::from(blend.weights);
             (
                 Mat3A::from_cols(a.0, b.0, c.0) * weights,
                 Mat3A::from_cols(a.1, b.1, c.1) * weights,
                 a.2 * weights.x + b.2 * weights.y + c.2 * weights.z,
             )
         });
-        let (blended, mut mesh): (Vec<_>, _) = (blended.collect(), own.mesh.clone());
+        let blended: Vec<_> = blended.collect();
+        let mut mesh = own.mesh.clone();
         for (attribute, values) in mesh.attributes_mut() {
             match values {
                 Values::Float32x3(all) if attribute.id == Mesh::ATTRIBUTE_POSITION.id => {
-                    all.iter_mut().zip(&blended).for_each(|(it, (bound, posed, axes))| {
-                        *it = (posed + *axes * (Vec3A::from(*it) - bound)).into()
-                    });
+                    for (it, (bound, posed, axes)) in all.iter_mut().zip(&blended) {
+                        *it = (posed + *axes * (Vec3A::from(*it) - bound)).into();
+                    }
                 }
                 Values::Float32x3(all) if attribute.id == Mesh::ATTRIBUTE_NORMAL.id => {
-                    all.iter_mut()
-                        .zip(&blended)
-                        .for_each(|(it, (.., axes))| *it = turn_normal(axes, (*it).into()).into());
+                    for (it, (.., axes)) in all.iter_mut().zip(&blended) {
+                        *it = turn_normal(axes, (*it).into()).into();
+                    }
                 }
                 Values::Float32x4(all) if attribute.id == Mesh::ATTRIBUTE_TANGENT.id => {
-                    all.iter_mut().zip(&blended).for_each(|(it, (.., axes))| {
-                        *it = (*axes * Vec3A::from_slice(it)).extend(it[3]).into()
-                    });
+                    for (it, (.., axes)) in all.iter_mut().zip(&blended) {
+                        *it = (*axes * Vec3A::from_slice(it)).extend(it[3]).into();
+                    }
                 }
                 _ => {}
             }

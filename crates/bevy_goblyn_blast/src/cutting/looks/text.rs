@@ -6,13 +6,13 @@ use bevy::{
     sprite::{Anchor, Text2dShadow},
     text::{ComputedTextBlock, GlyphAtlasInfo, TextBackgroundColor, TextBounds, TextLayoutInfo},
 };
-use bevy_rubble_core::internal::looks::Picture;
+use bevy_rubble_core::internal::Picture;
 
 use super::{
     glyphs::{Glyph, GlyphShadow},
     parts::{Part, PartArt},
+    pixels::Pixels,
 };
-use crate::looks::pixels::Pixels;
 
 /// Adds a part for each glyph, background and line. `own` has the entity's pose and layers.
 pub(super) fn add_glyphs(
@@ -26,19 +26,17 @@ pub(super) fn add_glyphs(
         .ok()?;
     let size =
         Vec2::new(bounds.width.unwrap_or(layout.size.x), bounds.height.unwrap_or(layout.size.y));
-    let (top_left, down) = ((Anchor::TOP_LEFT.0 - anchor.as_vec()) * size, Vec2::new(1., -1.));
+    let top_left = (Anchor::TOP_LEFT.0 - anchor.as_vec()) * size;
+    let down = Vec2::new(1., -1.);
     let mut add = |glyph, middle: Vec2, z, size: Vec2, tint: Color| {
-        let (middle, size) =
-            (top_left + middle * down / layout.scale_factor, size / layout.scale_factor);
+        let middle = top_left + middle * down / layout.scale_factor;
+        let size = size / layout.scale_factor;
         let pose = own.pose
             * Affine3A::from_translation(middle.extend(z))
             * Affine3A::from_scale(size.extend(1.));
-        parts.extend((size.min_element() > 0.).then(|| Part {
-            art: PartArt::Glyph(glyph),
-            pose,
-            tint: tint.into(),
-            ..own.clone()
-        }));
+        if size.min_element() > 0. {
+            parts.push(Part { art: PartArt::Glyph(glyph), pose, tint: tint.into(), ..own.clone() });
+        }
     };
     let span = |index: usize| world.get_entity(block.entities().get(index)?.entity).ok();
     let color_of = |span: EntityRef| span.get::<TextColor>().map_or(Color::WHITE, |it| it.0);
@@ -66,16 +64,18 @@ pub(super) fn add_glyphs(
                 )
             }),
         ];
-        bars.into_iter()
-            .flatten()
-            .for_each(|(middle, z, size, color)| add(Glyph::bar(), middle, z, size, color));
+        for (middle, z, size, color) in bars.into_iter().flatten() {
+            add(Glyph::bar(), middle, z, size, color);
+        }
     }
     for (index, glyph) in layout.glyphs.iter().enumerate() {
         let Some((picture, span)) = read(world, &glyph.atlas_info).zip(span(glyph.section_index))
         else {
             continue;
         };
-        let (middle, size, color) = (glyph.position, picture.size.as_vec2(), color_of(span));
+        let middle = glyph.position;
+        let size = picture.size.as_vec2();
+        let color = color_of(span);
         let Some(shadow) = entity.get::<Text2dShadow>() else {
             add(Glyph::new(&picture, None), middle, 0., size, color);
             continue;
@@ -83,8 +83,8 @@ pub(super) fn add_glyphs(
         let offset = (shadow.offset * down * layout.scale_factor).round().as_ivec2();
         let offset = offset.clamp(-GlyphShadow::MOST, GlyphShadow::MOST);
         let colors = [color, shadow.color].map(|it| it.to_srgba().to_u8_array());
-        let (art, offset) =
-            (Glyph::new(&picture, Some(GlyphShadow { offset, colors })), offset.as_vec2());
+        let art = Glyph::new(&picture, Some(GlyphShadow { offset, colors }));
+        let offset = offset.as_vec2();
         // Its shadow must stay behind the neighbour that it falls on.
         let z = 5e-4 * offset.x.signum() * index as f32 / layout.glyphs.len() as f32;
         add(art, middle + offset / 2., z, size + offset.abs(), Color::WHITE);

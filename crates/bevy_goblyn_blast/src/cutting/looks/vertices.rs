@@ -69,8 +69,10 @@ impl Source {
         facets: impl Iterator<Item = &'a Facet>,
         origin: Vec3,
     ) -> Option<BlendedMesh> {
-        let (mut known, mut blends, mut indices, mut turned) =
-            (HashMap::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut known = HashMap::new();
+        let mut blends = Vec::new();
+        let mut indices = Vec::new();
+        let mut turned = Vec::new();
         for facet in facets.filter(|it| it.of.side != Side::Inside) {
             for corner in wound(facet.corners, self.is_mirrored) {
                 let own = (0..3)
@@ -154,7 +156,9 @@ impl Source {
             )
         };
         let others = self.mesh.attributes().filter(|it| !is_skinning(it.0) && !is_blended(it.1));
-        others.for_each(|(&attribute, values)| mesh.insert_attribute(attribute, values.clone()));
+        for (&attribute, values) in others {
+            mesh.insert_attribute(attribute, values.clone());
+        }
         let nearest = blends.iter().map(|it| it.vertices[it.weights.max_position()] - self.first);
         mesh.with_inserted_indices(Indices::U32(nearest.collect())).with_duplicated_vertices()
     }

@@ -1,144 +1,82 @@
-//! Follows an emitting chunk along its own arc, in pieces so short that they are straight.
+//! Follows an emitting chunk along the arcs that the mover has traced, in slices so short that they are straight.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::geometry::{apply_spins, facing};
+use bevy_rubble_core::internal::Frame;
 
-use super::runs::Follower;
+use super::runs::{Follower, Moment};
 use crate::{
-    emitters::model::{progress::Moment, settings::EmitWhen},
-    law::{BlastSpace, Impact, has_heading},
-    model::BlastSettings,
-    terrain::{AnyLevel, Trial},
+    law::{BlastSpace, Body},
+    model::{ChunkEmitter, ChunkTraits, Flight, Trace},
+    step::mover::Flyer,
+    terrain::law::Ending,
 };
 
-/// The seconds that a piece takes. At the default gravity it is within 0.004 units of the arc.
-const PIECE: f64 = 1. / 256.;
+/// The seconds that a slice takes. At the default gravity it is within 0.004 units of the arc.
+const SLICE: f64 = 1. / 256.;
+/// The most slices in an arc, so that a very long step ends.
+const MAX_SLICES: f64 = 1024.;
 
-/// A chunk in the air, and its pose in the world.
-pub(super) struct Flyer {
-    pub trial: Trial,
+/// A chunk that has flown.
+pub(super) struct Flown<'a> {
+    pub flyer: Flyer<'a>,
+    /// In the world, as its trace began.
     pub pose: Transform,
+    /// As its trace ended.
+    pub flight: &'a Flight,
+    pub trace: &'a Trace,
 }
 
-/// What a step's chunks fly in.
-#[derive(Clone, Copy)]
-pub(super) struct Air<'a> {
-    pub terrain: Option<AnyLevel<'a>>,
-    pub settings: &'a BlastSettings,
-    /// The time at the end of the step.
-    pub clock: f64,
-    /// The most pieces for each chunk, so that a very long step ends.
-    pub most_pieces: u32,
-}
-
-impl Flyer {
-    /// Its pose at a point of its flight, `seconds` after the start.
-    fn pose_at(
-        &self,
-        settings: &BlastSettings,
-        position: Vec3,
-        velocity: Vec3,
-        seconds: f32,
-    ) -> Transform {
-        let mut pose = self.pose.with_translation(settings.translation(
-            position,
-            self.trial.flight.floor,
-            self.pose.translation.z,
-        ));
-        if self.trial.traits.as_ref().is_some_and(|it| it.face_velocity) {
-            let velocity = Some(settings.space.to_world(velocity))
-                .filter(|&it| has_heading(it, self.trial.chunk.radius));
-            pose.rotation = velocity.and_then(facing).unwrap_or(pose.rotation);
-        } else {
-            apply_spins(core::array::from_mut(&mut pose), [&self.trial.flight.spin], seconds);
-        }
-        pose
+impl Flown<'_> {
+    fn moment(&self, time: f64, Body { position, velocity, .. }: Body) -> Moment {
+        let mut pose = self.pose;
+        let flight = Flight { position, velocity, ..self.flight.clone() };
+        self.flyer.show(&flight, &mut pose, &Frame::WORLD, (time - self.trace.began) as f32);
+        let height = if self.flyer.settings.space == BlastSpace::TopDown { position.z } else { 0. };
+        Moment { time, pose: GlobalTransform::from(pose).into(), height, velocity }
     }
 
-    fn moment(
-        &self,
-        settings: &BlastSettings,
-        start: f64,
-        time: f64,
-        position: Vec3,
-        velocity: Vec3,
-    ) -> Moment {
-        let pose = self.pose_at(settings, position, velocity, (time - start) as f32);
-        let height = if settings.space == BlastSpace::TopDown { position.z } else { 0. };
-        Moment {
-            time,
-            position: pose.translation,
-            height,
-            velocity,
-            axes: Mat3::from_quat(pose.rotation),
+    /// Takes `follower` along it, and returns the last moment.
+    pub fn lead(&self, follower: &mut Follower) -> Moment {
+        follower.progress.was_flown = true;
+        let clock = follower.state.clock;
+        let end = clock.min(self.flyer.chunk.deadline);
+        let mut body = self.trace.start;
+        let mut last = self.moment(self.trace.began, body);
+        for impact in &self.trace.impacts {
+            let time = (clock - f64::from(impact.seconds_left)).max(last.time);
+            let touch = self.moment(time, Body::new(impact.position, impact.arrives));
+            self.lead_along_arc(follower, body, last, &touch);
+            if !impact.rebound.slides {
+                follower.happen(&touch, Some(impact.normal));
+            }
+            body = Body::new(impact.position, impact.rebound.velocity);
+            last = self.moment(time, body);
         }
+
+        if self.trace.ending == Ending::Resting {
+            last.velocity = Vec3::ZERO;
+            let lying = Moment { time: end, ..last };
+            follower.go(&last, &lying);
+            return lying;
+        }
+        let flying = self.moment(end, self.flight.body());
+        self.lead_along_arc(follower, body, last, &flying);
+        flying
     }
 
-    /// Flies it from `start` to the end of the step or of its life, and adds its `impacts`.
-    pub fn fly(
-        &mut self,
-        air: Air,
-        start: f64,
-        mut follower: Option<&mut Follower>,
-        impacts: &mut Vec<Impact>,
-    ) {
-        let (settings, end) = (air.settings, air.clock.min(self.trial.chunk.deadline).max(start));
-        let is_steady = follower
-            .iter()
-            .flat_map(|it| it.emitters)
-            .any(|it| matches!(it.when, EmitWhen::Every(_) | EmitWhen::Moved(_)));
-        let pieces = if is_steady {
-            (((end - start) / PIECE).ceil() as u32).clamp(1, air.most_pieces)
-        } else {
-            1
-        };
-        let now = |own: &Self, time| {
-            own.moment(settings, start, time, own.trial.flight.position, own.trial.flight.velocity)
-        };
-        let (mut last, mut time) = (follower.is_some().then(|| now(self, start)), start);
-        for piece in 1..=pieces {
-            let (known, next) =
-                (impacts.len(), start + (end - start) * f64::from(piece) / f64::from(pieces));
-            let is_flying = self.trial.fly(
-                air.terrain,
-                settings,
-                ((next - time) as f32, Some((air.clock - next) as f32)),
-                |impact| impacts.push(impact),
-            );
-            let time_of = |impact: &Impact| (next - f64::from(impact.left)).max(time);
-            if let (Some(follower), Some(last)) = (&mut follower, &mut last) {
-                for impact in &impacts[known..] {
-                    let at = self.moment(
-                        settings,
-                        start,
-                        time_of(impact),
-                        impact.position,
-                        impact.velocity,
-                    );
-                    follower.go(&core::mem::replace(last, at), &at);
-                    follower
-                        .happen(&at, Some(impact.normal.unwrap_or(settings.space.ground_normal())));
-                    last.velocity = if is_flying { self.trial.flight.velocity } else { Vec3::ZERO };
-                }
-                let at = if is_flying { now(self, next) } else { Moment { time: end, ..*last } };
-                follower.go(&core::mem::replace(last, at), &at);
-            }
-            time = impacts[known..].last().filter(|_| !is_flying).map_or(next, time_of);
-            if !is_flying {
-                break;
-            }
+    /// Along the arc on which `body` flies `from` one moment `to` another.
+    fn lead_along_arc(&self, follower: &mut Follower, body: Body, from: Moment, to: &Moment) {
+        let forces = ChunkTraits::forces(self.flyer.traits, self.flyer.settings);
+        let seconds = to.time - from.time;
+        let is_steady = follower.emitters.iter().any(ChunkEmitter::is_steady);
+        let slices = if is_steady { (seconds / SLICE).ceil().min(MAX_SLICES) } else { 1. };
+        let mut last = from;
+        for slice in 1..slices as u32 {
+            let flown = seconds * f64::from(slice) / slices;
+            let next = self.moment(from.time + flown, body.after(forces, flown as f32));
+            follower.go(&last, &next);
+            last = next;
         }
-        if let (Some(follower), Some(last)) = (follower, last) {
-            follower.progress.last.iter_mut().for_each(|it| it.1 = last);
-            if self.trial.chunk.deadline <= air.clock && !self.trial.is_lost {
-                follower.happen(&last, None);
-            }
-        }
-        self.pose = self.pose_at(
-            settings,
-            self.trial.flight.position,
-            self.trial.flight.velocity,
-            (time - start) as f32,
-        );
+        follower.go(&last, to);
     }
 }

@@ -1,289 +1,147 @@
-//! Finds what each emitter has done in a step: chunks, rocks and other entities.
+//! Finds what emitters have done in a step: on flying chunks, on tracked entities, and on chunks that expire.
 
-use bevy::prelude::*;
-use bevy_rubble_core::{
-    RubbleRng,
-    internal::{
-        Shared,
-        checks::{Warnings, check_vector},
-        determinism::{scramble, seed_or_next, vector_key},
-        geometry::{Poses, pose_in},
-    },
-};
+use bevy::{ecs::query::QueryData, prelude::*};
+use bevy_rubble_core::internal::{Poses, Warnings, spun};
 
 use super::{
-    arcs::{Air, Flyer},
-    runs::{Follower, Run, Settings},
+    arcs::Flown,
+    runs::{Follower, Moment, Run, Runs, follow_emitters},
 };
 use crate::{
-    emitters::model::{
-        progress::{Moment, Progress},
-        settings::{ChunkEmitter, EmitWhen},
-        state::{EmitterList, Emitting},
+    law::{BlastSpace, NEVER, Pose},
+    model::{
+        BlastState, Chunk, ChunkEmitter, ChunkTraits, Emitting, Expiring, Flight, Traces, Tracker,
+        VictimFloor,
     },
-    model::{BlastState, Chunk, ChunkTraits, Flight, VictimFloor},
-    rocks::{BlastableRocks, breakable_rock, breakable_rocks},
-    terrain::{TerrainPath, Trial, with_terrain},
+    rocks::model::BlastableRocks,
+    step::mover::Flyer,
 };
 
-/// The pieces of arcs that one step shares among its emitting chunks.
-pub(super) const MAX_PIECES: u32 = 1 << 21;
-
-/// Marks an emitter whose bad settings have been logged.
-#[derive(Component)]
-struct Refused;
-
-/// Emitters, as they were at the start of this step. A chunk may be gone by its end. It is empty between steps.
-#[derive(Resource, Default, Deref)]
-pub(crate) struct Starts(Vec<Start>);
-
-pub(crate) struct Start {
-    entity: Entity,
-    settings: Settings,
-    progress: Progress,
-    /// Whether that is its `ChunkEmitter`'s, and not its `Emitting`'s.
-    is_own: bool,
-    pose: GlobalTransform,
-    floor: Option<f32>,
-    /// When it expires.
-    deadline: f64,
-    trial: Option<Box<Trial>>,
+/// An entity's emitters.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Emitters {
+    inherited: Option<&'static mut Emitting>,
+    own: Option<&'static mut ChunkEmitter>,
+    chunk: Option<&'static Chunk>,
+    traits: Option<&'static ChunkTraits>,
+    flight: Option<&'static Flight>,
+    floor: Option<&'static VictimFloor>,
 }
 
-impl Start {
-    fn new(entity: Entity, settings: Settings, progress: Progress, pose: GlobalTransform) -> Self {
-        Self {
-            entity,
-            settings,
-            progress,
-            is_own: false,
-            pose,
-            floor: None,
-            deadline: f64::MAX,
-            trial: None,
-        }
+type Emits = Or<(With<Emitting>, With<ChunkEmitter>)>;
+
+impl EmittersItem<'_, '_> {
+    /// Has `follow` follow them from the time at which it `began`.
+    fn follow(
+        &mut self,
+        began: f64,
+        state: &BlastState,
+        runs: &mut Vec<Run>,
+        follow: impl FnMut(&mut Follower),
+    ) {
+        let floor = self.flight.map(|flight| flight.floor).or(self.floor.map(|floor| floor.0));
+        // Those of a rock, or of a chunk that the game has kept, are not followed here.
+        let inherited = self.inherited.as_deref_mut().zip(self.chunk).map(|(inherited, chunk)| {
+            // While it lies still, a chunk's emitters may not be followed at all.
+            inherited.progress.age = began - chunk.launched;
+            inherited
+        });
+        let own = self.own.as_mut().map(|own| own.bypass_change_detection());
+        follow_emitters(inherited, own, floor, state, runs, follow);
     }
 }
 
-pub(crate) fn note_starts(
-    mut starts: ResMut<Starts>,
+pub(crate) fn follow_flights(
+    state: Res<BlastState>,
+    traces: Res<Traces>,
+    mut runs: ResMut<Runs>,
     poses: Poses,
-    chunks: Query<
-        (
-            Entity,
-            &Chunk,
-            Option<&ChunkTraits>,
-            Option<&Flight>,
-            Option<&TerrainPath>,
-            Option<&Emitting>,
-            Option<&ChunkEmitter>,
-        ),
-        Or<(With<Emitting>, With<ChunkEmitter>)>,
-    >,
+    mut emitters: Query<Emitters, Emits>,
 ) {
-    starts.0.clear();
-    for (entity, chunk, traits, flight, path, emitting, own) in &chunks {
-        let Some(pose) = poses.get(entity) else { continue };
-        let inherited = emitting.map(|it| (it.emitters.clone(), it.progress.clone(), false));
-        let own = own
-            .filter(|it| it.enabled)
-            .map(|it| (Shared::new(EmitterList(vec![it.clone()])), it.progress.clone(), true));
-        for (list, progress, is_own) in inherited.into_iter().chain(own) {
-            let trial = flight.map(|flight| {
-                Trial::new(chunk.clone(), traits.cloned(), flight.clone(), path).into()
-            });
-            let (floor, deadline) = (flight.map(|it| it.floor), chunk.deadline);
-            starts.0.push(Start {
-                is_own,
-                floor,
-                deadline,
-                trial,
-                ..Start::new(entity, Settings::List(list), progress, pose)
-            });
-        }
-    }
-}
-
-/// Checks the emitters that may have changed, and adds those that are not on chunks. Returns the fields that have one.
-fn add_entities(
-    mut commands: Commands,
-    (mut starts, state, warnings): (ResMut<Starts>, Res<BlastState>, Res<Warnings>),
-    poses: Poses,
-    mut emitters: Query<(
-        Entity,
-        &mut ChunkEmitter,
-        Option<&VictimFloor>,
-        Has<Refused>,
-        Has<Chunk>,
-        Has<BlastableRocks>,
-    )>,
-) -> Vec<Entity> {
-    let mut fields = Vec::new();
-    for (entity, mut emitter, floor, was_refused, is_chunk, is_field) in &mut emitters {
-        let has_run =
-            emitter.progress.last.is_some_and(|last| last.0.wrapping_add(1) == state.steps);
-        if emitter.is_changed() || !has_run {
-            if let Err(error) = emitter.validate() {
-                if !was_refused {
-                    error!("ChunkEmitter {entity} throws nothing: {error}");
-                    commands.entity(entity).try_insert(Refused);
-                }
-                starts.0.retain(|it| !(is_chunk && it.is_own && it.entity == entity));
-                continue;
-            }
-            if was_refused {
-                commands.entity(entity).try_remove::<Refused>();
-            }
-            let is_idle = !is_chunk && matches!(emitter.when, EmitWhen::Lands | EmitWhen::Expires);
-            warnings.once_if(is_idle, "A ChunkEmitter throws nothing, since only a chunk `Lands` or `Expires`. Put it in a Blastable's `emits`.");
-        }
-        let (is_enabled, progress) =
-            (emitter.enabled, &mut emitter.bypass_change_detection().progress);
-        if !is_enabled {
-            progress.age = 0.;
-            progress.throws.iter_mut().for_each(|throws| *throws = throws.floor());
-        } else if !is_chunk && let Some(pose) = poses.get(entity) {
-            fields.extend(is_field.then_some(entity));
-            let settings = Settings::Of(entity);
-            starts.0.push(Start {
-                is_own: true,
-                floor: floor.map(|it| it.0),
-                ..Start::new(entity, settings, core::mem::take(progress), pose)
-            });
-        }
-    }
-    fields
-}
-
-/// Gives new emitters their seeds, in an order that does not depend on how they were spawned.
-fn seed(world: &mut World, starts: &mut [Start]) {
-    let mut new: Vec<_> = starts.iter_mut().filter(|it| it.progress.seed.is_none()).collect();
-    new.sort_by_cached_key(|it| {
-        (
-            vector_key(it.pose.translation()),
-            it.pose.affine().matrix3.to_cols_array().map(f32::to_bits),
-        )
-    });
-    for stack in new.chunk_by_mut(|a, b| a.pose == b.pose) {
-        stack.sort_by_cached_key(|it| format!("{:?}", it.settings.get(world)));
-        for start in stack {
-            let own = start.settings.get(world).first().and_then(|it| it.blast.as_ref()?.seed);
-            start.progress.seed = Some(seed_or_next(own, &mut world.resource_mut::<RubbleRng>()));
-        }
-    }
-}
-
-/// Adds the rocks of `fields`, and leaves the fields themselves nothing to throw.
-fn add_rocks(world: &mut World, fields: &[Entity], starts: &mut Vec<Start>) {
-    let mut seeds = Vec::new();
-    for field in starts.iter_mut().filter(|it| fields.contains(&it.entity)) {
-        seeds.push((field.entity, field.progress.seed.unwrap_or(0)));
-        field.settings = Settings::List(default());
-    }
-    for (entity, position) in if fields.is_empty() { Vec::new() } else { breakable_rocks(world) } {
-        let rock = world.entity(entity);
-        if let Some((body, Some(_))) = breakable_rock(world, rock)
-            .filter(|it| it.0.presence > 0. && !rock.contains::<ChunkEmitter>())
-            && let Some(&(field, seed)) = seeds.iter().find(|it| it.0 == body.field)
+    for (entity, trace) in traces.0.iter().flatten() {
+        if let Ok(mut row) = emitters.get_mut(*entity)
+            && let (Some(chunk), Some(flight), Some(pose)) =
+                (row.chunk, row.flight, poses.transform(*entity))
         {
-            let new =
-                || Progress { seed: Some(seed ^ scramble(vector_key(position).0)), ..default() };
-            let progress = rock.get::<Emitting>().map_or_else(new, |it| it.progress.clone());
-            starts.push(Start::new(
-                entity,
-                Settings::Of(field),
-                progress,
-                pose_in(world, entity).unwrap_or_default(),
-            ));
+            let flyer = Flyer { chunk, traits: row.traits, settings: &state.settings };
+            let flown = Flown { flyer, pose, flight, trace };
+            row.follow(trace.began, &state, &mut runs.0, |follower| _ = flown.lead(follower));
         }
     }
 }
 
-/// Every throw of this step, which took `dt` seconds.
-pub(super) fn watch(world: &mut World, dt: f64) -> Vec<Run> {
-    let fields = world.run_system_cached(add_entities).unwrap_or_default();
-    let mut starts = core::mem::take(&mut world.resource_mut::<Starts>().0);
-    seed(world, &mut starts);
-    add_rocks(world, &fields, &mut starts);
-    let (mut runs, flying) =
-        (Vec::new(), starts.iter().filter(|it| it.trial.is_some()).count() as u32);
-    with_terrain(world, flying > 0, |world, terrain| {
-        let state = world.resource::<BlastState>();
-        let air = Air {
-            terrain,
-            settings: &state.settings,
-            clock: state.clock,
-            most_pieces: (MAX_PIECES / flying.max(1)).max(1),
-        };
-        starts.iter_mut().for_each(|start| follow(start, world, air, (state.steps, dt), &mut runs));
-    });
-    for Start { entity, progress, is_own, .. } in starts {
-        let Ok(mut entity) = world.get_entity_mut(entity) else { continue };
-        if is_own {
-            entity
-                .get_mut::<ChunkEmitter>()
-                .into_iter()
-                .zip([progress])
-                .for_each(|(mut it, new)| it.bypass_change_detection().progress = new);
-        } else {
-            entity.entry::<Emitting>().or_default().get_mut().progress = progress;
-        }
+/// Those that no flight moves.
+type Unflown = (Or<(Without<Flight>, Without<Chunk>)>, Without<BlastableRocks>);
+
+pub(crate) fn follow_trackers(
+    time: Res<Time>,
+    state: Res<BlastState>,
+    warnings: Res<Warnings>,
+    mut runs: ResMut<Runs>,
+    mut emitters: Query<(Emitters, &Tracker), (Emits, Unflown)>,
+) {
+    let began = state.clock - state.settings.delta_secs(&time);
+    for (mut row, tracker) in &mut emitters {
+        let deadline = row.chunk.map_or(NEVER, |chunk| chunk.deadline);
+        row.follow(began, &state, &mut runs.0, |follower| {
+            lead_along_track(follower, tracker, began, deadline, &warnings);
+        });
     }
-    runs
 }
 
-fn follow(start: &mut Start, world: &World, air: Air, (step, dt): (u32, f64), runs: &mut Vec<Run>) {
-    let (position, began) = (start.pose.translation(), air.clock - dt);
-    if check_vector("position", position).is_err() {
-        return world
-            .resource::<Warnings>()
+/// Takes `follower` along its entity's way from when the step `began`, until the step ends or the `deadline` comes.
+pub(super) fn lead_along_track(
+    follower: &mut Follower,
+    tracker: &Tracker,
+    began: f64,
+    deadline: f64,
+    warnings: &Warnings,
+) {
+    let pose = tracker.pose();
+    if !pose.is_usable() {
+        return warnings
             .once("A ChunkEmitter throws nothing while its position is NaN or beyond ±1e12.");
     }
-    let now =
-        Moment { time: air.clock, position, axes: start.pose.affine().matrix3.into(), ..default() };
-    // One that was not there in the last step has not come from anywhere.
-    let last = start
-        .progress
-        .last
-        .replace((step, now))
-        .filter(|last| last.0.wrapping_add(1) == step)
-        .map_or(now, |last| last.1);
-    let (settings, progress) = (&start.settings, &mut start.progress);
-    let follower = &mut Follower {
-        settings,
-        emitters: settings.get(world),
-        progress,
-        floor: start.floor,
-        world: (air.settings, air.clock),
-        runs,
-    };
-    if let Some(trial) = start.trial.take() {
-        return Flyer { trial: *trial, pose: start.pose.compute_transform() }.fly(
-            air,
-            began,
-            Some(follower),
-            &mut Vec::new(),
-        );
-    }
-    let (from, to) = (
-        Moment {
-            time: began,
-            position: air.settings.space.flatten(last.position - position) + position,
-            ..last
-        },
-        now,
-    );
-    let velocity = Some(air.settings.space.to_ground(to.position - from.position) / dt as f32)
-        .filter(|it| it.is_finite())
-        .unwrap_or_default();
-    let (from, to) = (Moment { velocity, height: 0., ..from }, Moment { velocity, ..to });
-    let end = if start.deadline < air.clock {
-        from.towards(&to, ((start.deadline - began) / dt).max(0.))
+    let clock = follower.state.clock;
+    let space = follower.state.settings.space;
+    let was_flown = core::mem::take(&mut follower.progress.was_flown);
+    let start = if was_flown { pose } else { tracker.start() };
+    let velocity = if was_flown { Vec3::ZERO } else { space.to_ground(tracker.velocity()) };
+    let position = pose.position + space.flatten(start.position - pose.position);
+
+    let to = Moment { time: clock, pose, height: 0., velocity };
+    let from = Moment { time: began, pose: Pose { position, ..start }, ..to };
+    let end = if deadline < clock {
+        from.towards(&to, ((deadline - began) / (clock - began)).max(0.))
     } else {
         to
     };
     follower.go(&from, &end);
-    if start.deadline <= air.clock {
-        follower.happen(&end, None);
+}
+
+/// The mover has stopped each flying chunk where its life ended.
+pub(crate) fn follow_expiry(
+    expiring: On<Expiring>,
+    state: Res<BlastState>,
+    mut runs: ResMut<Runs>,
+    poses: Poses,
+    mut emitters: Query<Emitters, Emits>,
+) {
+    for &entity in &expiring.0 {
+        let Ok(mut row) = emitters.get_mut(entity) else { continue };
+        let (Some(chunk), Some(pose)) = (row.chunk, poses.get(entity)) else { continue };
+        let Flight { position, velocity, spin, .. } = row.flight.cloned().unwrap_or_default();
+        let height = if state.settings.space == BlastSpace::TopDown { position.z } else { 0. };
+
+        // The chunk was turned for the whole step, though.
+        let mut pose = Pose::from(pose);
+        pose.axes =
+            Mat3::from_quat(spun(Quat::IDENTITY, spin, (chunk.deadline - state.clock) as f32))
+                * pose.axes;
+        let end = Moment { time: chunk.deadline, pose, height, velocity };
+        if pose.is_usable() {
+            row.follow(chunk.deadline, &state, &mut runs.0, |follower| follower.happen(&end, None));
+        }
     }
 }

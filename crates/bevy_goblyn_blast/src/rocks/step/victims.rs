@@ -1,20 +1,12 @@
 //! Finds the rocks that blasts may break.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{
-    checks::Warnings,
-    rocks::{RockBody, RockReader},
-};
+use bevy_rubble_core::internal::{RockBody, RockReader, Warnings};
 
 use crate::{
     model::Blastable,
     rocks::model::{BlastableRocks, ShatteredRock},
 };
-
-/// Whether `entity` is a rock of any field.
-pub(crate) fn is_rock(world: &World, entity: EntityRef) -> bool {
-    world.get_resource::<RockReader>().is_some_and(|reader| reader.rock(world, entity).is_some())
-}
 
 /// Whether `entity`, which has a `Blastable` but no [`BlastableRocks`], is a field. It warns if so.
 pub(crate) fn is_field(world: &World, entity: EntityRef) -> bool {
@@ -27,7 +19,6 @@ pub(crate) fn is_field(world: &World, entity: EntityRef) -> bool {
 
 /// The rock that `entity` is, if its field has [`BlastableRocks`]; and the field's settings, unless the rock has
 /// been shattered.
-#[inline]
 pub(crate) fn breakable_rock<'a>(
     world: &'a World,
     entity: EntityRef,

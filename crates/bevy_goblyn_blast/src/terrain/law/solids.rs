@@ -1,192 +1,204 @@
-//! All the solids, and an index of them.
+//! All the boxes and colliders, and where the level has changed.
 
-use std::sync::OnceLock;
-
-use bevy::{ecs::entity::EntityHashMap, math::bounding::Aabb3d, prelude::*};
-use bevy_rubble_core::internal::determinism::scramble;
-
-use super::{
-    solid::{Motion, Placement, Solid},
-    tree::Tree,
+use bevy::{
+    ecs::entity::EntityHashMap,
+    math::bounding::{Aabb3d, IntersectsVolume},
+    prelude::*,
 };
+use bevy_rubble_core::internal::{Sweep, Tree};
 
-/// Most solids are *settled*, in a tree that is seldom built. Those that have changed of late are *loose*, in
-/// one that is built in each step that changes them.
+use super::solid::{Motion, Solid};
+
+/// Each step notes every solid between [`begin`](Self::begin) and [`finish`](Self::finish).
+///
+/// Most solids are *settled*, in a tree that is seldom built. Those that have changed of late are *loose*, in a tree
+/// that is built in every step. With one tree, a lift among 10,000 boxes would cost 2 ms a step.
 #[derive(Resource, Default)]
 pub(crate) struct Solids {
-    /// Each solid, and whether it is loose.
-    slots: Vec<Option<(Solid, bool)>>,
-    by_entity: EntityHashMap<u32>,
-    loose: Vec<u32>,
-    settled_tree: Tree,
-    loose_tree: Tree,
-    loose_have_changed: bool,
-    /// Where solids have come, gone or jumped in this step.
-    edits: Vec<Aabb3d>,
-    edits_tree: Tree,
-    /// A box around those, and around all that moves.
-    pub busy: Option<Aabb3d>,
+    listed: EntityHashMap<Listed>,
+    settled: Group,
+    loose: Group,
+    /// The step that this is of, and its seconds.
+    step: u32,
+    pub seconds: f32,
+    pub is_flat: bool,
+    /// Whether a load or a rollback has come since the last step. The list then says nothing of what has come or gone.
+    is_restored: bool,
+    /// How many solids say that they were there in the last step.
+    known: u32,
+    /// Boxes around where anything has come, gone or jumped in this step.
+    pub edits: Vec<Aabb3d>,
     pub has_movers: bool,
-    /// Whether a chunk's way ahead, which was clear, may now be blocked.
+    /// Whether something may now hold still on a chunk's way ahead, which was clear.
     pub may_block: bool,
-    /// A sum over their places, by which a load or a rollback is noticed.
-    pub hash: u64,
-    /// The lowest y of any, found when a chunk first asks after a change.
-    bottom: OnceLock<f32>,
-    /// The seconds of this step.
-    pub dt: f32,
+    /// The lowest y of any.
+    pub bottom: f32,
 }
 
-pub(crate) fn hash_of(Placement { center, rotation }: Placement) -> u64 {
-    let numbers = center.to_array().into_iter().chain(rotation.to_array());
-    numbers.fold(1, |hash, number| scramble(hash ^ number.to_bits()))
+struct Listed {
+    solid: Solid,
+    /// Around all that it passes through in the step.
+    bounds: Aabb3d,
+    is_loose: bool,
+    is_noted: bool,
+}
+
+#[derive(Default)]
+struct Group {
+    entities: Vec<Entity>,
+    tree: Tree,
 }
 
 impl Solids {
-    pub fn is_empty(&self) -> bool {
-        self.by_entity.is_empty()
-    }
+    /// An edit that covers the whole level.
+    pub const EVERYWHERE: Aabb3d = Aabb3d { min: Vec3A::splat(-1e30), max: Vec3A::splat(1e30) };
 
-    #[inline]
     pub fn get(&self, entity: Entity) -> Option<&Solid> {
-        Some(&self.slots[*self.by_entity.get(&entity)? as usize].as_ref()?.0)
+        self.listed.get(&entity).map(|listed| &listed.solid)
     }
 
-    pub fn bottom(&self) -> f32 {
-        let lowest = |(solid, _): &(Solid, bool)| solid.bounds_at(solid.to).min.y;
-        *self
-            .bottom
-            .get_or_init(|| self.slots.iter().flatten().map(lowest).fold(f32::INFINITY, f32::min))
-    }
-
-    /// Starts a step, in which nothing has moved yet.
-    pub fn begin(&mut self, dt: f32) {
-        (self.dt, self.may_block) = (dt, false);
+    pub fn begin(&mut self, step: u32, seconds: f32, is_flat: bool) {
+        if is_flat != self.is_flat {
+            *self = Self { is_flat, ..default() };
+        }
+        self.is_restored = core::mem::replace(&mut self.step, step).wrapping_add(1) != step;
+        self.may_block = self.is_restored;
+        self.seconds = seconds;
+        self.known = 0;
         self.edits.clear();
-        for &slot in &self.loose {
-            if let Some((solid, _)) = &mut self.slots[slot as usize]
-                && solid.motion != Motion::Still
-            {
-                (solid.from, solid.motion, self.loose_have_changed) =
-                    (solid.to, Motion::Still, true);
-                self.may_block = true;
-            }
-        }
     }
 
-    /// Adds or replaces a solid. `is_known` is whether it was in the last step.
+    /// Notes a solid that has not moved, if it is listed as such and `is_same`. Returns whether it was.
+    pub fn keep(&mut self, entity: Entity, is_same: impl FnOnce(&Solid) -> bool) -> bool {
+        let Some(listed) = self.listed.get_mut(&entity) else { return false };
+        listed.is_noted = listed.solid.motion == Motion::Still && is_same(&listed.solid);
+        self.known += u32::from(listed.is_noted);
+        listed.is_noted
+    }
+
+    /// Notes any other solid. `is_known` is whether it says that it was there in the last step.
     pub fn set(&mut self, solid: Solid, is_known: bool) {
-        if !is_known || solid.motion == Motion::Jumps {
+        let old = self.listed.get(&solid.entity);
+        let has_come = !is_known || (old.is_none() && !self.is_restored);
+        if has_come || solid.motion == Motion::Jumps {
             self.edits.extend([solid.from, solid.to].map(|place| solid.bounds_at(place)));
+            self.edits.extend(old.filter(|_| !self.is_restored).map(|old| old.bounds));
         }
-        let slot = *self.by_entity.entry(solid.entity).or_insert(self.slots.len() as u32);
-        self.slots.resize_with(self.slots.len().max(slot as usize + 1), || None);
-        self.hash = self.hash.wrapping_add(hash_of(solid.to));
-        let old = self.slots[slot as usize].replace((solid, true));
-        if let Some((old, _)) = &old {
-            self.hash = self.hash.wrapping_sub(hash_of(old.to));
-            if !is_known {
-                self.edits.push(old.bounds_at(old.to));
+        self.may_block |= !solid.moves();
+        self.known += u32::from(is_known);
+        let listed = Listed { bounds: solid.swept_bounds(), solid, is_loose: true, is_noted: true };
+        self.listed.insert(listed.solid.entity, listed);
+    }
+
+    /// Drops the solids that were not noted, and indexes the rest. It takes how many the last step had, and returns how
+    /// many this one has.
+    pub fn finish(&mut self, last_count: u32) -> u32 {
+        if self.is_restored && self.known != last_count {
+            self.edits.push(Self::EVERYWHERE);
+        }
+        self.bottom = f32::INFINITY;
+        self.has_movers = false;
+        let mut loose = Vec::new();
+        let mut idle = 0;
+        self.listed.retain(|&entity, listed| {
+            if !core::mem::take(&mut listed.is_noted) {
+                if !self.is_restored {
+                    self.edits.push(listed.bounds);
+                }
+                return false;
             }
-        }
-        self.loose.extend(old.is_none_or(|(_, is_loose)| !is_loose).then_some(slot));
-        self.loose_have_changed = true;
-    }
-
-    pub fn remove(&mut self, entity: Entity) {
-        let slot = self.by_entity.remove(&entity);
-        if let Some((old, _)) = slot.and_then(|slot| self.slots[slot as usize].take()) {
-            self.hash = self.hash.wrapping_sub(hash_of(old.to));
-            self.edits.push(old.bounds_at(old.to));
-            self.loose_have_changed = true;
-        }
-    }
-
-    /// Indexes what has been set and removed.
-    pub fn finish(&mut self) {
-        self.edits_tree = Tree::new((0..).zip(self.edits.iter().copied()));
-        self.may_block |= !self.edits.is_empty();
-        let mut busy = self.edits.clone();
-        if core::mem::take(&mut self.loose_have_changed) {
-            let is_idle =
-                |&&slot: &&u32| self.solid(slot).is_some_and(|it| it.motion == Motion::Still);
-            let waste =
-                self.loose.iter().filter(is_idle).count() + self.slots.len() - self.by_entity.len();
-            if waste > 16 + self.by_entity.len() / 32 {
-                self.settle();
+            self.bottom = self.bottom.min(listed.bounds.min.y);
+            if listed.is_loose {
+                self.has_movers |= listed.solid.moves();
+                idle += usize::from(listed.solid.motion == Motion::Still);
+                loose.push(entity);
             }
-            let loose = self.loose.iter().filter_map(|&slot| Some((slot, self.solid(slot)?)));
-            let loose: Vec<_> =
-                loose.map(|(slot, it)| (slot, it.swept_bounds(), it.moves())).collect();
-            self.loose_tree = Tree::new(loose.iter().map(|&(slot, bounds, _)| (slot, bounds)));
-            self.bottom = OnceLock::new();
-            busy.extend(loose.iter().filter(|(.., moves)| *moves).map(|(_, bounds, _)| bounds));
-        }
-        self.has_movers = busy.len() > self.edits.len();
-        self.busy =
-            busy.into_iter().reduce(|a, b| Aabb3d { min: a.min.min(b.min), max: a.max.max(b.max) });
-    }
+            true
+        });
 
-    fn settle(&mut self) {
-        self.slots.retain(Option::is_some);
-        self.loose.clear();
-        let mut settled = Vec::new();
-        for (slot, (solid, is_loose)) in (0..).zip(self.slots.iter_mut().flatten()) {
-            self.by_entity.insert(solid.entity, slot);
-            *is_loose = solid.motion != Motion::Still;
-            match is_loose {
-                true => self.loose.push(slot),
-                false => settled.push((slot, solid.bounds_at(solid.to))),
+        let gone = self.settled.entities.len().saturating_sub(self.listed.len());
+        if idle + gone > 16 + self.listed.len() / 32 {
+            for listed in self.listed.values_mut() {
+                listed.is_loose = listed.solid.motion != Motion::Still;
             }
+            let settled;
+            (loose, settled) = self.listed.keys().partition(|&entity| self.listed[entity].is_loose);
+            self.settled = self.group(settled);
         }
-        self.settled_tree = Tree::new(settled.into_iter());
+        self.loose = self.group(loose);
+        self.listed.len() as u32
     }
 
-    #[inline]
-    fn solid(&self, slot: u32) -> Option<&Solid> {
-        self.slots[slot as usize].as_ref().map(|(solid, _)| solid)
+    fn group(&self, entities: Vec<Entity>) -> Group {
+        Group {
+            tree: Tree::new(entities.iter().map(|entity| self.listed[entity].bounds)),
+            entities,
+        }
     }
 
-    /// Whether `test` passes for any solid that may be within `reach` of a line.
-    #[inline]
-    pub fn any<'a>(
+    /// Visits the solids, settled or loose, whose bounds `is_near`.
+    fn search<'a>(
+        &'a self,
+        loose: bool,
+        is_near: impl Fn(&Aabb3d) -> bool,
+        mut visit: impl FnMut(&'a Solid),
+    ) {
+        let group = if loose { &self.loose } else { &self.settled };
+        group.tree.search(is_near, |index| {
+            if let Some(listed) = self.listed.get(&group.entities[index])
+                && listed.is_loose == loose
+            {
+                visit(&listed.solid);
+            }
+        });
+    }
+
+    /// Visits each solid that may overlap a box.
+    pub fn within<'a>(&'a self, min: Vec3, max: Vec3, mut visit: impl FnMut(&'a Solid)) {
+        let area = Aabb3d { min: min.into(), max: max.into() };
+        for loose in [false, true] {
+            self.search(loose, |bounds| bounds.intersects(&area), &mut visit);
+        }
+    }
+
+    /// Visits each solid that may be within `reach` of a line.
+    pub fn along<'a>(
         &'a self,
         [from, to]: [Vec3; 2],
-        reach: Vec3,
-        mut test: impl FnMut(&'a Solid) -> bool,
-    ) -> bool {
-        let settled =
-            |slot: u32| matches!(&self.slots[slot as usize], Some((solid, false)) if test(solid));
-        self.settled_tree.any(from, to, reach, settled) || self.any_loose([from, to], reach, test)
+        reach: f32,
+        mut visit: impl FnMut(&'a Solid),
+    ) {
+        if !self.listed.is_empty() {
+            let way = Sweep::new(from, to, Vec3::splat(reach));
+            for loose in [false, true] {
+                self.search(loose, |bounds| way.entry(bounds).is_some(), &mut visit);
+            }
+        }
     }
 
-    /// The same, among a few that include all that move or jump.
-    #[inline]
-    pub fn any_loose<'a>(
+    /// The same, for only the solids that move.
+    pub fn movers_along<'a>(
         &'a self,
         [from, to]: [Vec3; 2],
-        reach: Vec3,
-        mut test: impl FnMut(&'a Solid) -> bool,
-    ) -> bool {
-        self.loose_tree.any(from, to, reach, |slot| self.solid(slot).is_some_and(&mut test))
+        reach: f32,
+        mut visit: impl FnMut(&'a Solid),
+    ) {
+        let way = Sweep::new(from, to, Vec3::splat(reach));
+        self.search(
+            true,
+            |bounds| way.entry(bounds).is_some(),
+            |solid| {
+                if solid.moves() {
+                    visit(solid);
+                }
+            },
+        );
     }
 
-    #[inline]
-    pub fn is_busy_near(&self, point: Vec3, reach: f32) -> bool {
-        let point = Vec3A::from(point);
-        self.busy.is_some_and(|busy| {
-            (busy.min - point).max(point - busy.max).cmple(Vec3A::splat(reach)).all()
-        })
-    }
-
-    #[inline]
-    pub fn has_mover_near(&self, point: Vec3, reach: f32) -> bool {
-        self.is_busy_near(point, reach)
-            && self.any_loose([point; 2], Vec3::splat(reach), Solid::moves)
-    }
-
-    #[inline]
-    pub fn has_edit_near(&self, point: Vec3, reach: f32) -> bool {
-        self.edits_tree.any(point, point, Vec3::splat(reach), |_| true)
+    /// Whether a solid that moves may overlap `area`.
+    pub fn has_mover_in(&self, area: Aabb3d) -> bool {
+        let mut any = false;
+        self.search(true, |bounds| bounds.intersects(&area), |solid| any |= solid.moves());
+        any
     }
 }

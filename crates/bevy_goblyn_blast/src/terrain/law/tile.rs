@@ -35,8 +35,15 @@ pub(crate) struct Outline {
     is_one_way: bool,
 }
 
+/// A side of a tile. Its normal is to the left of `along`.
+#[derive(Clone, Copy)]
+struct Side {
+    start: Vec2,
+    along: Vec2,
+    length: f32,
+}
+
 impl Outline {
-    #[inline]
     pub fn of(tile: TerrainTile) -> Self {
         match tile {
             TerrainTile::Slope { left, right } => Self { left, right, is_one_way: false },
@@ -44,22 +51,20 @@ impl Outline {
         }
     }
 
-    /// Each side's start, direction and length, clockwise from the top. A side's normal is to its left.
-    #[inline]
-    fn sides(self) -> [(Vec2, Vec2, f32); 4] {
+    /// Clockwise from the top.
+    fn sides(self) -> [Side; 4] {
         let top = Vec2::new(1., self.right - self.left);
         let length = if top.y == 0. { 1. } else { top.length() };
         [
-            (Vec2::new(0., self.left), top / length, length),
-            (Vec2::new(1., self.right), Vec2::NEG_Y, self.right),
-            (Vec2::X, Vec2::NEG_X, 1.),
-            (Vec2::ZERO, Vec2::Y, self.left),
+            Side { start: Vec2::new(0., self.left), along: top / length, length },
+            Side { start: Vec2::new(1., self.right), along: Vec2::NEG_Y, length: self.right },
+            Side { start: Vec2::X, along: Vec2::NEG_X, length: 1. },
+            Side { start: Vec2::ZERO, along: Vec2::Y, length: self.left },
         ]
     }
 
     /// Where a ball that moves by `step` first touches it. A platform stops a ball that was wholly above it, and
     /// one that `may_overlap` if its centre was.
-    #[inline]
     pub fn sweep(
         self,
         from: Vec2,
@@ -68,10 +73,13 @@ impl Outline {
         may_overlap: bool,
     ) -> Option<TerrainHit> {
         let sides = self.sides();
-        let least = if self.is_one_way && !may_overlap { 0.9 * radius } else { 0. } - 1e-4;
-        for (start, along, length) in sides.into_iter().take(if self.is_one_way { 1 } else { 4 }) {
+        let least = if self.is_one_way && !may_overlap { 0.999 * radius } else { 0. } - 1e-4;
+        for Side { start, along, length } in
+            sides.into_iter().take(if self.is_one_way { 1 } else { 4 })
+        {
             let normal = along.perp();
-            let (height, approach) = ((from - start).dot(normal), -step.dot(normal));
+            let height = (from - start).dot(normal);
+            let approach = -step.dot(normal);
             if approach > 0. && height >= least && height - radius <= approach {
                 let fraction = (height - radius).max(0.) / approach;
                 // The shape is convex, so nothing comes before a side that is met within its length.
@@ -87,21 +95,21 @@ impl Outline {
         if self.is_one_way {
             return None;
         }
-        let corners = sides.into_iter().map(|(corner, ..)| hit_corner(from - corner, step, radius));
+        let corners = sides.into_iter().map(|side| hit_corner(from - side.start, step, radius));
         corners.fold(None, TerrainHit::first)
     }
 
     /// The shortest move that frees a ball which overlaps it. A centre inside goes out through the top.
     pub fn way_out(self, center: Vec2, radius: f32) -> Option<Vec2> {
         let sides = self.sides();
-        let height = |(start, along, _): (Vec2, Vec2, f32)| (center - start).dot(along.perp());
+        let height = |side: Side| (center - side.start).dot(side.along.perp());
         if self.is_one_way {
             return None;
         }
         if sides.into_iter().all(|side| height(side) <= 0.) {
-            return Some(sides[0].1.perp() * (radius - height(sides[0])));
+            return Some(sides[0].along.perp() * (radius - height(sides[0])));
         }
-        let offsets = sides.into_iter().map(|(start, along, length)| {
+        let offsets = sides.into_iter().map(|Side { start, along, length }| {
             center - start - along * (center - start).dot(along).clamp(0., length)
         });
         let offset = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
@@ -110,9 +118,9 @@ impl Outline {
 }
 
 /// Where a ball at `offset` from a corner first touches it.
-#[inline]
 fn hit_corner(offset: Vec2, step: Vec2, radius: f32) -> Option<TerrainHit> {
-    let (approach, miss) = (-offset.dot(step), offset.perp_dot(step));
+    let approach = -offset.dot(step);
+    let miss = offset.perp_dot(step);
     let room = radius * radius * step.length_squared() - miss * miss;
     if approach <= 0. || room <= 0. {
         return None;

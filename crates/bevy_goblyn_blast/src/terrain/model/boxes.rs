@@ -1,9 +1,8 @@
-//! Boxes, and what any solid keeps of its last step.
+//! Boxes.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::entities::not_for_clones;
 
-use crate::terrain::law::Placement;
+use crate::model::Tracker;
 
 /// Makes its entity a solid box for chunks, in any space. It follows the entity's pose and scale, and adds to the tiles,
 /// the hills, the game's own terrain or the floor.
@@ -20,7 +19,7 @@ use crate::terrain::law::Placement;
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[require(Transform, SolidPlace)]
+#[require(Transform, Tracker)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
@@ -30,7 +29,7 @@ pub struct TerrainBox {
     /// Whether only its top (+y) is solid, and only from above. Default: `false`.
     pub one_way: bool,
     /// The two above, as a step last saw them. `None` in one that the game has just made.
-    pub(crate) seen: Option<(Vec3, bool)>,
+    pub(crate) seen: Option<BoxForm>,
 }
 
 impl TerrainBox {
@@ -46,17 +45,11 @@ impl TerrainBox {
     }
 }
 
-/// Where a box or a collider was at the end of the last step. A clone has not come from there.
-#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
-#[component(clone_behavior = Custom(not_for_clones))]
-#[reflect(Component, Clone, Default)]
+/// A box's settings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
-pub struct SolidPlace {
-    /// `None` if it was no solid then.
-    pub(crate) last: Option<Placement>,
-    /// Its `Transform` then, and its scale in the world.
-    pub(crate) transform: Transform,
-    pub(crate) scale: Vec3,
-    /// Whether the origin has been shifted since.
-    pub(crate) is_shifted: bool,
+pub(crate) struct BoxForm {
+    pub size: Vec3,
+    pub one_way: bool,
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::checks::{ANY_SIGN, MAX_MAGNITUDE, check, check_number, check_vector},
+    internal::{ANY_SIGN, MAX_MAGNITUDE, check, check_number, check_vector},
 };
 
 use super::tiles::hash;
@@ -97,17 +97,20 @@ impl HeightTerrain {
     }
 
     /// The ground's y and its normal.
-    #[inline]
     pub(crate) fn ground_at(&self, xz: Vec2) -> Option<(f32, Vec3)> {
-        let (at, last) = ((xz - self.origin.xz()) / self.spacing, self.samples.as_vec2() - 1.);
+        let at = (xz - self.origin.xz()) / self.spacing;
+        let last = self.samples.as_vec2() - 1.;
         if !(at.cmpge(Vec2::ZERO) & at.cmple(last)).all() {
             return None;
         }
         let cell = at.min(last - 1.).as_uvec2();
-        let (share, width) = (at - cell.as_vec2(), self.samples.x as usize);
+        let share = at - cell.as_vec2();
+        let width = self.samples.x as usize;
         let pair = |z: u32| self.heights.get(z as usize * width + cell.x as usize..)?.first_chunk();
-        let (&[a, b], &[c, d]) = (pair(cell.y)?, pair(cell.y + 1)?);
-        let (near, far) = (a.lerp(b, share.x), c.lerp(d, share.x));
+        let &[a, b] = pair(cell.y)?;
+        let &[c, d] = pair(cell.y + 1)?;
+        let near = a.lerp(b, share.x);
+        let far = c.lerp(d, share.x);
         let slope = Vec2::new((b - a).lerp(d - c, share.y), far - near) / self.spacing;
         Some((
             self.origin.y + near.lerp(far, share.y),

@@ -3,8 +3,7 @@
 use bevy::{platform::collections::HashMap, prelude::*};
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::checks::{MAX_MAGNITUDE, check, check_number, check_vector},
-    internal::determinism::scramble,
+    internal::{MAX_MAGNITUDE, check, check_number, check_vector, scramble},
 };
 
 use crate::terrain::law::TerrainTile;
@@ -22,7 +21,9 @@ const MAX_CELL: i32 = 1 << 20;
 /// # use bevy::prelude::*;
 /// # use bevy_goblyn_blast::prelude::*;
 /// let mut tiles = TileTerrain::new(Vec2::ZERO, 32.);
-/// (0..20).for_each(|x| tiles.set(IVec2::new(x, -1), TerrainTile::Solid));
+/// for x in 0..20 {
+///     tiles.set(IVec2::new(x, -1), TerrainTile::Solid);
+/// }
 /// tiles.set(IVec2::new(5, 2), TerrainTile::OneWay);
 /// App::new().insert_resource(tiles);
 /// ```
@@ -37,14 +38,22 @@ pub struct TileTerrain {
     /// The tiles that are neither empty nor solid.
     shapes: HashMap<IVec2, TerrainTile>,
     /// The corners of the cells that have ever been filled.
-    pub(crate) filled: Option<(IVec2, IVec2)>,
-    /// A hash of the tiles, now and after the last step. They tell a terrain that a load or a rollback has put back
-    /// from one that the game has put in its place.
-    pub(crate) hashes: (u64, u64),
+    pub(crate) filled: Option<IRect>,
+    pub(crate) hashes: TileHashes,
     /// The cells that have been set since the last step, in pages.
     pub(crate) edited: HashMap<IVec2, u64>,
     #[reflect(ignore)]
     is_seen: Seen,
+}
+
+/// Hashes of the tiles. They tell a terrain that a load or a rollback has put back from one that the game has put in its
+/// place.
+#[derive(Clone, Debug, Default, Reflect)]
+#[reflect(Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+pub(crate) struct TileHashes {
+    pub now: u64,
+    pub at_last_step: u64,
 }
 
 /// Whether this very value has been through a step. A copy has not.
@@ -74,7 +83,10 @@ impl TileTerrain {
             pages: default(),
             shapes: default(),
             filled: None,
-            hashes: (hash([origin.x, origin.y, tile_size].map(f32::to_bits)), 0),
+            hashes: TileHashes {
+                now: hash([origin.x, origin.y, tile_size].map(f32::to_bits)),
+                at_last_step: 0,
+            },
             edited: default(),
             is_seen: default(),
         }
@@ -90,17 +102,18 @@ impl TileTerrain {
             return;
         }
         let (page, bit) = page_and_bit(cell);
-        self.hashes.0 ^= hash_of(cell, self.get(cell)) ^ hash_of(cell, tile);
+        self.hashes.now ^= hash_of(cell, self.get(cell)) ^ hash_of(cell, tile);
         *self.edited.entry(page).or_default() |= bit;
         let bits = self.pages.remove(&page).unwrap_or(0);
         let bits = if tile == TerrainTile::Empty { bits & !bit } else { bits | bit };
-        self.pages.extend((bits != 0).then_some((page, bits)));
+        if bits != 0 {
+            self.pages.insert(page, bits);
+        }
         match tile {
             TerrainTile::Empty | TerrainTile::Solid => self.shapes.remove(&cell),
             shape => self.shapes.insert(cell, shape),
         };
-        let (low, high) = self.filled.unwrap_or((cell, cell));
-        self.filled = Some((low.min(cell), high.max(cell)));
+        self.filled = Some(self.filled.unwrap_or(IRect { min: cell, max: cell }).union_point(cell));
     }
 
     /// The tile in `cell`.
@@ -139,15 +152,15 @@ impl TileTerrain {
 
     /// The end of a step: its edits have been seen.
     pub(crate) fn forget_edits(&mut self) {
-        (self.hashes.1, self.edited, self.is_seen) = (self.hashes.0, default(), Seen(true));
+        self.hashes.at_last_step = self.hashes.now;
+        self.edited = default();
+        self.is_seen = Seen(true);
     }
 
-    #[inline]
     pub(crate) fn to_tiles(&self, point: Vec2) -> Vec2 {
         (point - self.origin) / self.tile_size
     }
 
-    #[inline]
     pub(crate) fn filled_tile(&self, cell: IVec2) -> TerrainTile {
         self.shapes.get(&cell).copied().unwrap_or(TerrainTile::Solid)
     }
@@ -161,13 +174,11 @@ fn check_tile(cell: IVec2, tile: TerrainTile) -> Result<(), InvalidSetting> {
     check_number("right", right, 0.0..=1.)
 }
 
-#[inline]
 pub(crate) fn page_and_bit(cell: IVec2) -> (IVec2, u64) {
     (cell >> 3, 1 << ((cell.x & 7) + 8 * (cell.y & 7)))
 }
 
 /// Rounds down. `Vec2::floor` is a call into the C library on older x86.
-#[inline]
 pub(crate) fn floor(point: Vec2) -> IVec2 {
     let cut = point.as_ivec2();
     cut.saturating_sub(IVec2::from(cut.as_vec2().cmpgt(point)))

@@ -15,17 +15,17 @@ macro_rules! terrain_plugin {
                 prelude::*,
             };
             use bevy::{
+                ecs::query::QueryData,
                 math::{DVec3, bounding::Aabb3d},
                 prelude::*,
             };
+            use bevy_rubble_core::internal::Poses;
 
+            use crate::model::{BlastState, Chunk, Tracker};
             use crate::terrain::{
-                law::Shape,
-                model::{SolidPlace, TerrainBox},
-                step::{
-                    solids::{Form, Surveyor},
-                    source::Colliders,
-                },
+                law::{Motion, Shape},
+                model::TerrainBox,
+                step::{solids::Surveyor, survey::Colliders},
             };
 
             /// Makes avian's colliders the terrain, in place of the floor: those of static, kinematic and dynamic bodies,
@@ -52,10 +52,13 @@ macro_rules! terrain_plugin {
 
             impl Plugin for $plugin {
                 fn build(&self, app: &mut App) {
-                    let note = app.register_system(note_colliders.with_input(self.layers));
-                    app.world_mut().get_resource_or_init::<Colliders>().0.push(note);
+                    app.insert_resource(Colliders).insert_resource(Layers(self.layers));
+                    app.add_observer(note_colliders);
                 }
             }
+
+            #[derive(Resource)]
+            struct Layers(LayerMask);
 
             const TO_OWN: fn(DVec3) -> Vector = $to_own;
             const TO_WORLD: fn(Vector) -> Vec3 = $to_world;
@@ -78,7 +81,8 @@ macro_rules! terrain_plugin {
                     radius: f64,
                     _: bool,
                 ) -> Option<(f64, DVec3)> {
-                    let (start, step) = (Pose::from_translation(TO_OWN(from)), TO_OWN(to - from));
+                    let start = Pose::from_translation(TO_OWN(from));
+                    let step = TO_OWN(to - from);
                     let options = ShapeCastOptions {
                         max_time_of_impact: 1.,
                         stop_at_penetration: false,
@@ -99,10 +103,6 @@ macro_rules! terrain_plugin {
                         .then(|| (hit.time_of_impact.into(), TO_WORLD(hit.normal1).as_dvec3()))
                 }
 
-                fn address(&self) -> *const () {
-                    Arc::as_ptr(&self.0).cast()
-                }
-
                 fn ways_out(&self, center: DVec3, radius: f64) -> Vec<DVec3> {
                     let nearest = self.project_local_point(TO_OWN(center), false);
                     let offset = center - TO_WORLD(nearest.point).as_dvec3();
@@ -113,82 +113,77 @@ macro_rules! terrain_plugin {
                 }
             }
 
-            type Wanted = (
-                Without<Sensor>,
-                Without<ColliderDisabled>,
-                Without<TerrainBox>,
-                Without<crate::model::Chunk>,
-            );
+            type Wanted =
+                (Without<Sensor>, Without<ColliderDisabled>, Without<TerrainBox>, Without<Chunk>);
+
+            #[derive(QueryData)]
+            #[query_data(mutable)]
+            struct ColliderRow {
+                entity: Entity,
+                collider: Ref<'static, Collider>,
+                layers: Option<&'static CollisionLayers>,
+                of: Option<&'static ColliderOf>,
+                position: Option<&'static Position>,
+                tracker: Option<&'static mut Tracker>,
+            }
+
+            #[derive(QueryData)]
+            struct BodyRow {
+                kind: &'static RigidBody,
+                linear: &'static LinearVelocity,
+                angular: &'static AngularVelocity,
+                position: &'static Position,
+                rotation: &'static Rotation,
+                center: &'static ComputedCenterOfMass,
+            }
+
+            /// The motion of a collider at `position` on `body`, if that moves.
+            fn motion_on(body: BodyRowItem, position: Option<&Position>) -> Option<Motion> {
+                let center = body.position.0 + *body.rotation * body.center.0;
+                let arm = position.unwrap_or(body.position).0 - center;
+                let spin = SPIN(body.angular);
+                let velocity = TO_WORLD(body.linear.0) + spin.cross(TO_WORLD(arm));
+                let moves = !body.kind.is_static() && [velocity, spin] != [Vec3::ZERO; 2];
+                (moves && velocity.is_finite()).then_some(Motion::Moves { velocity, spin })
+            }
 
             fn note_colliders(
-                InMut(layers): InMut<LayerMask>,
+                _: On<Colliders>,
                 mut commands: Commands,
                 mut surveyor: Surveyor,
-                members: Query<
-                    (Entity, Has<ChildOf>, Option<&CollisionLayers>),
-                    (With<Collider>, With<Transform>, Wanted),
-                >,
-                mut colliders: Query<
-                    (
-                        Entity,
-                        Ref<Collider>,
-                        Option<&CollisionLayers>,
-                        Option<&ColliderOf>,
-                        &Transform,
-                        Option<Ref<ChildOf>>,
-                        Option<&mut SolidPlace>,
-                    ),
-                    Wanted,
-                >,
-                bodies: Query<
-                    (
-                        &RigidBody,
-                        &LinearVelocity,
-                        &AngularVelocity,
-                        &Position,
-                        &Rotation,
-                        &ComputedCenterOfMass,
-                    ),
-                    Without<Sleeping>,
-                >,
-                positions: Query<&Position>,
+                state: Res<BlastState>,
+                layers: Res<Layers>,
+                poses: Poses,
+                mut colliders: Query<ColliderRow, Wanted>,
+                bodies: Query<BodyRow, Without<Sleeping>>,
             ) {
-                let is_wanted = |own: Option<&CollisionLayers>| {
-                    own.copied().unwrap_or_default().memberships & *layers != LayerMask::NONE
-                };
-                let notes_all = surveyor
-                    .begin(|| members.iter().filter(|it| is_wanted(it.2)).map(|it| (it.0, it.1)));
-                for (entity, collider, _, of, transform, child_of, place) in
-                    colliders.iter_mut().filter(|it| is_wanted(it.2))
+                for ColliderRowItem { entity, collider, layers: own, of, position, tracker } in
+                    &mut colliders
                 {
-                    // A frame between two physics steps shows no motion, and one with two shows double.
-                    let body = of
-                        .and_then(|of| bodies.get(of.body).ok())
-                        .filter(|(kind, ..)| !kind.is_static());
-                    let velocity = body.map(|(_, linear, angular, position, rotation, center)| {
-                        let arm = positions.get(entity).unwrap_or(position).0
-                            - (position.0 + *rotation * center.0);
-                        (TO_WORLD(linear.0) + SPIN(angular).cross(TO_WORLD(arm)), SPIN(angular))
-                    });
-                    let velocity = velocity
-                        .filter(|it| *it != default() && it.0.is_finite() && it.1.is_finite());
-                    let (shape, mut first) = (collider.shape_scaled(), SolidPlace::default());
-                    let (is_first, place) =
-                        (place.is_none(), place.map_or(&mut first, Mut::into_inner));
-                    let is_new =
-                        is_first || collider.is_changed() && surveyor.is_reshaped(entity, shape);
-                    if surveyor.has_moved(place, transform, child_of)
-                        || is_new
-                        || velocity.is_some()
-                        || notes_all
-                    {
-                        surveyor.note(entity, transform, place, |_, _| {
-                            Some(Form { shape: Arc::new(shape.clone()), is_new, velocity })
-                        });
+                    if own.copied().unwrap_or_default().memberships & layers.0 == LayerMask::NONE {
+                        continue;
                     }
-                    if is_first {
-                        commands.entity(entity).try_insert(first);
+                    let mut first;
+                    let tracker = match tracker {
+                        Some(tracker) => tracker.into_inner(),
+                        None => {
+                            let Some(pose) = poses.get(entity) else { continue };
+                            first = Tracker::new(pose.into(), state.steps);
+                            commands.entity(entity).try_insert(first.clone());
+                            &mut first
+                        }
+                    };
+
+                    // A rollback inserts the same shape again.
+                    let shape = collider.shape_scaled();
+                    let form = Arc::as_ptr(&shape.0).addr() as u64;
+                    let listed = || surveyor.solids.get(entity);
+                    if collider.is_changed() && listed().is_some_and(|solid| solid.form != form) {
+                        tracker.jump();
                     }
+                    let body = of.and_then(|of| bodies.get(of.body).ok());
+                    let motion = body.and_then(|body| motion_on(body, position));
+                    surveyor.note(entity, tracker, motion, form, |_| Arc::new(shape.clone()));
                 }
             }
         }
@@ -200,9 +195,10 @@ macro_rules! terrain_plugin {
 terrain_plugin!(
     avian2d,
     Avian2dTerrainPlugin,
-    |it| it.truncate().as_vec2(),
-    |it| it.extend(0.),
-    |it| Vec3::Z * it.0
+    |point| point.truncate().as_vec2(),
+    |point| point.extend(0.),
+    |spin| Vec3::Z * spin.0
 );
 #[cfg(feature = "avian3d")]
-terrain_plugin!(avian3d, Avian3dTerrainPlugin, |it| it.as_vec3(), |it| it, |it| it.0);
+terrain_plugin!(avian3d, Avian3dTerrainPlugin, |point| point.as_vec3(), |point| point, |spin| spin
+    .0);

@@ -1,130 +1,117 @@
-//! Flies chunks through a terrain.
-//!
-//! Nothing here writes a `Transform`, so that a game's terrain is free to read them.
+//! Hands the terrain in use to the mover: the built-in ones, or the game's own.
+
+use core::marker::PhantomData;
 
 use bevy::{
-    ecs::system::{ReadOnlySystemParam, StaticSystemParam, SystemParamItem},
+    ecs::system::{
+        ReadOnlySystemParam, StaticSystemParam, SystemParamItem, SystemParamValidationError,
+        SystemState,
+    },
     prelude::*,
 };
-use bevy_rubble_core::internal::{fast_loops::step_table, geometry::Poses};
 
-use super::changes::{Described, apply_rides, course, follow_changes};
+use super::level::{GameTerrain, Usable, UseTerrain};
 use crate::{
-    model::{BlastState, Chunk, ChunkTraits, Flight},
-    step::{Ordered, StepOutcome, apply_outcomes_now, place, reporter},
+    step::motion::Flights,
     terrain::{
-        law::{Level, Progress, Solids, Terrain},
-        model::TerrainPath,
+        law::{Terrain, TerrainChange},
+        model::{HeightTerrain, TileTerrain},
     },
 };
 
-/// The whole stage, for the terrain `T`. Fails if that cannot be had, as when it needs a missing resource.
-pub(super) fn step<T: ReadOnlySystemParam + 'static>(
-    world: &mut World,
-    is_new: bool,
-) -> Result<(), String>
-where
-    for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
-{
-    let rides = world
-        .run_system_cached_with(follow_changes::<T>, is_new)
-        .map_err(|error| error.to_string())?;
-    world.run_system_cached(add_paths).ok();
-    let outcomes = world.run_system_cached(follow_paths::<T>).map_err(|error| error.to_string())?;
-    world.run_system_cached(place).ok();
-    apply_rides(world, rides);
-    apply_outcomes_now(world, outcomes);
-    Ok(())
-}
+/// Makes the system parameter `T` the [`Terrain`], in place of tiles and hills. Add one, in any order.
+///
+/// `T` may read anything but chunks' `Flight` and `TerrainPath`. While it cannot be had, as when it
+/// needs a missing resource, chunks hold still, with one error.
+///
+/// ```
+/// # use bevy::{ecs::system::SystemParam, prelude::*};
+/// # use bevy_goblyn_blast::prelude::*;
+/// #[derive(Resource)]
+/// struct Planet {
+///     radius: f32,
+/// }
+///
+/// #[derive(SystemParam)]
+/// struct Surface<'w>(Res<'w, Planet>);
+///
+/// impl Terrain for Surface<'_> {
+///     fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<TerrainHit> {
+///         let [start, end] = [from, to].map(|point| point.length() - self.0.radius - radius);
+///         (end < 0. && end < start).then(|| TerrainHit::new(start / (start - end), to.normalize()))
+///     }
+/// }
+///
+/// App::new().insert_resource(Planet { radius: 300. }).add_plugins(TerrainPlugin::<Surface>::default());
+/// ```
+pub struct TerrainPlugin<T>(PhantomData<fn() -> T>);
 
-fn add_paths(mut commands: Commands, chunks: Query<Entity, (With<Flight>, Without<TerrainPath>)>) {
-    if !chunks.is_empty() {
-        commands.try_insert_batch(
-            chunks.iter().map(|chunk| (chunk, TerrainPath::default())).collect::<Vec<_>>(),
-        );
+impl<T> Default for TerrainPlugin<T> {
+    fn default() -> Self {
+        Self(PhantomData)
     }
 }
 
-fn follow_paths<T: ReadOnlySystemParam>(
-    terrain: StaticSystemParam<T>,
-    solids: Res<Solids>,
-    time: Res<Time>,
-    state: Res<BlastState>,
-    poses: Poses,
-    mut chunks: Query<(
-        (Entity, &Transform, Has<ChildOf>),
-        Described,
-        &mut Flight,
-        &mut TerrainPath,
-    )>,
-) -> Vec<Ordered>
+impl<T: ReadOnlySystemParam + 'static> Plugin for TerrainPlugin<T>
 where
     for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
 {
-    let (state, settings) = (&*state, &state.settings);
-    let (terrain, has_movers) =
-        (Level::new(&*terrain, &solids, state.keeps_floor), solids.has_movers);
-    let (dt, mut outcomes) = (settings.delta_secs_f32(&time), Vec::new());
-    if dt == 0. {
-        return outcomes;
-    }
-    let step = |(entity, transform, is_child): (Entity, &Transform, bool),
-                chunk: (&Chunk, Option<&ChunkTraits>),
-                flight: &mut Flight,
-                path: &mut TerrainPath,
-                outcomes: &mut _| {
-        let (course, mut body) = (course(terrain, settings, chunk, flight), flight.body());
-        // The `motion` stage reports a bad flight.
-        if !body.is_usable() || !course.forces.are_usable() {
-            return;
-        }
-        let mut report = reporter(state, chunk.0, outcomes);
-        let progress = path.0.fly_among_movers(&mut body, &course, (dt, 0.), |impact| {
-            let z = poses
-                .get(entity)
-                .filter(|_| is_child)
-                .map_or(transform.translation, |pose| pose.translation())
-                .z;
-            report(StepOutcome::landed(settings, (entity, chunk.0), impact, flight.floor, z));
-        });
-        flight.set_body(body);
-        if progress == Progress::Lost {
-            report(StepOutcome::Lost(entity));
-        }
-    };
-    if let Ok(tables) = chunks.contiguous_iter_mut() {
-        for ((entities, transforms, is_child), (chunks, traits), mut flights, mut paths) in tables {
-            step_table(
-                ((((entities, transforms), chunks), traits), &mut *flights),
-                &mut paths,
-                &mut outcomes,
-                |_, _, _| 0,
-                |((((entities, transforms), chunks), traits), flights), row, path, outcomes| {
-                    let (flight, traits) = (&mut flights[row], traits.map(|traits| &traits[row]));
-                    let is_alone = !has_movers
-                        || !course(terrain, settings, (&chunks[row], traits), flight)
-                            .is_near_mover(flight.position, flight.velocity, dt);
-                    let forces = ChunkTraits::forces(traits, settings);
-                    match is_alone
-                        .then(|| path.0.coast(flight.position, flight.velocity, forces, dt))
-                        .flatten()
-                    {
-                        Some(coasted) => (flight.position, flight.velocity) = coasted,
-                        None => step(
-                            (entities[row], &transforms[row], is_child),
-                            (&chunks[row], traits),
-                            flight,
-                            path,
-                            outcomes,
-                        ),
-                    }
-                },
+    fn build(&self, app: &mut App) {
+        if app.world().contains_resource::<GameTerrain>() {
+            error!(
+                "{} replaces an earlier TerrainPlugin. To use both, make one terrain that asks each.",
+                self.name()
             );
         }
-    } else {
-        for (entity, chunk, mut flight, mut path) in &mut chunks {
-            step(entity, chunk, &mut flight, &mut path, &mut outcomes);
+        app.insert_resource(GameTerrain(&Self(PhantomData)));
+    }
+}
+
+impl<T: ReadOnlySystemParam + 'static> UseTerrain for TerrainPlugin<T>
+where
+    for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
+{
+    fn fly(&self, world: &mut World) {
+        world.run_system_cached(fly_in::<T>).ok();
+    }
+
+    fn lend(&self, world: &mut World, borrow: &mut dyn FnMut(&World, &dyn Terrain)) {
+        if let Ok(terrain) = SystemState::<T>::new(world).get(world) {
+            borrow(world, &terrain);
         }
     }
-    outcomes
+}
+
+fn fly_in<T: ReadOnlySystemParam>(
+    mut flights: Flights,
+    terrain: Result<StaticSystemParam<T>, SystemParamValidationError>,
+    mut was_missing: Local<bool>,
+) where
+    for<'w, 's> SystemParamItem<'w, 's, T>: Terrain,
+{
+    match &terrain {
+        Ok(terrain) => flights.fly([Some(&**terrain), None], terrain.change()),
+        Err(error) if !*was_missing => {
+            error!("Chunks hold still, since their terrain cannot be read: {error}")
+        }
+        Err(_) => {}
+    }
+    *was_missing = terrain.is_err();
+}
+
+/// It flies them in a command, so that the terrain can read what it likes and be ambiguous with none of the game's
+/// systems.
+pub(crate) fn fly_in_games_own(mut commands: Commands, terrain: Option<Res<GameTerrain>>) {
+    if let Some(&terrain) = terrain.as_deref() {
+        commands.queue(move |world: &mut World| terrain.fly(world));
+    }
+}
+
+pub(crate) fn fly_in_built_in(
+    mut flights: Flights,
+    usable: Res<Usable>,
+    tiles: Option<Res<TileTerrain>>,
+    heights: Option<Res<HeightTerrain>>,
+) {
+    flights.fly(usable.terrains(tiles.as_deref(), heights.as_deref()), TerrainChange::Nowhere);
 }

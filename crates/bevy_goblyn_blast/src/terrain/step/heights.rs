@@ -9,18 +9,17 @@ use crate::terrain::{
 
 impl HeightTerrain {
     /// How far a point is above the plane of the ground under it, and that plane's normal.
-    #[inline]
     fn clearance(&self, point: Vec3) -> Option<(f32, Vec3)> {
         self.ground_at(point.xz()).map(|(height, normal)| ((point.y - height) * normal.y, normal))
     }
 
     /// The first and last fraction of a `step` that are over the area.
-    fn part_over_area(&self, from: Vec2, step: Vec2) -> (f32, f32) {
+    fn part_over_area(&self, from: Vec2, step: Vec2) -> [f32; 2] {
         let low = self.origin.xz() - from;
         let [a, b] =
             [low, low + self.spacing * (self.samples.as_vec2() - 1.)].map(|side| side / step);
         // `f32::max` and `min` pass over the NaN of a step along a side.
-        (a.x.min(b.x).max(a.y.min(b.y)).max(0.), a.x.max(b.x).min(a.y.max(b.y)).min(1.))
+        [a.x.min(b.x).max(a.y.min(b.y)).max(0.), a.x.max(b.x).min(a.y.max(b.y)).min(1.)]
     }
 }
 
@@ -30,7 +29,7 @@ impl Terrain for HeightTerrain {
         if from.y.min(to.y) - radius > self.origin.y + self.highest {
             return None;
         }
-        let (first, last) = self.part_over_area(from.xz(), step.xz());
+        let [first, last] = self.part_over_area(from.xz(), step.xz());
         // Two looks in each cell that it crosses.
         let cells = ((last - first) * (step.xz() / self.spacing).abs().max_element()) as u32;
         let looks = 2 * cells.min(self.samples.max_element()) + 2;
@@ -42,8 +41,9 @@ impl Terrain for HeightTerrain {
         };
         let fraction = |look: u32| first.lerp(last, look as f32 / looks as f32);
         // What comes in under the area's edge stays under.
-        let is_above =
-            |fraction| self.clearance(from + step * fraction).is_some_and(|it| it.0 >= 0.);
+        let is_above = |fraction| {
+            self.clearance(from + step * fraction).is_some_and(|(height, _)| height >= 0.)
+        };
         let start = (0..=looks).find(|&look| is_above(fraction(look))).filter(|_| first <= last)?;
         let (look, mut hit) =
             (start..=looks).find_map(|look| Some((look, touch(fraction(look))?)))?;

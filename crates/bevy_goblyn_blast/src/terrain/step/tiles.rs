@@ -2,7 +2,11 @@
 
 use std::collections::VecDeque;
 
-use bevy::{platform::collections::HashSet, prelude::*};
+use bevy::{
+    math::bounding::{Aabb3d, BoundingVolume},
+    platform::collections::HashSet,
+    prelude::*,
+};
 
 use crate::terrain::{
     law::{Outline, Terrain, TerrainChange, TerrainHit, TerrainTile},
@@ -10,7 +14,8 @@ use crate::terrain::{
 };
 
 /// The least and the most radius that a ball is taken to have, in tiles.
-const RADII: (f32, f32) = (1e-3, 32.);
+const LEAST_RADIUS: f32 = 1e-3;
+const MOST_RADIUS: f32 = 32.;
 /// The most new tiles that a buried ball looks through for a way out.
 const MAX_SEARCHED: usize = 4096;
 const WAYS: [IVec2; 4] = [IVec2::Y, IVec2::NEG_X, IVec2::X, IVec2::NEG_Y];
@@ -18,38 +23,36 @@ const WAYS: [IVec2; 4] = [IVec2::Y, IVec2::NEG_X, IVec2::X, IVec2::NEG_Y];
 const LONGEST_SWEEP: f32 = 6.;
 
 impl TileTerrain {
-    #[inline]
     fn radius_in_tiles(&self, radius: f32) -> f32 {
-        (radius / self.tile_size).max(RADII.0).min(RADII.1)
+        // Unlike `clamp`, this turns NaN into the least.
+        MOST_RADIUS.min(LEAST_RADIUS.max(radius / self.tile_size))
     }
 
     /// The corners of the cells that a box (in tiles) overlaps, unless none of them was ever filled.
-    #[inline]
-    fn cells_under(&self, min: Vec2, max: Vec2) -> Option<(IVec2, IVec2)> {
-        let (low, high) = self.filled?;
-        let (low, high) = (floor(min).max(low), floor(max).min(high));
-        low.cmple(high).all().then_some((low, high))
+    fn cells_under(&self, min: Vec2, max: Vec2) -> Option<IRect> {
+        let filled = self.filled?;
+        let cells = IRect { min: floor(min).max(filled.min), max: floor(max).min(filled.max) };
+        cells.min.cmple(cells.max).all().then_some(cells)
     }
 
-    /// Visits the first cell of each page that has some of these cells, with the bits of those that are filled.
-    #[inline(always)]
-    fn for_each_page(&self, (low, high): (IVec2, IVec2), mut visit: impl FnMut(IVec2, u64)) {
-        for y in low.y >> 3..(high.y >> 3) + 1 {
-            for x in low.x >> 3..(high.x >> 3) + 1 {
+    /// Visits the first cell of each page that has some of these `cells`, with the bits of those that are filled.
+    fn for_each_page(&self, cells: IRect, mut visit: impl FnMut(IVec2, u64)) {
+        for y in cells.min.y >> 3..(cells.max.y >> 3) + 1 {
+            for x in cells.min.x >> 3..(cells.max.x >> 3) + 1 {
                 let Some(bits) = self.pages.get(&IVec2::new(x, y)) else { continue };
                 let first = IVec2::new(x, y) * 8;
-                let (from, spare) =
-                    ((low - first).max(IVec2::ZERO), (first + 7 - high).max(IVec2::ZERO));
+                let before = (cells.min - first).max(IVec2::ZERO);
+                let after = (first + 7 - cells.max).max(IVec2::ZERO);
                 let columns =
-                    u64::from(u8::MAX << from.x & u8::MAX >> spare.x) * 0x0101_0101_0101_0101;
-                visit(first, bits & columns & u64::MAX << (8 * from.y) & u64::MAX >> (8 * spare.y));
+                    u64::from(u8::MAX << before.x & u8::MAX >> after.x) * 0x0101_0101_0101_0101;
+                let rows = u64::MAX << (8 * before.y) & u64::MAX >> (8 * after.y);
+                visit(first, bits & columns & rows);
             }
         }
     }
 
     /// Visits the low corner and the outline of each tile in some cells.
-    #[inline(always)]
-    fn for_each_tile(&self, cells: (IVec2, IVec2), mut visit: impl FnMut(Vec2, Outline)) {
+    fn for_each_tile(&self, cells: IRect, mut visit: impl FnMut(Vec2, Outline)) {
         self.for_each_page(cells, |first, mut bits| {
             while bits != 0 {
                 let index = bits.trailing_zeros() as i32;
@@ -60,7 +63,19 @@ impl TileTerrain {
         });
     }
 
-    /// [`Terrain::sweep`], in tiles.
+    /// [`Terrain::sweep`], for a ball that `may_overlap` a one-way platform or not.
+    fn sweep_ball(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        radius: f32,
+        may_overlap: bool,
+    ) -> Option<TerrainHit> {
+        let [from, to] = [from, to].map(|end| self.to_tiles(end.xy()));
+        self.sweep_tiles(from, to, self.radius_in_tiles(radius), may_overlap)
+    }
+
+    /// The same, in tiles.
     fn sweep_tiles(
         &self,
         from: Vec2,
@@ -71,8 +86,8 @@ impl TileTerrain {
         let cells = self.cells_under(from.min(to) - radius, from.max(to) + radius)?;
         let step = to - from;
         if step.abs().max_element() > LONGEST_SWEEP + radius {
-            let middle =
-                Some(from.midpoint(to)).filter(|it| it.is_finite() && ![from, to].contains(it))?;
+            let middle = Some(from.midpoint(to))
+                .filter(|middle| middle.is_finite() && ![from, to].contains(middle))?;
             let half = |from, to, before: f32| {
                 let hit = self.sweep_tiles(from, to, radius, may_overlap)?;
                 Some(TerrainHit { fraction: before + hit.fraction / 2., ..hit })
@@ -92,33 +107,16 @@ impl TileTerrain {
         self.edited.get(&page).is_some_and(|bits| bits & bit != 0)
     }
 
-    /// A box around the cells that have been set since the last step.
-    pub(super) fn edits(&self) -> TerrainChange {
-        self.edited.iter().fold(TerrainChange::Nowhere, |all, (&page, &bits)| {
+    /// For each page, a box around the cells that have been set since the last step.
+    pub(super) fn edits(&self) -> impl Iterator<Item = Aabb3d> {
+        self.edited.iter().map(|(&page, &bits)| {
             let columns = bits.to_le_bytes().into_iter().fold(0, |all, row| all | row);
-            let low = IVec2::new(columns.trailing_zeros() as i32, bits.trailing_zeros() as i32 / 8);
-            let high =
-                7 - IVec2::new(columns.leading_zeros() as i32, bits.leading_zeros() as i32 / 8);
-            let (min, max) =
-                (self.cell_rect(page * 8 + low).min, self.cell_rect(page * 8 + high).max);
-            all.and(TerrainChange::Within { min: min.extend(f32::MIN), max: max.extend(f32::MAX) })
+            let low = UVec2::new(columns.trailing_zeros(), bits.trailing_zeros() / 8);
+            let high = 7 - UVec2::new(columns.leading_zeros(), bits.leading_zeros() / 8);
+            let min = self.cell_rect(page * 8 + low.as_ivec2()).min;
+            let max = self.cell_rect(page * 8 + high.as_ivec2()).max;
+            Aabb3d::from_min_max(min.extend(-1e30), max.extend(1e30))
         })
-    }
-
-    /// Whether a box in the world may overlap one of those cells.
-    #[inline]
-    pub(super) fn has_edits_within(&self, min: Vec3, max: Vec3) -> bool {
-        if self.edited.len() <= 8 {
-            let meets = |corner: Vec2| {
-                corner.cmple(max.xy()).all() & (corner + 8. * self.tile_size).cmpge(min.xy()).all()
-            };
-            return self.edited.keys().any(|page| meets(self.cell_rect(page * 8).min));
-        }
-        let (low, high): (IVec2, IVec2) =
-            (self.cell_at(min.xy()) >> 3, self.cell_at(max.xy()) >> 3);
-        let is_edited = |x, y| self.edited.contains_key(&IVec2::new(x, y));
-        (high - low).max_element() > 1
-            || (low.y..=high.y).any(|y| (low.x..=high.x).any(|x| is_edited(x, y)))
     }
 
     /// A point that is `radius` past the solid tiles at `center`, if it is in one. A ball that new tiles have buried
@@ -141,7 +139,8 @@ impl TileTerrain {
         radius: f32,
         may_cross: impl Fn(IVec2) -> bool,
     ) -> Option<Vec2> {
-        let (cell, mut ways) = (floor(center), WAYS.to_vec());
+        let cell = floor(center);
+        let mut ways = WAYS.to_vec();
         for distance in 1.. {
             let open =
                 ways.iter().filter(|&&way| self.get(cell + way * distance) != TerrainTile::Solid);
@@ -159,13 +158,16 @@ impl TileTerrain {
 
     /// The middle of the nearest open cell that new tiles lead to.
     fn winding_out(&self, start: IVec2) -> Option<Vec2> {
-        let (mut seen, mut next) = (HashSet::from([start]), VecDeque::from([start]));
+        let mut seen = HashSet::from([start]);
+        let mut next = VecDeque::from([start]);
         while let Some(cell) = next.pop_front().filter(|_| seen.len() < MAX_SEARCHED) {
             for other in WAYS.map(|way| cell + way) {
                 if self.get(other) != TerrainTile::Solid {
                     return Some(other.as_vec2() + 0.5);
                 }
-                next.extend((self.is_edited(other) && seen.insert(other)).then_some(other));
+                if self.is_edited(other) && seen.insert(other) {
+                    next.push_back(other);
+                }
             }
         }
         None
@@ -173,27 +175,17 @@ impl TileTerrain {
 }
 
 impl Terrain for TileTerrain {
-    #[inline]
     fn sweep(&self, from: Vec3, to: Vec3, radius: f32) -> Option<TerrainHit> {
-        self.sweep_tiles(
-            self.to_tiles(from.xy()),
-            self.to_tiles(to.xy()),
-            self.radius_in_tiles(radius),
-            false,
-        )
+        self.sweep_ball(from, to, radius, false)
     }
 
     fn sweep_from_overlap(&self, from: Vec3, to: Vec3, radius: f32) -> Option<TerrainHit> {
-        self.sweep_tiles(
-            self.to_tiles(from.xy()),
-            self.to_tiles(to.xy()),
-            self.radius_in_tiles(radius),
-            true,
-        )
+        self.sweep_ball(from, to, radius, true)
     }
 
     fn push_out(&self, center: Vec3, radius: f32) -> Option<Vec3> {
-        let (start, radius) = (self.to_tiles(center.xy()), self.radius_in_tiles(radius));
+        let start = self.to_tiles(center.xy());
+        let radius = self.radius_in_tiles(radius);
         let mut at = self.leave_solids(start, radius).unwrap_or(start);
         // A corner takes two moves. A ball that fits nowhere near is left where the last puts it.
         for _ in 0..8 {
@@ -201,8 +193,9 @@ impl Terrain for TileTerrain {
             let Some(cells) = self.cells_under(at - radius, at + radius) else { break };
             self.for_each_tile(cells, |corner, outline| {
                 let way = outline.way_out(at - corner, radius).unwrap_or_default();
-                longest =
-                    if way.length_squared() > longest.length_squared() { way } else { longest };
+                if way.length_squared() > longest.length_squared() {
+                    longest = way;
+                }
             });
             if longest.length() <= 1e-4 * radius {
                 break;
@@ -212,12 +205,12 @@ impl Terrain for TileTerrain {
         (at != start).then(|| center + ((at - start) * self.tile_size).extend(0.))
     }
 
-    #[inline]
     fn is_empty_within(&self, min: Vec3, max: Vec3) -> bool {
-        let (min, max) = (self.to_tiles(min.xy()) - RADII.0, self.to_tiles(max.xy()) + RADII.0);
+        let min = self.to_tiles(min.xy()) - LEAST_RADIUS;
+        let max = self.to_tiles(max.xy()) + LEAST_RADIUS;
         let Some(cells) = self.cells_under(min, max) else { return true };
         // Sweeping is quicker than searching a large box.
-        if (cells.1 - cells.0).max_element() > 32 {
+        if cells.size().max_element() > 32 {
             return false;
         }
         let mut filled = 0;
@@ -226,10 +219,14 @@ impl Terrain for TileTerrain {
     }
 
     fn bottom(&self) -> f32 {
-        self.cell_rect(self.filled.unwrap_or_default().0).min.y
+        self.cell_rect(self.filled.unwrap_or_default().min).min.y
     }
 
     fn change(&self) -> TerrainChange {
-        if self.is_seen() { self.edits() } else { TerrainChange::Everywhere }
+        match self.edits().reduce(|a, b| a.merge(&b)) {
+            _ if !self.is_seen() => TerrainChange::Everywhere,
+            Some(all) => TerrainChange::Within { min: all.min.into(), max: all.max.into() },
+            None => TerrainChange::Nowhere,
+        }
     }
 }

@@ -3,10 +3,7 @@
 use bevy::{math::DVec3, prelude::*};
 use bevy_rubble_core::{
     Span,
-    internal::{
-        checks::{Checked, check},
-        determinism::scramble,
-    },
+    internal::{Checked, check, scramble},
 };
 
 use crate::{
@@ -81,7 +78,8 @@ pub(crate) fn slide_layers(
         state.dt = (state.clock - memory.moved_at) as f32;
     }
     state.carry = (offset - memory.offset).as_vec3();
-    (memory.offset, memory.moved_at) = (offset, state.clock);
+    memory.offset = offset;
+    memory.moved_at = state.clock;
 
     let travel = field.velocity.to_law(first.is_flat()).fastest() * state.dt.abs()
         + state.carry.abs().max_element();

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_rand::prelude::WyRand;
-use bevy_rubble_core::internal::{determinism::seeded, geometry::compose};
+use bevy_rubble_core::internal::{compose, seeded};
 
 use crate::{
     law::{Arrival, Bounds},
@@ -70,9 +70,12 @@ fn fill_slots(
     mut spaced: Option<&mut SpacedCells>,
     found: &mut Vec<Slot>,
 ) -> (Vec<Arrival>, Vec<(RockId, RockTrack, WyRand)>) {
-    let (mut new, flat, sizes) = ((Vec::new(), Vec::new()), state.is_flat(), field.sizes());
+    let mut new = (Vec::new(), Vec::new());
+    let flat = state.is_flat();
+    let sizes = field.sizes();
     let Some(mut memory) = state.memory.take() else { return new };
-    let (tolerance, offset) = (memory.tolerance(Vec3::ZERO), memory.offset);
+    let tolerance = memory.tolerance(Vec3::ZERO);
+    let offset = memory.offset;
     // A range, or zones that have changed, may let a rock in anywhere, so then every cell is visited.
     let zones = (field.zones.as_slice(), field.elsewhere);
     let is_ranged = state.ranged_regions().is_some();
@@ -108,10 +111,8 @@ fn fill_slots(
             .map(|old| old.bounds.grown(-tolerance));
         for (layer, &velocity) in layers.velocities.iter().enumerate() {
             let slide = velocity.as_dvec3() * state.clock + offset;
-            let (window, unsure) = (
-                Window::new(&region.bounds, slide),
-                near_zones.map(|near| Window::new(&near, slide)),
-            );
+            let window = Window::new(&region.bounds, slide);
+            let unsure = near_zones.map(|near| Window::new(&near, slide));
             let window = unsure
                 .filter(|_| field.elsewhere == 0.)
                 .map_or(window, |zones| window.within(zones));
@@ -125,7 +126,8 @@ fn fill_slots(
             found.retain(|slot| !alive.contains(&slot.id) && !destroyed.contains_key(&slot.id));
             for Slot { id, home } in found.drain(..) {
                 alive.insert(id);
-                let (position, rank) = ((home + slide).as_vec3(), rank_of(id));
+                let position = (home + slide).as_vec3();
+                let rank = rank_of(id);
                 let mut rng = seeded(id);
                 let (kind, radius) = sizes.draw(&mut rng);
                 new.0.push(Arrival { position, velocity, radius, kind, rank });

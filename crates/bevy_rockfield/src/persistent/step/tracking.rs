@@ -8,12 +8,15 @@ use bevy::{
     platform::collections::HashSet,
     prelude::*,
 };
-use bevy_rubble_core::internal::{checks::Warnings, entities::query_all, geometry::pose_in};
+use bevy_rubble_core::internal::{LastLookup, Warnings, pose_in, query_all};
 
 use crate::{
     model::{Drift, RememberedRock, Rock, Rockfield, RockfieldState},
     persistent::model::{DestroyRock, Memory, RockId, RockTrack},
 };
+
+type Identified = (With<Rock>, With<RockId>, Allow<Disabled>);
+type Untracked = (With<RememberedRock>, Without<RockTrack>);
 
 /// With more rocks than this, they drift in `f32` for a few steps between corrections, to spare a pass.
 const ROCKS_A_STEP: usize = 8192;
@@ -24,7 +27,7 @@ const MAX_STEPS_ADRIFT: usize = 8;
 pub(crate) fn notice_losses(
     mut commands: Commands,
     fields: Query<&RockfieldState, Allow<Disabled>>,
-    rocks: Query<(), (With<Rock>, With<RockId>, Allow<Disabled>)>,
+    rocks: Query<(), Identified>,
 ) {
     let expected: usize =
         fields.iter().flat_map(|state| &state.memory).map(|memory| memory.alive.len()).sum();
@@ -37,8 +40,8 @@ fn record_losses(world: &mut World) {
     // Sums of ids in buckets show where the missing ones are, so that few need looking up.
     const BUCKETS: usize = 256;
     let bucket = |id: u64| id as usize % BUCKETS;
-    let (mut rocks, fields) =
-        (query_all::<(&RockId, &Rock)>(world), query_all::<(Entity, &RockfieldState)>(world));
+    let mut rocks = query_all::<(&RockId, &Rock)>(world);
+    let fields = query_all::<(Entity, &RockfieldState)>(world);
     let memories = || {
         fields.iter_manual(world).filter_map(|(field, state)| Some((field, state.memory.as_ref()?)))
     };
@@ -60,7 +63,9 @@ fn record_losses(world: &mut World) {
     let mut lost: Vec<_> =
         expected.filter(|rock| is_in_doubt(rock) && !present.contains(rock)).collect();
     lost.sort_unstable_by_key(|&(_, id)| id);
-    lost.into_iter().for_each(|(field, id)| record_destroyed(world, field, RockId::from_bits(id)));
+    for (field, id) in lost {
+        record_destroyed(world, field, RockId::from_bits(id));
+    }
 }
 
 pub(crate) fn record_destroyed(world: &mut World, field: Entity, id: RockId) {
@@ -73,7 +78,6 @@ pub(crate) fn record_destroyed(world: &mut World, field: Entity, id: RockId) {
 }
 
 /// Where a rock belongs, unless the game has pushed, moved or resized it.
-#[inline]
 fn place_on_track(
     memory: &Memory,
     track: &RockTrack,
@@ -95,7 +99,7 @@ pub(crate) fn keep_on_track(
     mut commands: Commands,
     mut fields: Query<(Entity, &mut RockfieldState)>,
     mut rocks: Query<(Entity, &Rock, &Drift, &mut Transform, &mut RockTrack), Without<ChildOf>>,
-    remembered: Query<(Entity, &Rock), (With<RememberedRock>, Without<RockTrack>)>,
+    remembered: Query<(Entity, &Rock), Untracked>,
     mut due: Local<EntityHashSet>,
 ) {
     due.clear();
@@ -114,28 +118,30 @@ pub(crate) fn keep_on_track(
     if due.is_empty() {
         return;
     }
-    let (mut last, mut touched) = ((Entity::PLACEHOLDER, None), Vec::new());
-    rocks.iter_mut().for_each(|(entity, rock, drift, mut transform, mut track)| {
-        if last.0 != rock.field {
-            let state = fields.get(rock.field).ok().filter(|_| due.contains(&rock.field));
-            last = (
-                rock.field,
-                state.and_then(|(_, state)| Some((state.memory.as_ref()?, state, state.is_flat()))),
-            );
-        }
-        let Some((memory, state, flat)) = last.1 else { return };
+    let mut last_field = LastLookup::default();
+    let mut touched = Vec::new();
+    for (entity, rock, drift, mut transform, mut track) in &mut rocks {
+        let look_up = |field| {
+            let (_, state) = fields.get(field).ok().filter(|_| due.contains(&field))?;
+            Some((state.memory.as_ref()?, state, state.is_flat()))
+        };
+        let Some((memory, state, flat)) = *last_field.get(rock.field, look_up) else { continue };
         let position = state.to_field(transform.translation);
         match place_on_track(memory, &track, (rock, drift), position, flat) {
             // The `motion` stage moves it next, and marks it as usual.
             Some(place) => transform.bypass_change_detection().translation = state.to_world(place),
             None => {
-                touched.extend((!track.is_touched).then_some((rock.serial, entity)));
+                if !track.is_touched {
+                    touched.push((rock.serial, entity));
+                }
                 *track = memory.track(position, drift.velocity, rock.radius);
             }
         }
-    });
+    }
     touched.sort_unstable();
-    touched.into_iter().for_each(|(_, rock)| _ = commands.entity(rock).try_insert(RememberedRock));
+    for (_, rock) in touched {
+        commands.entity(rock).try_insert(RememberedRock);
+    }
 
     for (entity, _) in remembered.iter().filter(|(_, rock)| due.contains(&rock.field)) {
         // A rock of the game's own. It is on no track, so the next correction gives it one.
@@ -152,10 +158,11 @@ pub(crate) fn keep_on_track(
 pub(crate) fn stays(world: &mut World, entity: Entity, is_absent: bool) -> bool {
     let judge = || {
         let entity = world.entity(entity);
-        let (rock, track) = (entity.get::<Rock>()?, entity.get::<RockTrack>()?);
+        let rock = entity.get::<Rock>()?;
+        let track = entity.get::<RockTrack>()?;
         let state = world.get::<RockfieldState>(rock.field)?;
-        let (memory, position) =
-            (state.memory.as_ref()?, state.to_field(pose_in(world, entity.id())?.translation()));
+        let memory = state.memory.as_ref()?;
+        let position = state.to_field(pose_in(world, entity.id())?.translation());
         let place = match entity.get::<Drift>().filter(|_| !entity.contains::<ChildOf>()) {
             Some(drift) => place_on_track(memory, track, (rock, drift), position, state.is_flat()),
             // Physics or a parent moves it, with rounding of its own, so only a real knock counts.

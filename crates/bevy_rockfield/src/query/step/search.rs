@@ -10,12 +10,7 @@ use bevy::{
     },
     prelude::*,
 };
-use bevy_rubble_core::internal::{
-    checks::{Warnings, is_in_range},
-    determinism::from_sort_key,
-    geometry::Poses,
-    rows::LastLookup,
-};
+use bevy_rubble_core::internal::{LastLookup, Poses, Warnings, from_sort_key, is_in_range};
 
 use crate::{
     model::{Drift, Rock, RockPresence, RockfieldState},

@@ -4,9 +4,7 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     Span,
     internal::{
-        checks::{NON_NEGATIVE, Warnings, check, check_option},
-        determinism::seeded,
-        geometry::{Frame, compose, random_tumble},
+        Frame, NON_NEGATIVE, Warnings, check, check_option, compose, random_tumble, seeded,
     },
 };
 use rand::Rng;
@@ -17,7 +15,8 @@ use crate::{
 };
 
 pub(crate) fn split(request: On<SplitRock>, mut commands: Commands) {
-    let (SplitRock { entity, parts, speed }, most) = (request.clone(), SplitRock::MAX_PARTS);
+    let SplitRock { entity, parts, speed } = request.clone();
+    let most = SplitRock::MAX_PARTS;
     let checked =
         check((2..=most).contains(&parts), "parts", parts, format_args!("from 2 to {most}"));
     match checked.and_then(|()| check_option("speed", speed, NON_NEGATIVE)) {
@@ -36,16 +35,18 @@ fn replace(world: &mut World, entity: Entity, parts: u32, speed: Option<f32>) {
             .resource::<Warnings>()
             .once("A SplitRock does nothing, since its entity is no rock of a field.");
     };
-    let (flat, turn, frame) = (state.is_flat(), state.turn, Frame::of(world, entity));
+    let flat = state.is_flat();
+    let turn = state.turn;
+    let frame = Frame::of(world, entity);
     let is_remembered = state.memory.is_some() || old.contains::<RememberedRock>();
-    let (drift, presence) =
-        (old.get::<Drift>().cloned().unwrap_or_default(), old.get::<RockPresence>().copied());
+    let drift = old.get::<Drift>().cloned().unwrap_or_default();
+    let presence = old.get::<RockPresence>().copied();
     let parent = old.get::<ChildOf>().cloned();
     world.despawn(entity);
 
     let radius = rock.radius / if flat { (parts as f32).sqrt() } else { ops::cbrt(parts as f32) };
-    let (offset, speed) =
-        ((rock.radius - radius) * presence.map_or(1., |it| it.0), speed.unwrap_or(rock.radius));
+    let offset = (rock.radius - radius) * presence.map_or(1., |it| it.0);
+    let speed = speed.unwrap_or(rock.radius);
     // From the rock alone, so that every player gets the same parts.
     let rng = &mut seeded(u64::from(rock.variant) << 32 | u64::from(rock.radius.to_bits()));
     let (tilt, _) = random_tumble(flat, Span::default(), rng);
@@ -61,8 +62,12 @@ fn replace(world: &mut World, entity: Entity, parts: u32, speed: Option<f32>) {
             Transform { translation, ..pose },
         ));
         part.try_insert_if(RememberedRock, || is_remembered);
-        presence.into_iter().for_each(|presence| _ = part.try_insert(presence));
-        parent.iter().for_each(|parent| _ = part.try_insert(parent.clone()));
+        if let Some(presence) = presence {
+            part.try_insert(presence);
+        }
+        if let Some(parent) = &parent {
+            part.try_insert(parent.clone());
+        }
     }
     world.flush();
 }

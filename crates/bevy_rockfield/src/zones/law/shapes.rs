@@ -1,11 +1,9 @@
 //! Zones and their shapes.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::checks::{
-    Checked, NON_NEGATIVE, Ron, check, check_number, check_vector,
-};
 #[cfg(feature = "presets")]
-use bevy_rubble_core::internal::presets::deserialize_vec2_or_vec3;
+use bevy_rubble_core::internal::deserialize_vec2_or_vec3;
+use bevy_rubble_core::internal::{Checked, NON_NEGATIVE, Ron, check, check_number, check_vector};
 
 use crate::law::Bounds;
 
@@ -116,16 +114,9 @@ impl Zone {
         Self::new(ZoneShape::Ring { center, inner, outer, thickness: None })
     }
 
-    /// Sets [`share`](Self::share).
-    #[must_use]
-    pub fn with_share(self, share: f32) -> Self {
-        Self { share, ..self }
-    }
-
-    /// Sets [`edge`](Self::edge).
-    #[must_use]
-    pub fn with_edge(self, edge: f32) -> Self {
-        Self { edge, ..self }
+    bevy_rubble_core::builders! {
+        with_share => share: f32,
+        with_edge => edge: f32,
     }
 
     /// The middle of its shape, in the world.
@@ -179,7 +170,8 @@ impl Zone {
             }
             ZoneShape::Box { size, .. } => size / 2.,
         } + self.edge;
-        let (min, max) = (self.center() - half, self.center() + half);
+        let min = self.center() - half;
+        let max = self.center() + half;
         if flat { Bounds::flat(min.xy(), max.xy()) } else { Bounds { min, max } }
     }
 

@@ -4,7 +4,7 @@
 //! That leaves exactly the density times the share, at every moment, however the rocks drift.
 
 use bevy::{math::bounding::Aabb3d, prelude::*};
-use bevy_rubble_core::internal::{determinism::scramble, tree::Tree};
+use bevy_rubble_core::internal::{Tree, scramble};
 use smallvec::SmallVec;
 
 use super::shapes::Zone;

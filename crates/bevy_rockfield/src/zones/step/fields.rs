@@ -1,7 +1,7 @@
 //! Follows the zones of thinned fields, and keeps the rocks that are absent from them.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::entities::query_all;
+use bevy_rubble_core::internal::query_all;
 
 use super::thinning::Thinning;
 use crate::{
@@ -86,7 +86,8 @@ pub(crate) fn clip(field: &Rockfield, regions: &mut [Region]) {
             .filter(|zone| zone.share > 0.)
             .map(|zone| zone.extent(region.bounds.is_flat()));
         if let Some(zones) = extents.reduce(Bounds::union) {
-            (region.bounds, region.is_clipped) = (region.bounds.within(zones), true);
+            region.bounds = region.bounds.within(zones);
+            region.is_clipped = true;
         }
     }
 }

@@ -4,7 +4,7 @@ use bevy::{
     ecs::{entity::EntityHashMap, query::QueryData},
     prelude::*,
 };
-use bevy_rubble_core::internal::{geometry::Poses, rows::step_rows};
+use bevy_rubble_core::internal::{Poses, step_rows};
 
 use super::thinning::Thinning;
 use crate::{

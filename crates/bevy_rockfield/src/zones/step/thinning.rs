@@ -45,19 +45,16 @@ impl<'a> Thinning<'a> {
 
     /// A rank after this step. One that has reached 1 stays there: if the density rises again, new rocks
     /// fill that band.
-    #[inline]
     pub(super) fn rescaled(&self, rank: f32) -> f32 {
         if rank < 1. { (rank * self.rescale).min(1.) } else { rank }
     }
 
     /// How fast a rock with this drift moves among the zones, in the app's time.
-    #[inline]
     pub(super) fn velocity_of(&self, drift: Vec3) -> Vec3 {
         drift * self.field.time_scale + self.carried
     }
 
     /// One step of one rock: its new presence, or `None` if it goes.
-    #[inline]
     pub(super) fn step_rock(
         &self,
         position: Vec3,

@@ -22,8 +22,8 @@ use bevy::{
 
 use super::{
     mirror::Mirrors,
+    order::Entry,
     pipeline::{BatchPipeline, DrawRun, Draws, Run, ViewKey},
-    sorting::{Entry, Scratch, sort},
 };
 use crate::law::order::{from_sort_key, sort_key};
 
@@ -45,7 +45,7 @@ pub(super) fn add_to(render_app: &mut SubApp) {
     }
 }
 
-/// The `Local`s are scratch space.
+/// `entries` is scratch space.
 fn queue_billboards(
     mut draws: ResMut<Draws>,
     mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>,
@@ -54,9 +54,10 @@ fn queue_billboards(
     (meshes, cache, view_keys): (Res<MeshPipeline>, Res<PipelineCache>, Res<ViewKeyCache>),
     functions: Res<DrawFunctions<Transparent3d>>,
     views: Query<(&ExtractedView, Option<&RenderLayers>)>,
-    (mut entries, mut scratch): (Local<Vec<Entry>>, Local<Scratch>),
+    mut entries: Local<Vec<Entry>>,
 ) {
-    let (order, draw_function) = (&mirrors.order, functions.read().id::<DrawBillboards>());
+    let order = &mirrors.order;
+    let draw_function = functions.read().id::<DrawBillboards>();
     for (view, layers) in &views {
         let (Some(phase), Some(&key)) =
             (phases.get_mut(&view.retained_view_entity), view_keys.get(&view.retained_view_entity))
@@ -76,7 +77,8 @@ fn queue_billboards(
             continue;
         }
 
-        let (rangefinder, mut runs) = (view.rangefinder3d(), Vec::new());
+        let rangefinder = view.rangefinder3d();
+        let mut runs = Vec::new();
         if phase.items.is_empty() && groups.iter().all(|(_, group)| group.key.is_additive) {
             // Light adds up the same in any order.
             runs.extend(groups.iter().map(|&(group, all)| {
@@ -93,7 +95,7 @@ fn queue_billboards(
                     slot,
                 }));
             }
-            sort(&mut entries, &mut scratch);
+            entries.sort_unstable_by_key(Entry::key);
             let mut cuts: Vec<_> = phase
                 .items
                 .values()
@@ -103,8 +105,8 @@ fn queue_billboards(
             for_each_run(&mut entries, &cuts, groups.len(), |z, run| {
                 let start = draws.sorted.len() as u32;
                 draws.sorted.values_mut().extend(run.iter().map(|entry| entry.slot));
-                let (group, range) =
-                    (groups[run[0].tie as usize].0, start..start + run.len() as u32);
+                let group = groups[run[0].tie as usize].0;
+                let range = start..start + run.len() as u32;
                 runs.push((from_sort_key(z), Run { group, range, is_sorted: true }));
             });
         }
@@ -147,6 +149,8 @@ fn for_each_run(
         if !is_exact {
             slab.sort_by_key(|entry| entry.tie);
         }
-        slab.chunk_by(same_group).for_each(|run| visit(z, run));
+        for run in slab.chunk_by(same_group) {
+            visit(z, run);
+        }
     }
 }

@@ -34,7 +34,6 @@ pub(super) struct CurveTable {
 
 impl CurveTable {
     /// Where `curves` start, or 0 for none.
-    #[inline]
     pub fn place(&mut self, curves: &Shared) -> u32 {
         let Some(address) = curves.0.as_ref().map(|it| Arc::as_ptr(it).addr()) else { return 0 };
         self.by_address
@@ -102,6 +101,7 @@ impl CurveTable {
             default(),
             bytemuck::cast_slice(&data),
         );
-        (self.view, self.uploaded) = (Some(texture.create_view(&default())), self.texels.len());
+        self.view = Some(texture.create_view(&default()));
+        self.uploaded = self.texels.len();
     }
 }

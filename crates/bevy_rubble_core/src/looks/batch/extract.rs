@@ -15,6 +15,7 @@ use bevy::{
 use super::{
     mirror::{Change, Mirrors, RowStyle, Rows, Source},
     quad::{Pose, add_heading, pack_billboard, pack_pose, pack_style},
+    stamps::Remains,
 };
 use crate::{
     looks::{
@@ -26,10 +27,6 @@ use crate::{
         piece::{Piece, shown_at},
     },
 };
-
-/// Copies pictures that are not entities, each list as a [`Source::Page`].
-#[derive(Resource)]
-pub struct PageSource(pub fn(&World, &mut Mirrors));
 
 type Pieces<'w, 's> = Query<
     'w,
@@ -48,7 +45,8 @@ type Pieces<'w, 's> = Query<
 
 pub(super) fn extract_pieces(
     mut mirrors: ResMut<Mirrors>,
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
     world: Res<MainWorld>,
     pieces: Extract<Pieces>,
     shadows: Extract<Res<ShadowStyle>>,
@@ -56,7 +54,9 @@ pub(super) fn extract_pieces(
     let clock = world.resource::<LookClock>().0;
     mirrors.update(&device, &queue, clock, **shadows, |mirrors| {
         // First, since they grow least, and so keep their slots if the device runs out.
-        world.get_resource::<PageSource>().inspect(|source| source.0(&world, mirrors));
+        if let Some(remains) = world.get_resource::<Remains>() {
+            remains.stamps.copy_to(mirrors, remains.z);
+        }
         copy_tables(mirrors, &world, &pieces, **shadows);
     });
 }

@@ -22,7 +22,7 @@ use crate::{law::order::sort_key, looks::shadow::ShadowStyle, model::piece::Piec
 
 /// Names a list of pieces.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Source {
+pub(super) enum Source {
     /// The pieces in one of Bevy's tables.
     Table(usize),
     /// The same, if they are in 3D.
@@ -35,7 +35,7 @@ pub enum Source {
 
 /// What has changed in some rows.
 #[derive(PartialEq)]
-pub enum Change {
+pub(super) enum Change {
     /// They are as they were.
     Nothing,
     /// They may have moved.
@@ -45,7 +45,7 @@ pub enum Change {
 }
 
 /// How a visible row is drawn.
-pub struct RowStyle<'a> {
+pub(super) struct RowStyle<'a> {
     /// What the GPU needs.
     pub packed: Style,
     /// The piece that it is, if it ages.
@@ -61,7 +61,7 @@ pub struct RowStyle<'a> {
 }
 
 /// A list of pieces.
-pub trait Rows {
+pub(super) trait Rows {
     /// How many there are.
     fn count(&self) -> usize;
     /// A number that differs whenever anything in the list does, if there is a cheap one.
@@ -70,7 +70,7 @@ pub trait Rows {
     fn ids(&self, rows: Range<usize>) -> impl Iterator<Item = u64>;
     /// What has changed since the last frame, in rows whose ids have not.
     fn change(&self, rows: Range<usize>) -> Change;
-    /// If that is anything, whether this one may look different.
+    /// Whether this one may look different.
     fn is_restyled(&self, row: usize) -> bool;
     /// Where they are.
     fn poses(&self, rows: Range<usize>) -> impl Iterator<Item = Pose>;
@@ -109,13 +109,13 @@ impl Mirror {
 
 /// Slots are handed out in turn and never reused. When they run out, everything starts again.
 #[derive(Resource)]
-pub struct Mirrors {
+pub(super) struct Mirrors {
     mirrors: HashMap<Source, Mirror>,
-    pub(super) order: Order,
-    pub(super) poses: BatchTexture<8>,
-    pub(super) styles: BatchTexture<12>,
-    pub(super) curves: CurveTable,
-    pub(super) globals: UniformBuffer<Globals>,
+    pub order: Order,
+    pub poses: BatchTexture<8>,
+    pub styles: BatchTexture<12>,
+    pub curves: CurveTable,
+    pub globals: UniformBuffer<Globals>,
     shadows: ShadowStyle,
     free: Range<usize>,
     /// The slots that this frame's lists would take if they started again.
@@ -149,7 +149,7 @@ impl Mirrors {
     }
 
     /// Brings everything up to date. `lists` must call [`copy`](Self::copy) for every list.
-    pub(super) fn update(
+    pub fn update(
         &mut self,
         device: &RenderDevice,
         queue: &RenderQueue,
@@ -157,11 +157,13 @@ impl Mirrors {
         shadows: ShadowStyle,
         lists: impl Fn(&mut Self),
     ) {
-        (self.wanted, self.overflowed, self.shadows) = (0, false, shadows);
+        self.wanted = 0;
+        self.overflowed = false;
+        self.shadows = shadows;
         lists(self);
         let most = device.limits().max_texture_array_layers as usize;
-        let (layers, wanted) =
-            (self.free.end / LAYER, (self.wanted * 3 / 2).div_ceil(LAYER).max(2));
+        let layers = self.free.end / LAYER;
+        let wanted = (self.wanted * 3 / 2).div_ceil(LAYER).max(2);
         let can_fit_more = layers < most || self.wanted <= self.free.end;
         if (self.overflowed && can_fit_more) || wanted * 4 < layers || self.curves.is_stale() {
             *self = Self {
@@ -213,14 +215,18 @@ impl Mirrors {
         }
 
         let page = if let Source::Page(id) = source { id } else { u64::MAX };
-        let (casts, first_shadow) = (matches!(source, Source::Casters(_)), order.first_shadow());
+        let casts = matches!(source, Source::Casters(_));
+        let first_shadow = order.first_shadow();
         mirror.resize(rows.count().min(mirror.slots.len()), casts, order);
         let is_3d = matches!(source, Source::Billboards(_));
-        let (mut restyled, mut group, mut scratch) = (0..0, u32::MAX, [0; LINE]);
+        let mut restyled = 0..0;
+        let mut group = u32::MAX;
+        let mut stale = Vec::new();
         for first in (0..mirror.ids.len()).step_by(LINE) {
-            let (line, slot) =
-                (first..mirror.ids.len().min(first + LINE), mirror.slots.start + first);
-            let (ids, filings) = (&mut mirror.ids[line.clone()], &mut mirror.filings[line.clone()]);
+            let line = first..mirror.ids.len().min(first + LINE);
+            let slot = mirror.slots.start + first;
+            let ids = &mut mirror.ids[line.clone()];
+            let filings = &mut mirror.filings[line.clone()];
             let shadow_filings = mirror.shadows.get_mut(line.clone()).unwrap_or_default();
             let differences =
                 rows.ids(line.clone()).zip(&*ids).fold(0, |all, (new, old)| all | (new ^ old));
@@ -243,14 +249,15 @@ impl Mirrors {
             let z = |pose: &Pose| f32::from_bits(pose[POSITION + 2]);
             let depth = |pose: &Pose| if is_3d { 0 } else { sort_key(z(pose)) };
             let shadow_depth = |pose: &Pose| sort_key(shadows.z(z(pose)));
-            let stale = match (differences, change) {
-                (_, Change::Anything) => {
-                    find_stale(&mut scratch, ids, rows.ids(line), |at| rows.is_restyled(first + at))
+            stale.clear();
+            if differences != 0 || change == Change::Anything {
+                for (at, (old, id)) in ids.iter_mut().zip(rows.ids(line)).enumerate() {
+                    if core::mem::replace(old, id) != id || rows.is_restyled(first + at) {
+                        stale.push(at);
+                    }
                 }
-                (0, _) => &[],
-                _ => find_stale(&mut scratch, ids, rows.ids(line), |_| false),
-            };
-            for &at in stale {
+            }
+            for &at in &stale {
                 let mut new = Filing::NONE;
                 if let Some(mut style) = rows.style(first + at) {
                     group = order.find(
@@ -289,21 +296,4 @@ impl Mirrors {
         }
         styles.upload_lines(mirror.slots.start + restyled.start, &mirror.styles[restyled]);
     }
-}
-
-/// Brings the `ids` of a line up to date, and returns the places that need a new style. Births and deaths are
-/// scattered, so it has no branch for the CPU to guess.
-#[inline(always)]
-fn find_stale<'a>(
-    stale: &'a mut [usize; LINE],
-    ids: &mut [u64],
-    new_ids: impl Iterator<Item = u64>,
-    is_restyled: impl Fn(usize) -> bool,
-) -> &'a [usize] {
-    let mut count = 0;
-    for (at, (old, id)) in ids.iter_mut().zip(new_ids).enumerate() {
-        stale[count] = at;
-        count += usize::from((core::mem::replace(old, id) != id) | is_restyled(at));
-    }
-    &stale[..count]
 }

@@ -11,7 +11,20 @@ use bevy::{
     },
 };
 
-use super::sorting::{Entry, Scratch, merge, sort};
+/// A slot, with the sort key of its z and what settles a tie.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub z: u32,
+    pub tie: u32,
+    pub slot: u32,
+}
+
+impl Entry {
+    #[inline]
+    pub fn key(&self) -> u64 {
+        u64::from(self.z) << 32 | u64::from(self.tie)
+    }
+}
 
 /// What the pieces of one draw call share.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,9 +58,9 @@ pub(super) struct Group {
     /// The entries' slots, which are the instances that are drawn.
     pub slots: RawBufferVec<u32>,
     added: Vec<Entry>,
-    /// How many of its entries have been removed in this frame, and how many have a new z.
-    removed: usize,
-    moved: usize,
+    /// Whether any of its entries have been removed in this frame, and whether any have a new z.
+    has_removed: bool,
+    has_moved: bool,
 }
 
 #[derive(Default)]
@@ -62,7 +75,6 @@ pub(super) struct Order {
     depths: Vec<u32>,
     /// Where each slot is, if it is in 3D.
     pub positions: Vec<Vec3>,
-    scratch: Scratch,
 }
 
 impl Order {
@@ -115,8 +127,8 @@ impl Order {
                     entries: default(),
                     slots,
                     added: default(),
-                    removed: 0,
-                    moved: 0,
+                    has_removed: false,
+                    has_moved: false,
                 };
                 let number = self.spare.pop().unwrap_or(self.groups.len() as u32);
                 match self.groups.get_mut(number as usize) {
@@ -131,7 +143,9 @@ impl Order {
     #[inline]
     pub fn set_positions(&mut self, first: usize, positions: impl Iterator<Item = Vec3>) {
         self.positions.resize(self.first_shadow(), Vec3::ZERO);
-        self.positions[first..].iter_mut().zip(positions).for_each(|(old, new)| *old = new);
+        for (old, new) in self.positions[first..].iter_mut().zip(positions) {
+            *old = new;
+        }
     }
 
     /// Gives slots a new z each, as a sort key, from `first` on.
@@ -145,7 +159,9 @@ impl Order {
         for ((old, z), filed) in self.depths[first..].iter_mut().zip(depths).zip(filed) {
             if *old != z {
                 *old = z;
-                self.groups.get_mut(filed.group as usize).into_iter().for_each(|it| it.moved += 1);
+                if let Some(group) = self.groups.get_mut(filed.group as usize) {
+                    group.has_moved = true;
+                }
             }
         }
     }
@@ -159,7 +175,7 @@ impl Order {
         self.depths[slot] = z;
         if let Some(group) = self.groups.get_mut(filed.group as usize) {
             self.removed[slot / 64] |= 1 << (slot % 64);
-            group.removed += 1;
+            group.has_removed = true;
         }
         if let Some(group) = self.groups.get_mut(new.group as usize) {
             group.added.push(Entry { z, tie: new.tie, slot: slot as u32 });
@@ -172,9 +188,9 @@ impl Order {
         let mut any_removed = false;
         self.by_key.retain(|_, &mut number| {
             let group = &mut self.groups[number as usize];
-            any_removed |= group.removed > 0;
-            if group.removed + group.moved > 0 || !group.added.is_empty() {
-                group.apply_changes(&self.removed, &self.depths, &mut self.scratch);
+            any_removed |= group.has_removed;
+            if group.has_removed || group.has_moved || !group.added.is_empty() {
+                group.apply_changes(&self.removed, &self.depths);
                 let slots = group.slots.values_mut();
                 slots.clear();
                 slots.extend(group.entries.iter().map(|entry| entry.slot));
@@ -194,22 +210,18 @@ impl Order {
 }
 
 impl Group {
-    fn apply_changes(&mut self, removed: &[u64], depths: &[u32], scratch: &mut Scratch) {
-        let Self { entries, added, .. } = self;
-        if core::mem::take(&mut self.removed) > 0 {
-            entries.retain(|entry| removed[entry.slot as usize / 64] >> (entry.slot % 64) & 1 == 0);
+    fn apply_changes(&mut self, removed: &[u64], depths: &[u32]) {
+        if core::mem::take(&mut self.has_removed) {
+            self.entries
+                .retain(|entry| removed[entry.slot as usize / 64] >> (entry.slot % 64) & 1 == 0);
         }
-        let current = |entry: Entry| Entry { z: depths[entry.slot as usize], ..entry };
-        match core::mem::take(&mut self.moved) {
-            0 => {}
-            few if few < entries.len() / 4 => added
-                .extend(entries.extract_if(.., |entry| entry.z != current(*entry).z).map(current)),
-            _ => {
-                entries.iter_mut().for_each(|entry| *entry = current(*entry));
-                sort(entries, scratch);
+        if core::mem::take(&mut self.has_moved) {
+            for entry in &mut self.entries {
+                entry.z = depths[entry.slot as usize];
             }
         }
-        sort(added, scratch);
-        merge(entries, added);
+        self.entries.append(&mut self.added);
+        // The stable sort finds what is in order already, and merges the rest into it.
+        self.entries.sort_by_key(Entry::key);
     }
 }

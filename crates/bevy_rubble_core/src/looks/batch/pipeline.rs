@@ -110,7 +110,9 @@ impl BatchPipeline {
         let both = ways.map(|(blend, def)| {
             let mut fragment = fragment.clone();
             fragment.shader_defs.extend(def);
-            fragment.targets.iter_mut().flatten().for_each(|target| target.blend = Some(blend));
+            for target in fragment.targets.iter_mut().flatten() {
+                target.blend = Some(blend);
+            }
             cache.queue_render_pipeline(RenderPipelineDescriptor {
                 fragment: Some(fragment),
                 ..pipeline.clone()
@@ -149,7 +151,8 @@ impl Draws {
         &mut self,
         runs: impl IntoIterator<Item = Run>,
     ) -> Option<(Entity, MainEntity)> {
-        let (item, first) = (u32::try_from(self.items.len()).ok()?, self.runs.len());
+        let item = u32::try_from(self.items.len()).ok()?;
+        let first = self.runs.len();
         self.runs.extend(runs);
         self.items.push(first..self.runs.len());
         Some((
@@ -229,7 +232,8 @@ impl<P: PhaseItem, const GROUP: usize> RenderCommand<P> for DrawRun<GROUP> {
         (draws, mirrors): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
-        let (draws, order) = (draws.into_inner(), &mirrors.into_inner().order);
+        let draws = draws.into_inner();
+        let order = &mirrors.into_inner().order;
         for run in &draws.runs[draws.items[item.entity().index_u32() as usize].clone()] {
             let group = order.group(run.group);
             let slots = if run.is_sorted { &draws.sorted } else { &group.slots };

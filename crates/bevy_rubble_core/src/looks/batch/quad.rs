@@ -34,16 +34,19 @@ impl Globals {
 /// The pose of a piece in 2D, whose shadow, if it has one, falls `drop` world units below it.
 #[inline]
 pub fn pack_pose(pose: &GlobalTransform, drop: f32) -> Pose {
-    let (axes, position) = (pose.affine().matrix3, pose.translation());
-    let (right, up) = (axes.x_axis, axes.y_axis);
+    let axes = pose.affine().matrix3;
+    let position = pose.translation();
+    let right = axes.x_axis;
+    let up = axes.y_axis;
     [right.x, right.y, up.x, up.y, position.x, position.y, position.z, drop].map(f32::to_bits)
 }
 
 /// The pose of a piece in 3D, which faces the camera.
 #[inline]
 pub(super) fn pack_billboard(pose: &GlobalTransform) -> Pose {
-    let (right, height, position) =
-        (pose.affine().x_axis, pose.affine().y_axis.length(), pose.translation());
+    let right = pose.affine().x_axis;
+    let height = pose.affine().y_axis.length();
+    let position = pose.translation();
     [right.x, right.y, right.z, height, position.x, position.y, position.z, 0.].map(f32::to_bits)
 }
 
@@ -60,7 +63,8 @@ pub fn pack_style(picture: &Picture, size: Vec2, color: LinearRgba) -> Style {
     const SCALE: f32 = f32::from_bits((127 - 112) << 23);
     let scaled = color.to_vec4().max(Vec4::ZERO).min(Vec4::splat(65_000.)) * SCALE;
     let [red, green, blue, alpha] = scaled.to_array().map(|part| (part.to_bits() + 0x800) >> 12);
-    let (cell, offset) = (picture.cell.as_uvec4(), picture.offset);
+    let cell = picture.cell.as_uvec4();
+    let offset = picture.offset;
     [
         size.x.to_bits(),
         size.y.to_bits(),

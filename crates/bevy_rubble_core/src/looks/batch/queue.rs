@@ -22,8 +22,8 @@ use bevy::{
 
 use super::{
     mirror::Mirrors,
+    order::Entry,
     pipeline::{BatchPipeline, DrawBatch, Draws, Run, ViewKey},
-    sorting::Entry,
 };
 use crate::law::order::{from_sort_key, sort_key};
 
@@ -67,12 +67,13 @@ pub(super) fn queue_batches(
         for (group, entries) in numbers.into_iter().zip(groups) {
             let pipeline =
                 if mirrors.order.group(group).key.is_additive { adding } else { blending };
-            let (mut start, mut cuts) = (0, &cuts[..]);
+            let mut start = 0;
+            let mut cuts = &cuts[..];
             while let Some(&Entry { z, .. }) = entries.get(start) {
-                cuts = &cuts[count_below(cuts, z.saturating_add(1), |&cut| cut)..];
-                let next_cut = cuts.first().filter(|&&cut| cut > z);
+                cuts = &cuts[cuts.partition_point(|&cut| cut <= z)..];
+                let next_cut = cuts.first();
                 let end = next_cut.map_or(entries.len(), |&cut| {
-                    start + count_below(&entries[start..], cut, |it| it.z)
+                    start + entries[start..].partition_point(|entry| entry.z < cut)
                 });
                 let run = Run { group, range: start as u32..end as u32, is_sorted: false };
                 let gap = is_deep(entries).then_some(cuts.len());
@@ -100,15 +101,6 @@ pub(super) fn queue_batches(
     }
 }
 
-/// How many of some sorted `items` have a key below `bound`. It searches in widening steps, since that is mostly few.
-fn count_below<T>(items: &[T], bound: u32, key: impl Fn(&T) -> u32) -> usize {
-    let mut reach = 4;
-    while items.get(reach).is_some_and(|item| key(item) < bound) {
-        reach *= 4;
-    }
-    items[..reach.min(items.len())].partition_point(|item| key(item) < bound)
-}
-
 /// `pipeline`, with the sprites' bindings of the view. Those then stay bound among thousands of interleaved sprites.
 fn with_view_of(
     sprites: &SpritePipeline,
@@ -121,7 +113,9 @@ fn with_view_of(
     let numbers =
         sprites.vertex.shader_defs.iter().filter(|def| matches!(def, ShaderDefVal::UInt(..)));
     pipeline.vertex.shader_defs.extend(numbers.clone().cloned());
-    pipeline.fragment.iter_mut().for_each(|it| it.shader_defs.extend(numbers.clone().cloned()));
+    for it in pipeline.fragment.iter_mut() {
+        it.shader_defs.extend(numbers.clone().cloned());
+    }
     pipeline
 }
 

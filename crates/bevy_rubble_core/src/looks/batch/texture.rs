@@ -55,7 +55,8 @@ impl<const WORDS: usize> BatchTexture<WORDS> {
         slot: usize,
         pieces: impl Iterator<Item = [u32; WORDS]>,
     ) -> &[[u32; WORDS]] {
-        let (line, start) = (slot / LINE, self.waiting.len());
+        let line = slot / LINE;
+        let start = self.waiting.len();
         if line != self.first_line + start / LINE || line.is_multiple_of(MAX_WAITING) {
             self.upload();
             self.first_line = line;

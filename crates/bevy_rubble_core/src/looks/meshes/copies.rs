@@ -25,10 +25,8 @@ impl Paint {
         {
             return Some(Self::Standard(material.clone()));
         }
-        let (registry, name) = (
-            world.resource::<AppTypeRegistry>().read(),
-            if is_flat { "MeshMaterial2d" } else { "MeshMaterial3d" },
-        );
+        let registry = world.resource::<AppTypeRegistry>().read();
+        let name = if is_flat { "MeshMaterial2d" } else { "MeshMaterial3d" };
         entity.archetype().iter_components().find_map(|id| {
             let registration = registry.get(world.components().get_info(id)?.type_id()?)?;
             (registration.type_info().type_path_table().ident() == Some(name)).then_some(())?;
@@ -53,7 +51,8 @@ pub(super) fn paint_copy(
     move |world| {
         let is_tinted = paint.takes_tint() && color != LinearRgba::WHITE;
         let Paint::Copied(Shared(Some(component))) = paint else { return };
-        let (component, registry) = (&**component, world.resource::<AppTypeRegistry>().clone());
+        let component = &**component;
+        let registry = world.resource::<AppTypeRegistry>().clone();
         let registry = registry.read();
         let tinted = is_tinted.then(|| tinted(world, component, color, &registry)).flatten();
         if let (Some(reflect), Ok(mut follower)) = (

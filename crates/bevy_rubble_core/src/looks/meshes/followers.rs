@@ -1,6 +1,6 @@
 //! The entities that hold pieces' meshes.
 
-use bevy::{camera::visibility::RenderLayers, math::Affine3A, prelude::*};
+use bevy::{camera::visibility::RenderLayers, ecs::query::QueryData, math::Affine3A, prelude::*};
 
 #[cfg(feature = "pbr")]
 use super::painter::{Painter, spawn_caster};
@@ -29,11 +29,11 @@ use crate::{
 pub struct DrawnFor(pub Entity);
 
 /// The entities that hold this piece's meshes.
-#[derive(Component)]
+#[derive(Component, Default)]
 #[component(clone_behavior = Ignore)]
 pub(super) struct DrawnBy {
-    first: Entity,
-    others: Vec<Entity>,
+    /// One for each surface.
+    followers: Vec<Entity>,
     /// The meshes' pose, unless that changes nothing, and what it is scaled by.
     pose: Option<Box<Affine3A>>,
     scale: f32,
@@ -42,81 +42,80 @@ pub(super) struct DrawnBy {
     has_layers: bool,
     /// While it fades: followers that only lights see, and the share of the size that they have. A blended mesh's own
     /// shadow would stay whole to the last.
-    casters: (Vec<Entity>, f32),
+    casters: Vec<Entity>,
+    caster_share: f32,
 }
 
 impl DrawnBy {
     /// What `entity`'s mesh is scaled by, if it is one of the followers.
-    #[inline]
     fn scale_of(&self, entity: Entity) -> Option<f32> {
-        let caster = || self.casters.0.contains(&entity).then_some(self.casters.1 * self.scale);
-        (self.first == entity || self.others.contains(&entity))
-            .then_some(self.scale)
-            .or_else(caster)
-    }
-
-    #[cfg(feature = "pbr")]
-    fn cast_shadows(
-        &mut self,
-        commands: &mut Commands,
-        mesh: &PieceMesh,
-        opacity: f32,
-        more: impl Bundle + Clone,
-    ) {
-        if self.casters.0.is_empty() {
-            let followers = [&self.first].into_iter().chain(&self.others).zip(&mesh.surfaces);
-            self.casters
-                .0
-                .extend(followers.filter_map(|(&it, surface)| {
-                    spawn_caster(commands, it, surface, more.clone())
-                }));
+        if self.followers.contains(&entity) {
+            return Some(self.scale);
         }
-        self.casters.1 = opacity.sqrt();
+        self.casters.contains(&entity).then_some(self.caster_share * self.scale)
     }
 }
 
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Owner {
+    entity: Entity,
+    piece: Ref<'static, Piece>,
+    mesh: Ref<'static, PieceMesh>,
+    layers: Option<Ref<'static, RenderLayers>>,
+    drawn_by: Option<&'static mut DrawnBy>,
+}
+
+/// The game draws the others itself.
+type HasNoMesh = (Without<Mesh2d>, Without<Mesh3d>);
+
 /// Gives each piece followers, with its meshes, materials and layers.
-#[cfg_attr(not(feature = "pbr"), expect(unused_mut, reason = "only standard materials load"))]
 pub(super) fn dress(
     mut commands: Commands,
     clock: Res<LookClock>,
     #[cfg(feature = "pbr")] mut painter: Painter,
-    mut owners: Query<
-        (Entity, Ref<Piece>, Ref<PieceMesh>, Option<Ref<RenderLayers>>, Option<&mut DrawnBy>),
-        (Without<Mesh2d>, Without<Mesh3d>),
-    >,
+    mut owners: Query<Owner, HasNoMesh>,
 ) {
     #[cfg(feature = "pbr")]
-    let (has_shadows, are_stale) = (painter.has_shadows(), painter.materials.has_changed);
+    let [has_shadows, are_stale] = [painter.has_shadows(), painter.materials.has_changed];
     #[cfg(not(feature = "pbr"))]
     let are_stale = false;
-    for (owner, piece, mesh, layers, drawn_by) in &mut owners {
-        let is_current = |old: &Mut<DrawnBy>| {
-            !mesh.is_changed() && layers.as_ref().map_or(!old.has_layers, |it| !it.is_changed())
-        };
-        let (drawn_by, layers) = (drawn_by.filter(is_current), layers.as_deref());
+    for OwnerItem { entity: owner, piece, mesh, layers, drawn_by } in &mut owners {
+        let has_same_layers =
+            |old: &Mut<DrawnBy>| layers.as_ref().map_or(!old.has_layers, |own| !own.is_changed());
+        let drawn_by = drawn_by.filter(|old| !mesh.is_changed() && has_same_layers(old));
+        let layers = layers.as_deref();
         let has_changed = piece.is_changed() || are_stale || piece.detail.changes_at(clock.0);
         if !has_changed && drawn_by.as_ref().is_some_and(|old| old.color.is_some()) {
             continue;
         }
-        let ((mut color, size), opacity) =
-            (shown_at(&piece, clock.0), piece.detail.life.opacity(clock.0));
-        let (fades, mut scale) =
-            (mesh.surfaces.iter().all(|it| it.paint.takes_tint()), size.max_element() / 2.);
+
+        // A mesh that cannot fade shrinks away.
+        let (mut color, size) = shown_at(&piece, clock.0);
+        let opacity = piece.detail.life.opacity(clock.0);
+        let fades = mesh.surfaces.iter().all(|surface| surface.paint.takes_tint());
+        let mut scale = size.max_element() / 2.;
         if !fades {
-            (color.alpha, scale) = (piece.tint.alpha, scale * opacity);
+            color.alpha = piece.tint.alpha;
+            scale *= opacity;
         }
-        let (color, mut is_painted) = (rounded(color, piece.detail.given_tint), true);
+        let color = rounded(color, piece.detail.given_tint);
+        #[cfg_attr(
+            not(feature = "pbr"),
+            expect(unused_mut, reason = "only standard materials load")
+        )]
+        let mut is_painted = true;
 
         let Some(mut drawn_by) = drawn_by else {
-            let mut followers = mesh.surfaces.iter().map(|surface| {
-                let (shape, drawn_for) = (surface.mesh.clone(), DrawnFor(owner));
+            let mut followers = Vec::new();
+            for surface in &mesh.surfaces {
+                let shape = surface.mesh.clone();
                 let follower = match &surface.paint {
                     Paint::Copied(_) => {
                         let new = if mesh.is_flat {
-                            commands.spawn((drawn_for, Mesh2d(shape))).id()
+                            commands.spawn((DrawnFor(owner), Mesh2d(shape))).id()
                         } else {
-                            commands.spawn((drawn_for, Mesh3d(shape))).id()
+                            commands.spawn((DrawnFor(owner), Mesh3d(shape))).id()
                         };
                         commands.queue(paint_copy(new, surface.paint.clone(), color));
                         new
@@ -132,46 +131,31 @@ pub(super) fn dress(
                         }
                         let tinted = painter.tinted(surface, color);
                         is_painted &= tinted.is_some();
-                        commands
-                            .spawn((
-                                drawn_for,
-                                Mesh3d(shape),
-                                MeshMaterial3d(tinted.unwrap_or_else(|| material.clone())),
-                            ))
-                            .id()
+                        let material = MeshMaterial3d(tinted.unwrap_or_else(|| material.clone()));
+                        commands.spawn((DrawnFor(owner), Mesh3d(shape), material)).id()
                     }
                 };
-                layers.inspect(|&layers| _ = commands.entity(follower).insert(layers.clone()));
-                follower
-            });
-            let (Some(first), others) = (followers.next(), followers.collect()) else { continue };
-            let (pose, color) =
-                ((mesh.pose != default()).then(|| mesh.pose.into()), is_painted.then_some(color));
+                if let Some(layers) = layers {
+                    commands.entity(follower).insert(layers.clone());
+                }
+                followers.push(follower);
+            }
+            let pose = (mesh.pose != default()).then(|| mesh.pose.into());
+            let color = is_painted.then_some(color);
+            let has_layers = layers.is_some();
             commands.entity(owner).try_insert(DrawnBy {
-                first,
-                others,
+                followers,
                 pose,
                 scale,
                 color,
-                has_layers: layers.is_some(),
-                casters: default(),
+                has_layers,
+                ..default()
             });
             continue;
         };
-        drawn_by.scale = scale;
-        #[cfg(feature = "pbr")]
-        if has_shadows && fades && opacity < 1. {
-            drawn_by.cast_shadows(
-                &mut commands,
-                &mesh,
-                opacity,
-                (DrawnFor(owner), layers.cloned().unwrap_or_default()),
-            );
-        }
+
         if drawn_by.color != Some(color) || are_stale {
-            for (&follower, surface) in
-                [&drawn_by.first].into_iter().chain(&drawn_by.others).zip(&mesh.surfaces)
-            {
+            for (&follower, surface) in drawn_by.followers.iter().zip(&mesh.surfaces) {
                 match surface.paint {
                     Paint::Copied(_) => {
                         commands.queue(paint_copy(follower, surface.paint.clone(), color))
@@ -182,17 +166,26 @@ pub(super) fn dress(
             }
             drawn_by.color = is_painted.then_some(color);
         }
+        #[cfg(feature = "pbr")]
+        if has_shadows && fades && opacity < 1. && drawn_by.casters.is_empty() {
+            let more = (DrawnFor(owner), layers.cloned().unwrap_or_default());
+            let cast =
+                |(&follower, surface)| spawn_caster(&mut commands, follower, surface, more.clone());
+            drawn_by.casters =
+                drawn_by.followers.iter().zip(&mesh.surfaces).filter_map(cast).collect();
+        }
+        drawn_by.scale = scale;
+        drawn_by.caster_share = opacity.sqrt();
     }
 }
+
+type Followed<'a> = (&'a DrawnBy, &'a GlobalTransform, Option<&'a InheritedVisibility>);
 
 /// After transforms have propagated, so that parents and interpolation are allowed for.
 pub(super) fn follow_owners(
     mut commands: Commands,
     mut followers: Query<(Entity, &DrawnFor, &mut GlobalTransform)>,
-    owners: Query<
-        (&DrawnBy, &GlobalTransform, Option<&InheritedVisibility>),
-        (With<PieceMesh>, Without<DrawnFor>, Without<Mesh2d>, Without<Mesh3d>),
-    >,
+    owners: Query<Followed, (With<PieceMesh>, Without<DrawnFor>, HasNoMesh)>,
 ) {
     for (entity, &DrawnFor(owner), mut pose) in &mut followers {
         let mut shown = pose.affine();
@@ -209,7 +202,10 @@ pub(super) fn follow_owners(
                 commands.entity(entity).try_despawn();
                 // An owner that is only disabled gets a new follower when it is back.
                 commands.entity(owner).queue_silenced(move |mut owner: EntityWorldMut| {
-                    if owner.get::<DrawnBy>().is_some_and(|drawn_by| drawn_by.first == entity) {
+                    if owner
+                        .get::<DrawnBy>()
+                        .is_some_and(|drawn_by| drawn_by.followers.first() == Some(&entity))
+                    {
                         owner.remove::<DrawnBy>();
                     }
                 });

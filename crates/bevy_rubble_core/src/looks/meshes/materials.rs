@@ -28,10 +28,13 @@ enum Purpose {
     Sheet,
 }
 
+/// The material that one is a copy of, or none for stone; its colour; and what it is for.
+type Key = (Option<AssetId<StandardMaterial>>, [u32; 4], Purpose);
+
 #[derive(Resource, Default)]
 pub(crate) struct Materials {
-    /// By the material that it is a copy of, or none for stone, by colour, and by what it is for; with the frames since it was used.
-    made: HashMap<(Option<AssetId<StandardMaterial>>, [u32; 4], Purpose), (Material, u32)>,
+    /// Each with the frames since it was used.
+    made: HashMap<Key, (Material, u32)>,
     /// Whether copies are out of date, since the game has changed a material.
     pub has_changed: bool,
     /// What Bevy's pipelines depend on, for each sort of material that has been faded, with its mesh.
@@ -109,7 +112,8 @@ impl Materials {
         is_sheet: bool,
         assets: &mut impl DerefMut<Target = Assets<StandardMaterial>>,
     ) -> Option<Material> {
-        let (material, is_dyed) = (paint.standard()?, matches!(paint, Paint::Dyed(_)));
+        let material = paint.standard()?;
+        let is_dyed = matches!(paint, Paint::Dyed(_));
         let key = (
             Some(material.id()),
             bits(color),

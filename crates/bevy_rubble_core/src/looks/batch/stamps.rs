@@ -8,22 +8,60 @@ use core::{
 use std::collections::VecDeque;
 
 use bevy::{camera::visibility::RenderLayers, platform::hash::FixedHasher, prelude::*};
-use bevy_rubble_core::{
-    Piece,
-    internal::{
-        batch::{
-            Change, Mirrors, POSITION, Pose, RowStyle, Rows, Source, Style, pack_pose, pack_style,
-        },
-        looks::shown_at,
-    },
+
+use super::{
+    mirror::{Change, Mirrors, RowStyle, Rows, Source},
+    quad::{POSITION, Pose, Style, pack_pose, pack_style},
 };
+use crate::model::piece::{Piece, shown_at};
 
 /// The most stamps on a page. Only an image's newest and oldest pages change, so this bounds a frame's work.
 const PAGE: usize = 8192;
 
+/// Insert it, and resting chunks that expire or lose their place in the budget stay on the
+/// ground as pictures, at almost no cost. Those that shrink or fade away leave nothing.
+///
+/// Remains are only a look: they are not entities and are not saved. They need
+/// [`BatchPlugin`](crate::BatchPlugin).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_rubble_core::Remains;
+/// // Up to 200,000 pieces, behind everything at z = 0.
+/// App::new().insert_resource(Remains::new(200_000, -1.));
+/// ```
+#[derive(Resource)]
+pub struct Remains {
+    /// The budget. Over it, the oldest pieces go. Each takes about 180 bytes, and 110 on the GPU.
+    pub max_pieces: u32,
+    /// The z that they are drawn at.
+    pub z: f32,
+    #[doc(hidden)]
+    pub stamps: Stamps,
+}
+
+impl Remains {
+    /// Keeps up to `max_pieces`, drawn at `z`.
+    pub fn new(max_pieces: u32, z: f32) -> Self {
+        Self { max_pieces, z, stamps: default() }
+    }
+
+    /// How many pieces lie on the ground.
+    pub fn count(&self) -> usize {
+        self.stamps.count
+    }
+
+    /// Removes every piece.
+    pub fn clear(&mut self) {
+        self.stamps = default();
+    }
+}
+
 /// Stamps, from the oldest to the newest.
 #[derive(Default)]
-pub(super) struct Stamps {
+pub struct Stamps {
+    /// The layers that they are all on, in place of their own.
+    pub layers: Option<RenderLayers>,
     /// In order of id.
     pages: Vec<Page>,
     /// The page of each stamp in turn, as runs of an id and a count.
@@ -44,11 +82,6 @@ struct Page {
 }
 
 impl Stamps {
-    /// How many there are.
-    pub fn count(&self) -> usize {
-        self.count
-    }
-
     /// Adds `piece`, as an entity at `pose` shows it at a time.
     pub fn push(
         &mut self,
@@ -67,11 +100,18 @@ impl Stamps {
         let index =
             newest.filter(|&index| self.pages[index].stamps.len() < PAGE).unwrap_or_else(|| {
                 let id = NEXT_ID.fetch_add(1, Ordering::Relaxed) as u64;
-                let (image, layers) = (piece.detail.picture.image.clone(), layers.clone());
-                self.pages.push(Page { id, image, layers, stamps: Vec::new(), removed: 0 });
+                let image = piece.detail.picture.image.clone();
+                self.pages.push(Page {
+                    id,
+                    image,
+                    layers: layers.clone(),
+                    stamps: Vec::new(),
+                    removed: 0,
+                });
                 self.pages.len() - 1
             });
-        let (page, (color, size)) = (&mut self.pages[index], shown_at(piece, clock));
+        let page = &mut self.pages[index];
+        let (color, size) = shown_at(piece, clock);
         page.stamps.push((pack_pose(pose, 0.), pack_style(&piece.detail.picture, size, color)));
         match self.history.back_mut() {
             Some((id, run)) if *id == page.id => *run += 1,
@@ -86,9 +126,11 @@ impl Stamps {
             && let Some((id, run)) = self.history.front_mut()
             && let Ok(index) = self.pages.binary_search_by_key(id, |page| page.id)
         {
-            let (page, going) = (&mut self.pages[index], (self.count - count).min(*run));
-            (page.removed, *run, self.count) =
-                (page.removed + going, *run - going, self.count - going);
+            let page = &mut self.pages[index];
+            let going = (self.count - count).min(*run);
+            page.removed += going;
+            *run -= going;
+            self.count -= going;
             if page.removed == page.stamps.len() {
                 self.pages.remove(index);
             }
@@ -98,8 +140,10 @@ impl Stamps {
         }
     }
 
-    /// Has them drawn at `z`, and on `layers` in place of their own.
-    pub fn copy_to(&self, mirrors: &mut Mirrors, z: f32, layers: Option<&RenderLayers>) {
+    /// Has them drawn at `z`.
+    pub(super) fn copy_to(&self, mirrors: &mut Mirrors, z: f32) {
+        let z = if z.is_finite() { z } else { 0. };
+        let layers = self.layers.as_ref();
         let style =
             FixedHasher.hash_one((self.shifts, z.to_bits(), layers.map(RenderLayers::bits)));
         for page in &self.pages {

@@ -4,7 +4,7 @@
 use core::ops::DerefMut;
 
 use bevy::{image::ImageSampler, prelude::*};
-use bevy_rubble_core::internal::looks::Picture;
+use bevy_rubble_core::internal::Picture;
 
 use super::cache::LazyAsset;
 
@@ -62,7 +62,8 @@ impl Pixels {
         }
         // The second corner comes before the first on an axis that is flipped.
         let corners = whole.corners(source.size_f32());
-        let (first, across) = (corners.xy(), corners.zw() - corners.xy());
+        let first = corners.xy();
+        let across = corners.zw() - corners.xy();
         let size = across.abs().round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(MAX_SIDE));
         let from = |axis: usize, at: u32| {
             ((first[axis] + across[axis] * (at as f32 + 0.5) / size[axis] as f32) as u32)
@@ -115,12 +116,14 @@ impl Pixels {
             .map(|it| it.width() + 2)
             .fold(area.isqrt() * 9 / 8, u32::max)
             .min(MAX_SIDE);
-        let (mut next, mut height) = (UVec2::ZERO, 0);
+        let mut next = UVec2::ZERO;
+        let mut height = 0;
         let place = |own: &URect| {
             if next.x + own.width() + 2 > width {
                 next = UVec2::new(0, height);
             }
-            (next.x, height) = (next.x + own.width() + 2, height.max(next.y + own.height() + 2));
+            next.x = next.x + own.width() + 2;
+            height = height.max(next.y + own.height() + 2);
             next.with_x(next.x - own.width() - 2)
         };
         let corners: Vec<_> = boxes.iter().map(place).collect();
@@ -131,8 +134,8 @@ impl Pixels {
         for ((shard, own), corner) in (0..).zip(&boxes).zip(&corners) {
             for at in pixels(own.size() + 2) {
                 let pixel = (own.min + at).as_ivec2() - 1;
-                let (owner, [red, green, blue, alpha]) =
-                    (owners[index_at(pixel)], self.colors[index_at(pixel)]);
+                let owner = owners[index_at(pixel)];
+                let [red, green, blue, alpha] = self.colors[index_at(pixel)];
                 let is_beside = || {
                     pixels(UVec2::splat(3))
                         .any(|step| owners[index_at(pixel + step.as_ivec2() - 1)] == shard)
@@ -152,8 +155,8 @@ impl Pixels {
         }
         let mut image =
             Image { data: Some(data.into_flattened()), sampler: self.sampler.clone(), ..default() };
-        (image.texture_descriptor.size.width, image.texture_descriptor.size.height) =
-            (width, height);
+        image.texture_descriptor.size.width = width;
+        image.texture_descriptor.size.height = height;
         let place = |(corner, part): (UVec2, URect)| {
             let [min, max] = [part.min, part.max].map(|at| at.as_vec2() / self.size.as_vec2());
             (URect { min: corner + 1, max: corner + 1 + part.size() }.as_rect(), Rect { min, max })

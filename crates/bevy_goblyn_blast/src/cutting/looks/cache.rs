@@ -4,8 +4,7 @@ use core::{hash::Hash, ops::DerefMut};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bevy::{
-    asset::UntypedAssetId, ecs::message::MessageCursor, platform::collections::HashMap, prelude::*,
-    tasks::AsyncComputeTaskPool,
+    asset::UntypedAssetId, platform::collections::HashMap, prelude::*, tasks::AsyncComputeTaskPool,
 };
 
 /// A result. Whoever needs it first works it out, or waits for the thread that has begun to. So it never depends
@@ -81,27 +80,10 @@ impl<K: Clone + Eq + Hash, V: Send + Sync + 'static> ArtCache<K, V> {
         Some(job)
     }
 
-    /// Forgets what came from any of `art`.
-    pub fn forget(&self, art: &[UntypedAssetId]) {
-        if !art.is_empty() {
-            self.entries().retain(|_, entry| !entry.art.iter().any(|id| art.contains(id)));
-        }
+    /// Forgets what came from some `art`.
+    pub fn forget(&self, art: UntypedAssetId) {
+        self.entries().retain(|_, entry| !entry.art.contains(&art));
     }
-}
-
-/// The assets that have been changed or dropped.
-pub(crate) fn changed_art<A: Asset>(
-    events: Option<&Messages<AssetEvent<A>>>,
-    cursor: &mut MessageCursor<AssetEvent<A>>,
-) -> Vec<UntypedAssetId> {
-    let events = events.map(|events| cursor.read(events)).into_iter().flatten();
-    let changed = events.filter_map(|event| match *event {
-        AssetEvent::Modified { id } | AssetEvent::Removed { id } | AssetEvent::Unused { id } => {
-            Some(id.untyped())
-        }
-        _ => None,
-    });
-    changed.collect()
 }
 
 /// An asset that was made on another thread, and is added to the world when it is first shown.
