@@ -1,4 +1,4 @@
-//! Cutting meshes, and breaking what has been cut.
+//! Cutting art, and breaking what has been cut.
 
 use bevy::{
     mesh::{
@@ -47,18 +47,35 @@ fn look(app: &mut App, mesh: Mesh) -> (Mesh3d, MeshMaterial3d<StandardMaterial>)
 fn break_all(app: &mut App, victim: impl Bundle + Clone, copies: u32) -> f64 {
     app.world_mut().trigger(ClearChunks);
     app.update();
-    (0..copies).for_each(|index| _ = app.world_mut().spawn((spread(index), victim.clone())));
+    for index in 0..copies {
+        app.world_mut().spawn((spread(index), victim.clone()));
+    }
     app.world_mut().trigger(gentle_blast());
     let nanos = time(1, || app.update());
     if copies > 1 { nanos / f64::from(count::<DrawnFor>(app)) } else { nanos }
 }
 
-/// A blast that comes before the cut has been made, and so makes it.
+/// A blast that comes before the cut has been made, and so makes it: for each triangle.
 fn first_cut(triangles: u32) -> impl FnMut() -> f64 {
     let mut app = app();
     move || {
         let look = look(&mut app, ball(triangles));
-        break_all(&mut app, (Blastable::cut(16), look), 1)
+        break_all(&mut app, (Blastable::cut(16), look), 1) / f64::from(triangles)
+    }
+}
+
+/// The same for a square sprite, for each pixel.
+fn first_cut_of_sprite(side: u32) -> impl FnMut() -> f64 {
+    let mut app = app();
+    app.insert_resource(slow_fall(99_999));
+    move || {
+        let mut image = Image { data: Some(vec![255; 4 * (side * side) as usize]), ..default() };
+        image.texture_descriptor.size.width = side;
+        image.texture_descriptor.size.height = side;
+        let sprite = Sprite::from(app.world_mut().resource_mut::<Assets<Image>>().add(image));
+        let nanos = break_all(&mut app, (Blastable::cut(16), sprite), 1);
+        assert_eq!(count::<ChunkShape>(&mut app), 16);
+        nanos / f64::from(side * side)
     }
 }
 
@@ -69,7 +86,8 @@ fn crowd(victim: Blastable) -> impl FnMut() -> f64 {
 }
 
 fn skinned() -> impl FnMut() -> f64 {
-    let (mut app, mut mesh) = (app(), ball(7000));
+    let mut app = app();
+    let mut mesh = ball(10_000);
     let vertices = mesh.count_vertices();
     mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, vec![[0.25; 4]; vertices]);
     let joints =
@@ -85,7 +103,7 @@ fn skinned() -> impl FnMut() -> f64 {
         app.world_mut().resource_mut::<Assets<_>>().add(vec![Mat4::IDENTITY; 40]);
     let victim =
         (Blastable::cut(16), look(&mut app, mesh), SkinnedMesh { inverse_bindposes, joints });
-    move || break_all(&mut app, victim.clone(), 1)
+    move || break_all(&mut app, victim.clone(), 1) / 10_000.
 }
 
 pub fn measure() {
@@ -93,12 +111,13 @@ pub fn measure() {
     report(
         11,
         &mut [
-            ("16 pieces from 1,000 triangles", &mut first_cut(1000)),
-            ("16 pieces from 10,000 triangles", &mut first_cut(10_000)),
-            ("16 pieces from 100,000 triangles", &mut first_cut(100_000)),
+            ("a first cut of 10,000 triangles", &mut first_cut(10_000)),
+            ("a first cut of 100,000 triangles", &mut first_cut(100_000)),
+            ("a first cut of 300 pixels across", &mut first_cut_of_sprite(300)),
+            ("a first cut of 1,000 pixels across", &mut first_cut_of_sprite(1000)),
             ("a mesh of art that is cut already", &mut crowd(Blastable::cut(16))),
             ("a plain stone", &mut crowd(Blastable::new(16))),
-            ("a skinned model of 7,000 triangles", &mut skinned()),
+            ("posing a cut of 10,000 triangles", &mut skinned()),
         ],
     );
 }

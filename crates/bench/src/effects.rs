@@ -51,6 +51,11 @@ pub fn effect(app: &mut App, scene: &str) -> u32 {
         .with_outward_speed(100.0..=400.0)
         .with_gravity_scale(0.);
     let sparks = sparks.with_drag(2.).with_lifetime(1.).with_fade(0.5).with_look(look);
+    if scene.contains("landing") {
+        // Each bounces two or three times, and most come to rest. The lower on the screen, the further in front.
+        app.world_mut().resource_mut::<BlastSettings>().depth = Some((1.0..=2.0).into());
+        return keep_throwing(app, sparks.with_gravity_scale(1.).with_bounce(0.5, 0.7), 17);
+    }
     if scene.contains("emitters") {
         // Each has a period of its own, or they would all throw in the same frames.
         let emitter = |index: u32| {
@@ -62,11 +67,7 @@ pub fn effect(app: &mut App, scene: &str) -> u32 {
         app.world_mut().spawn_batch((0..1000).map(|index| (spread(index), emitter(index))));
         return keep_throwing(app, sparks, 0);
     }
-    if scene.contains("small throws") {
-        keep_throwing(app, sparks.with_chunks(2), 833)
-    } else {
-        keep_throwing(app, sparks, 17)
-    }
+    keep_throwing(app, sparks, 17)
 }
 
 /// The same, as `bevy_enoki`'s particles.
@@ -132,7 +133,9 @@ fn keep_spawning(app: &mut App, effects: impl IntoIterator<Item = enoki::Particl
         let state = enoki::ParticleSpawnerState { max_particles: 2 * THINGS, ..default() };
         world.spawn((enoki::ParticleSpawner::default(), effect, state));
     }
-    (0..90).for_each(|_| app.update());
+    for _ in 0..90 {
+        app.update();
+    }
     let world = app.world_mut();
     world.query::<&enoki::ParticleStore>().iter(world).map(|store| store.len() as u32).sum()
 }
@@ -141,10 +144,8 @@ fn keep_spawning(app: &mut App, effects: impl IntoIterator<Item = enoki::Particl
 pub fn horde(app: &mut App, images: usize) -> u32 {
     let settings = slow_fall(THINGS).with_depth(1.0..=2.0);
     let mut assets = app.world_mut().resource_mut::<Assets<Image>>();
-    let (goblyn, look) = (
-        assets.add(Image::default()),
-        Look::images((0..images).map(|_| assets.add(Image::default()))),
-    );
+    let goblyn = assets.add(Image::default());
+    let look = Look::images((0..images).map(|_| assets.add(Image::default())));
     for pose in (5000..13_000).map(spread) {
         let z = settings.depth_at(pose.translation.y).unwrap();
         app.world_mut().spawn((

@@ -216,7 +216,9 @@ fn particles(app: &mut App, things: u32) -> u32 {
         enoki::OneShot::Deactivate,
     );
     let spawner = app.world_mut().spawn(spawner).id();
-    (0..5).for_each(|_| app.update());
+    for _ in 0..5 {
+        app.update();
+    }
     app.world().get::<enoki::ParticleStore>(spawner).unwrap().len() as u32
 }
 

@@ -54,6 +54,12 @@ pub fn step(app: &mut App) {
     app.world_mut().run_schedule(Step);
 }
 
+pub fn steps(app: &mut App, count: u32) {
+    for _ in 0..count {
+        step(app);
+    }
+}
+
 pub fn field(count: u32) -> impl Bundle {
     (
         Rockfield::new(count).with_seed(1),
@@ -105,8 +111,8 @@ pub fn victims(victims: u32, victim: Blastable) -> App {
 }
 
 /// Plays five minutes in long steps, which leaves tables as shuffled as a game's are.
-pub fn age(app: &mut App, step: impl Fn(&mut App)) {
+pub fn age(app: &mut App) {
     app.insert_resource(StepLength(Duration::from_secs(2)));
-    (0..150).for_each(|_| step(app));
+    steps(app, 150);
     app.insert_resource(StepLength(FRAME));
 }

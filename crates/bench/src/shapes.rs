@@ -1,37 +1,14 @@
-//! Awkward worlds, each against an easy twin with the same amount of work to do.
-
-use core::convert::identity;
+//! Awkward worlds of rocks, each against an easy twin.
 
 use bevy::prelude::*;
-use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
 use crate::{THINGS, report, scenes::*, time};
 
 const ROUNDS: usize = 11;
 
-/// Twelve of `chunk` a step, among `resting` chunks.
-fn trickle(resting: u32, budget: u32, chunk: Blastable) -> impl FnMut() -> f64 {
-    const STEPS: u32 = 1000;
-    let mut app = blast_app();
-    blast_crowd(app.world_mut(), resting, None);
-    step(&mut app);
-    slam(app.world_mut());
-    step(&mut app);
-    app.insert_resource(BlastSettings::default().with_max_chunks(budget));
-    move || {
-        // A mean over many steps, so that the occasional pass over all chunks is counted.
-        time(STEPS, || {
-            for _ in 0..STEPS {
-                app.world_mut().trigger(ThrowChunks::new(Vec3::ZERO, chunk.clone(), default()));
-                step(&mut app);
-            }
-        })
-    }
-}
-
 /// A step of a world that has run for five minutes, for each of its rocks.
-fn rocks(fields: u32, views: u32, with: fn(Rockfield) -> Rockfield) -> impl FnMut() -> f64 {
+fn rocks(fields: u32, views: u32) -> impl FnMut() -> f64 {
     let mut app = rock_app();
     let size = VIEW / (views as f32).sqrt();
     let view = |index: u32| {
@@ -39,111 +16,101 @@ fn rocks(fields: u32, views: u32, with: fn(Rockfield) -> Rockfield) -> impl FnMu
         RockfieldView::Rect(Rect::from_center_size(center, size))
     };
     for seed in 0..fields {
-        let field = with(Rockfield::new(THINGS / fields / views).with_seed(seed.into()));
+        let field = Rockfield::new(THINGS / fields / views).with_seed(seed.into());
         app.world_mut().spawn((field, RockfieldView::Union((0..views).map(view).collect())));
     }
-    age(&mut app, step);
-    move || {
-        step(&mut app);
-        time(8 * count::<Rock>(&mut app), || (0..8).for_each(|_| step(&mut app)))
-    }
+    age(&mut app);
+    move || time(8 * count::<Rock>(&mut app), || steps(&mut app, 8))
 }
 
-fn clearing() -> Zone {
-    Zone::disc(Vec3::ZERO, 1000.).with_share(0.).with_edge(300.)
-}
-
-/// A step like that of [`rocks`], for a field of about `target` rocks. For a few, it gives the whole step.
-fn places(target: u32, persistent: bool, has_zone: bool) -> impl FnMut() -> f64 {
+/// A run of a system that makes 20,000 short casts among as many pebbles, and the rocks of an `other` field.
+fn casts(other: Option<(Rockfield, Vec2)>) -> impl FnMut() -> f64 {
+    const COUNT: u32 = 20_000;
     let mut app = rock_app();
-    let size = if target < THINGS { VIEW / 10. } else { VIEW };
-    let zones = has_zone.then(clearing);
-    let field = Rockfield::from_density(target as f32 / size.element_product()).with_seed(1);
-    let view = RockfieldView::Rect(Rect::from_center_size(Vec2::ZERO, size));
-    app.world_mut().spawn((field.with_persistent(persistent).with_zones(zones), view));
-    age(&mut app, step);
-    move || {
-        step(&mut app);
-        let (steps, things) =
-            if target < THINGS { (1000, 1) } else { (8, count::<Rock>(&mut app)) };
-        time(steps * things, || (0..steps).for_each(|_| step(&mut app)))
+    for (field, center) in
+        [(Rockfield::new(COUNT).with_radius(0.5..=2.0), Vec2::ZERO)].into_iter().chain(other)
+    {
+        app.world_mut()
+            .spawn((field.with_seed(1), RockfieldView::Rect(Rect::from_center_size(center, VIEW))));
     }
+    steps(&mut app, 60);
+    let cast = app.register_system(|rocks: RockQuery| {
+        let starts = (0..COUNT).map(|index| spread(index).translation);
+        starts.filter_map(|from| rocks.cast(from, from + Vec3::new(12., 9., 0.), 1.)).count()
+    });
+    move || time(COUNT, || _ = std::hint::black_box(app.world_mut().run_system(cast)))
 }
 
-fn throws(from_one_point: bool) -> f64 {
-    let mut app = blast_app();
-    time(1000, || {
-        for index in 0..1000 {
-            let at = if from_one_point { Vec3::ZERO } else { spread(index).translation };
-            let blast = gentle_blast().with_speed(spread(index).translation.x.abs());
-            app.world_mut().trigger(ThrowChunks::new(at, Blastable::new(1), blast));
-        }
-        step(&mut app);
-    })
+/// A whole step of a 3D camera's 2,600 rocks: in a thin belt, or all round it.
+fn ranged(is_belt: bool) -> impl FnMut() -> f64 {
+    let shape =
+        ZoneShape::Ring { center: Vec3::ZERO, inner: 400., outer: 500., thickness: Some(20.) };
+    let field = match is_belt {
+        true => Rockfield::from_density(4.6e-4).with_zones([Zone::new(shape)]).with_elsewhere(0.),
+        false => Rockfield::from_density(3.6e-7),
+    };
+    let mut app = rock_app();
+    app.world_mut().spawn((Camera3d::default(), Transform::from_xyz(450., 0., 0.)));
+    app.world_mut().spawn(
+        field.with_radius(1.0..=2.0).with_any_direction(0.0..=5.0).with_range(1200.).with_seed(1),
+    );
+    steps(&mut app, 60);
+    move || time(8 * count::<Rock>(&mut app), || steps(&mut app, 8))
 }
 
-/// Small blasts among tough victims, and perhaps one more, whose mask spares them all.
-fn small_blasts(odd_one: Option<Blast>) -> impl FnMut() -> f64 {
-    let mut app = victims(THINGS, Blastable::new(1).with_tough(true).with_groups(1));
-    move || {
-        time(THINGS, || {
-            let small = (0..1000).map(|index| Blast::new(spread(index * 97).translation, 10.));
-            let odd = odd_one.clone().map(|blast| blast.with_mask(2));
-            small.chain(odd).for_each(|blast| app.world_mut().trigger(blast));
-            step(&mut app);
-        })
+fn field_step(field: Rockfield, view: Vec2, orbit: Option<Orbit>) -> impl FnMut() -> f64 {
+    let mut app = rock_app();
+    let mut field = app
+        .world_mut()
+        .spawn((field.with_seed(1), RockfieldView::Rect(Rect::from_center_size(Vec2::ZERO, view))));
+    if let Some(orbit) = orbit {
+        field.insert(orbit);
     }
+    steps(&mut app, 60);
+    move || time(8 * count::<Rock>(&mut app), || steps(&mut app, 8))
 }
 
-fn kill(share_a_parent: bool) -> f64 {
-    let mut app = victims(THINGS, Blastable::new(1));
-    if share_a_parent {
-        let victims = all::<Blastable>(&mut app);
-        app.world_mut().spawn(Transform::default()).add_children(&victims);
-    }
-    app.world_mut().trigger(gentle_blast());
-    time(THINGS, || step(&mut app))
+fn small_zones(zones: u32) -> impl FnMut() -> f64 {
+    let zones = (0..zones).map(|index| Zone::disc(spread(index).translation, 60.).with_share(0.));
+    field_step(Rockfield::new(THINGS).with_zones(zones), VIEW, None)
+}
+
+fn belt(width: f32) -> impl FnMut() -> f64 {
+    let belt = Rockfield::from_density(2e-4)
+        .with_zones([Zone::ring(Vec3::ZERO, 850., 2000.)])
+        .with_elsewhere(0.);
+    field_step(belt.with_persistent(true), Vec2::splat(width), None)
 }
 
 pub fn measure() {
     use_threads(1);
-    let (plain, brief) = (Blastable::new(12), Blastable::new(12).with_lifetime(0.5));
-    let spare = BlastSettings::MAX_CHUNKS;
-    let refilled = |field: Rockfield| field.with_refill(true);
-    let zoned = |field: Rockfield| field.with_zones([clearing()]);
+    let large = Rockfield::new(12).with_radius(500.0..=600.0);
+    let fast = Rockfield::new(30).with_any_direction(20_000.0..=30_000.0);
+    let clearing = Zone::disc(Vec3::ZERO, 1000.).with_share(0.).with_edge(300.);
+    let persistent =
+        Rockfield::from_density(THINGS as f32 / VIEW.element_product()).with_persistent(true);
+    let orbit = Some(Orbit::new(Vec3::ZERO, 0.02));
     report(
         ROUNDS,
         &mut [
-            ("a full budget of 1M", &mut trickle(1_000_000, 1_000_000, plain.clone())),
-            ("a full budget of 10,000", &mut trickle(10_000, 10_000, plain)),
-            ("short lives among 1M", &mut trickle(1_000_000, spare, brief.clone())),
-            ("short lives among 10,000", &mut trickle(10_000, spare, brief.clone())),
-            ("fading among 1M", &mut trickle(1_000_000, spare, brief.clone().with_fade(0.5))),
-            ("fading among 10,000", &mut trickle(10_000, spare, brief.with_fade(0.5))),
-            ("one field", &mut rocks(1, 1, identity)),
-            ("1,000 fields", &mut rocks(1000, 1, identity)),
-            ("one field with refill", &mut rocks(1, 1, refilled)),
-            ("1,000 fields with refill", &mut rocks(1000, 1, refilled)),
-            ("3 fields", &mut rocks(3, 1, identity)),
-            ("3 fields with a zone", &mut rocks(3, 1, zoned)),
-            ("100 fields with a zone", &mut rocks(100, 1, zoned)),
-            ("4 views", &mut rocks(1, 4, identity)),
-            ("100 views", &mut rocks(1, 100, identity)),
-            ("a persistent field", &mut places(THINGS, true, false)),
-            ("a persistent field with a zone", &mut places(THINGS, true, true)),
-            ("one field with a zone", &mut places(THINGS, false, true)),
-            ("a whole step of 40 persistent rocks", &mut places(40, true, false)),
-            ("a whole step of 40 rocks", &mut places(40, false, false)),
-            ("1,000 throws from one point", &mut || throws(true)),
-            ("1,000 throws apart", &mut || throws(false)),
-            ("small blasts", &mut small_blasts(None)),
-            ("small blasts and a huge one", &mut small_blasts(Some(Blast::new(Vec3::ZERO, 1e5)))),
+            ("casts among 20,000 pebbles", &mut casts(None)),
+            ("casts, with 12 large rocks", &mut casts(Some((large, Vec2::ZERO)))),
+            ("casts, with 30 fast rocks", &mut casts(Some((fast, Vec2::ZERO)))),
+            ("casts, with a far view", &mut casts(Some((Rockfield::new(30), Vec2::splat(1e6))))),
+            ("one field", &mut rocks(1, 1)),
+            ("1,000 fields", &mut rocks(1000, 1)),
+            ("100 views", &mut rocks(1, 100)),
+            ("a field that orbits", &mut field_step(Rockfield::new(THINGS), VIEW, orbit)),
             (
-                "small blasts and a far one",
-                &mut small_blasts(Some(Blast::new(Vec3::splat(1e7), 10.))),
+                "a persistent field with a zone",
+                &mut field_step(persistent.with_zones([clearing]), VIEW, None),
             ),
-            ("victims with one parent", &mut || kill(true)),
-            ("victims with none", &mut || kill(false)),
+            ("two small zones", &mut small_zones(2)),
+            ("200 small zones", &mut small_zones(200)),
+            ("a thin 3D belt", &mut ranged(true)),
+            ("as many 3D rocks all round", &mut ranged(false)),
+            ("a belt", &mut belt(4200.)),
+            ("a belt in a view 20 times as wide", &mut belt(84_000.)),
         ],
     );
 }

@@ -1,4 +1,4 @@
-//! Making and removing things in bulk, each time in a new world, and finding victims.
+//! Making and removing things in bulk, each time in a new world.
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
@@ -14,7 +14,9 @@ fn spawn_batch<A: Component + Default, B: Component + Default>(app: &mut App) {
 }
 
 fn despawn(app: &mut App, entities: Vec<Entity>) {
-    entities.into_iter().for_each(|entity| _ = app.world_mut().despawn(entity));
+    for entity in entities {
+        app.world_mut().despawn(entity);
+    }
 }
 
 /// Times `work`, for each `C` that it makes or removes.
@@ -55,38 +57,12 @@ fn in_flight(lifetime: f32) -> App {
     app
 }
 
-/// Blasts of radius 10, among tough victims so that nothing is spawned.
-fn find_victims(blasts: u32) -> impl FnMut() -> f64 {
-    let mut app = victims(THINGS, Blastable::new(1).with_tough(true));
-    let mut fire = move || {
-        (0..blasts).for_each(|index| {
-            app.world_mut().trigger(Blast::new(spread(index * 97).translation, 10.))
-        });
-        step(&mut app);
-    };
-    move || {
-        fire();
-        time(THINGS, &mut fire)
-    }
-}
-
-fn clear_rocks(app: &mut App) {
-    let field = all::<Rockfield>(app)[0];
-    app.world_mut().trigger(ClearRocks::new(field));
-    app.world_mut().flush();
-}
-
 fn cull_rocks(app: &mut App) {
     let field = all::<Rockfield>(app)[0];
     app.world_mut()
         .entity_mut(field)
         .insert((Rockfield::new(0), RockfieldView::Rect(Rect::new(1e5, 0., 2e5, 1.))));
     step(app);
-}
-
-fn clear_chunks(app: &mut App) {
-    app.world_mut().trigger(ClearChunks);
-    app.world_mut().flush();
 }
 
 fn replace_victims() -> f64 {
@@ -106,7 +82,7 @@ pub fn measure() {
             ("spawn_batch of rocks", &mut || {
                 change::<Rock>(rock_app(), spawn_batch::<Rock, Drift>)
             }),
-            ("prewarm", &mut || change::<Rock>(empty_field(), step)),
+            ("filling a field", &mut || change::<Rock>(empty_field(), step)),
             ("spawn_batch of chunks", &mut || {
                 change::<Chunk>(blast_app(), spawn_batch::<Chunk, Flight>)
             }),
@@ -118,16 +94,12 @@ pub fn measure() {
                 change::<Chunk>(victims(THINGS / 4, Blastable::new(4)), launch)
             }),
             ("despawn of rocks", &mut || bare_despawn::<Rock>(full_field())),
-            ("clear rocks", &mut || change::<Rock>(full_field(), clear_rocks)),
-            ("cull rocks", &mut || change::<Rock>(full_field(), cull_rocks)),
+            ("rocks that leave", &mut || change::<Rock>(full_field(), cull_rocks)),
             ("despawn of chunks", &mut || bare_despawn::<Chunk>(in_flight(9.))),
-            ("clear chunks", &mut || change::<Chunk>(in_flight(9.), clear_chunks)),
-            ("expire chunks", &mut || change::<Chunk>(in_flight(0.01), step)),
-            ("evict chunks", &mut || {
+            ("chunks that expire", &mut || change::<Chunk>(in_flight(0.01), step)),
+            ("chunks over the budget", &mut || {
                 change::<Chunk>(in_flight(9.), |app| step(app.insert_resource(slow_fall(0))))
             }),
-            ("one blast", &mut find_victims(1)),
-            ("1,000 blasts", &mut find_victims(1000)),
         ],
     );
 }
