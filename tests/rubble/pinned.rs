@@ -267,12 +267,12 @@ pub fn every_scene_has_its_hash() {
     ]
     .map(|scene| SPACES.map(|space| format!("{:016x}", hash(scene(space)))).join(" "));
     let pinned = [
-        "2c367bb7b5a7a86b 655afd2dfe2cb189 4be44a73b477c0ca e1909cbbda0a6bd3 77b06c2c453f3816",
-        "a78f50b56c188eb7 0d9daa4d5f913c66 9da4c9a3a6903573 4ba31cc8ec278047 e02f6dfac18ab10f",
-        "3c461b6f155324c6 f962322caaffb6a3 20d54ddbfbd509d8 7e1dde61c77abcb3 ab8acba13504c1d2",
-        "c0a96d0d050caef7 d1908e084684c929 c1bf37ec1c02074f 53e04d857d95d250 bc3db049f043cfe0",
-        "10371565810e8cf5 47801c5c366d82fd fed015e7ca64be66 513c4cc58d643046 cf0d09a1ae7b3fda",
-        "6cc7e1a7090fdc6a a9def2926022f266 a2c1b34c1f3fbffd 5840a97c8c70ab22 a2c1b34c1f3fbffd",
+        "fd0dfacf76c041c8 dad62f006c123ad6 308a26fae7f6b885 0206fc0f2efe676d cd22ad73fdeb5e4e",
+        "e6402e921ce79277 5311bea6d36e8716 02e63fd380a23be7 b4dcfb1301946cc8 d9a6e78ad2f68d7a",
+        "80502ba658464cbf 50a957af91bdf7bd 063147272a66475c cc2904c1d35362ac 4fb560f1c47ad5e7",
+        "b321cd8aa141dcfb 785f0a95b37d650e 8f7eed15355ca3ff b92b4b8c2194b43c 17e61aecf54c0ff1",
+        "907fa56e6780a099 7369c862d3c08be9 491b96a42880ea0a 52ed7c6758250dcf 3cbb3c4e01cf6fe6",
+        "2f886fe3a1002657 c6b3cd261a5d4616 a2c1b34c1f3fbffd e995a4807cb2e407 a2c1b34c1f3fbffd",
     ];
     assert_eq!(hashes, pinned);
 }

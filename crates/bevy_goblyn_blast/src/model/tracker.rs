@@ -32,6 +32,8 @@ struct Rate {
     changed_between_ticks: bool,
     /// Whether the last change came only by the clock that the plugin does not step by.
     follows_other_clock: bool,
+    /// Whether it changed by the plugin's own clock in the last step.
+    changed_by_own_clock: bool,
 }
 
 impl Rate {
@@ -48,8 +50,11 @@ impl Rate {
         let in_tick = core::mem::take(&mut self.changed_in_tick);
         let between_ticks = core::mem::take(&mut self.changed_between_ticks);
         let has_changed = in_tick || between_ticks;
+        let by_own_clock = if clocks.is_in_tick { in_tick } else { between_ticks };
+        // Easing may put an entity just where the last tick did, so one step does not settle it.
+        let just_before = core::mem::replace(&mut self.changed_by_own_clock, by_own_clock);
         if has_changed {
-            self.follows_other_clock = if clocks.is_in_tick { !in_tick } else { !between_ticks };
+            self.follows_other_clock = !by_own_clock && !just_before;
         }
         let other_seconds =
             if clocks.is_in_tick { clocks.frame_seconds } else { clocks.tick_seconds };
@@ -146,8 +151,10 @@ impl Tracker {
     /// Makes this step's motion a jump, which passes on no speed.
     pub fn jump(&mut self) {
         self.has_jumped = true;
-        self.velocity.per_second = Vec3::ZERO;
-        self.spin.per_second = Vec3::ZERO;
+        for rate in [&mut self.velocity, &mut self.spin] {
+            rate.per_second = Vec3::ZERO;
+            rate.changed_by_own_clock = false;
+        }
     }
 
     /// Follows a shift of the origin.
