@@ -16,7 +16,6 @@ use bevy::{
     },
     time::TimeUpdateStrategy,
     window::ExitCondition,
-    winit::WinitPlugin,
 };
 use bevy_enoki::prelude as enoki;
 use bevy_goblyn_blast::prelude::*;
@@ -44,7 +43,6 @@ fn renderer(scene: &str) -> App {
             ..default()
         })
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .disable::<WinitPlugin>()
         .disable::<LogPlugin>()
         .disable::<PipelinedRenderingPlugin>();
     app.add_plugins((

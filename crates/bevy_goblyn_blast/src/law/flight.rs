@@ -90,8 +90,8 @@ impl Body {
     /// Whether its position and velocity are within the limit. NaN is not.
     #[inline]
     pub fn is_usable(&self) -> bool {
-        let within = |vector| Vec3A::from(vector).abs().cmple(Vec3A::splat(Self::MAX_MAGNITUDE));
-        (within(self.position) & within(self.velocity)).all()
+        let within = |vector: Vec3| vector.abs().cmple(Vec3::splat(Self::MAX_MAGNITUDE)).all();
+        within(self.position) && within(self.velocity)
     }
 
     /// The body some `seconds` later, if it meets nothing.
@@ -100,17 +100,22 @@ impl Body {
         // What a unit of velocity adds to the position, and what a unit of acceleration does.
         let (coast, push);
         let x = drag * seconds;
-        if x < 0.1 {
+        if drag == 0. {
+            coast = seconds;
+            push = seconds * seconds / 2.;
+        } else if x < 0.5 {
             // The usual form, through the terminal velocity, loses its digits when the drag is small.
-            let series = 1. + x * (x * (1. / 12. - x * (1. / 60.)) - 1. / 3.);
+            let tail = 1. / 360. + x * (x * (1. / 20_160.) - 1. / 2520.);
+            let series =
+                (1. - x * (1. / 3.)) + x * x * ((1. / 12. - x * (1. / 60.)) + x * x * tail);
             coast = seconds * (1. - x / 2. * series);
             push = seconds * seconds / 2. * series;
         } else {
             coast = -ops::exp_m1(-x) / drag;
             push = (seconds - coast) / drag;
         }
-        let velocity = Vec3A::from(self.velocity);
-        let acceleration = Vec3A::from((wind * drag, -gravity));
+        let velocity = self.velocity;
+        let acceleration = (wind * drag).extend(-gravity);
         let gained = acceleration * coast - velocity * (drag * coast);
         let moved = velocity * coast + acceleration * push;
 
@@ -119,7 +124,7 @@ impl Body {
         let now = before + change;
         Self {
             position: now.yzw(),
-            velocity: Vec3::from(velocity + gained).with_z(now.x),
+            velocity: (velocity + gained).with_z(now.x),
             rounding: (now - before) - change,
         }
     }

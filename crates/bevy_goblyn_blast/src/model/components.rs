@@ -190,15 +190,22 @@ impl Flight {
 
     #[inline]
     pub(crate) fn body(&self) -> Body {
-        let rounding = self.rounding.map(|half| f32::from_bits(u32::from(half) << 16));
-        Body { position: self.position, velocity: self.velocity, rounding: rounding.into() }
+        let rounding =
+            core::array::from_fn(|axis| f32::from_bits(u32::from(self.rounding[axis]) << 16));
+        Body {
+            position: self.position,
+            velocity: self.velocity,
+            rounding: Vec4::from_array(rounding),
+        }
     }
 
     #[inline]
     pub(crate) fn set_body(&mut self, body: Body) {
         self.position = body.position;
         self.velocity = body.velocity;
-        self.rounding = body.rounding.to_array().map(|error| (error.to_bits() >> 16) as u16);
+        for (half, error) in self.rounding.iter_mut().zip(body.rounding.to_array()) {
+            *half = (error.to_bits() >> 16) as u16;
+        }
     }
 }
 

@@ -17,6 +17,11 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
+    /// Whether the chunk touched anything, or flies no more.
+    pub fn is_eventful(&self) -> bool {
+        !self.impacts.is_empty() || self.ending != Ending::Flying
+    }
+
     /// The seconds at the end of the step for which the chunk lay still.
     pub fn seconds_at_rest(&self) -> f32 {
         self.impacts

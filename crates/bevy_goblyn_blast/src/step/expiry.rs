@@ -14,23 +14,37 @@ use crate::model::{BlastState, Chunk, ChunkExpired, Expiring, Retiring};
 
 /// [`expire`], for disabled chunks too: a lifetime runs wherever the chunk is.
 pub(super) fn system(world: &mut World) -> impl System<In = (), Out = ()> + use<> {
-    (ParamBuilder, ParamBuilder, ParamBuilder, ParamBuilder, QueryParamBuilder::new(allow_disabled))
+    let all = QueryParamBuilder::new(allow_disabled);
+    let changed = QueryParamBuilder::new(allow_disabled);
+    (ParamBuilder, ParamBuilder, ParamBuilder, ParamBuilder, ParamBuilder, changed, all)
         .build_state(world)
         .build_system(expire)
 }
 
+/// No chunk's ending starts before `soonest`, unless it has changed. Reading them all would add an eighth to a frame of
+/// resting chunks.
 fn expire(
     mut commands: Commands,
     time: Res<Time>,
     state: Res<BlastState>,
     direct: Option<Res<DirectMotion>>,
+    mut soonest: Local<f64>,
+    changed: Query<(), Changed<Chunk>>,
     mut chunks: Query<(Entity, &Chunk, Movable)>,
 ) {
     let now = state.clock;
+    if now < *soonest && changed.is_empty() {
+        return;
+    }
+    
     let before = now - state.settings.delta_secs(&time);
     let mut expired = Vec::new();
     let mut has_shrunk = false;
+let mut next = f64::MAX;
     for (entity, chunk, mut movable) in &mut chunks {
+        if chunk.ending_starts() < next {
+ next = chunk.ending_starts();
+ }
         if chunk.deadline <= now {
             expired.push((Reverse(state.age(chunk.serial)), entity));
         } else if chunk.ending_starts() < now {
@@ -42,7 +56,8 @@ fn expire(
         }
     }
 
-    if has_shrunk && direct.is_some() {
+    *soonest = next;
+if has_shrunk && direct.is_some() {
         commands.queue(write_global_transforms::<Chunk>);
     }
     if !expired.is_empty() {

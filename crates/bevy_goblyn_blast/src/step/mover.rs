@@ -3,6 +3,8 @@
 //! A step flies every chunk with it. So does a launch, to catch up a chunk that was born within the step, and a cut
 //! piece, to look ahead.
 
+use core::hint::cold_path;
+
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{Frame, facing, spun};
 
@@ -49,9 +51,19 @@ impl Flyer<'_> {
         }
     }
 
+    /// The `seconds` of a step that `began` at some time in which the chunk is still there.
+    #[inline]
+    fn seconds_alive(self, began: f64, seconds: f32) -> f32 {
+        let left = (self.chunk.deadline - began) as f32;
+        if left < seconds {
+            cold_path();
+            return left;
+        }
+        seconds
+    }
+
     /// Flies the chunk from when it `began` through the `seconds` that are left of a step, unless its life ends first.
     /// It needs a `path` unless the level is bare.
-    #[inline(always)]
     pub fn advance(
         self,
         flight: &mut Flight,
@@ -67,8 +79,8 @@ impl Flyer<'_> {
             trace.ending = Ending::Bad;
             return trace;
         }
-        let flown = seconds.min((self.chunk.deadline - began) as f32);
-        if flown <= 0. {
+        let flown = self.seconds_alive(began, seconds);
+        if flown <= 0. || level.is_bare && self.coast(flight, began, seconds) {
             return trace;
         }
 
@@ -81,17 +93,6 @@ impl Flyer<'_> {
                 path.0.look_again();
             }
         }
-
-        // In most steps of most games a chunk meets nothing, and needs no path.
-        if level.is_bare {
-            let free = body.after(forces, flown);
-            let ground = self.ground(flight, level);
-            if ground.is_none_or(|ground| body.landing_time(forces, ground, flown, &free).is_none())
-            {
-                flight.set_body(free);
-                return trace;
-            }
-        }
         let mut new_path = Path::default();
         let path = path.filter(|_| !level.is_bare).map_or(&mut new_path, |path| &mut path.0);
         let course = self.course(flight, level);
@@ -100,28 +101,41 @@ impl Flyer<'_> {
         trace
     }
 
-    #[inline]
-    pub fn faces_velocity(self) -> bool {
-        self.traits.is_some_and(|traits| traits.face_velocity)
+    /// What [`advance`](Self::advance) comes to in a bare level, if the chunk is surely clear of the ground.
+    /// Otherwise it does nothing, and returns `false`.
+    #[inline(always)]
+    pub fn coast(self, flight: &mut Flight, began: f64, seconds: f32) -> bool {
+        let forces = ChunkTraits::forces(self.traits, self.settings);
+        let flown = self.seconds_alive(began, seconds);
+        let end = flight.body().after(forces, flown);
+        // One that turns upward may have dipped under the ground within the step.
+        let may_land =
+            end.position.z < flight.ground() || end.velocity.z.min(-flight.velocity.z) > 0.;
+        let is_clear = (!may_land || self.settings.space.is_weightless())
+            && flight.lands_at.is_none_or(|height| height == self.chunk.radius)
+            && forces.are_usable()
+            // A bad velocity gives a bad position.
+            && end.position.length_squared() < 1e24;
+        if is_clear && flown > 0. {
+            flight.set_body(end);
+        }
+        is_clear
     }
 
-    /// Brings a `transform` in some `frame` up to `flight`, after some `seconds` more in the air.
+    /// Brings a `pose` in some `frame` up to `flight`, after some `seconds` more in the air.
     #[inline(always)]
-    pub fn show(self, flight: &Flight, transform: &mut Transform, frame: &Frame, seconds: f32) {
-        let z = frame.point_to_world(transform.translation).z;
-        transform.translation =
+    pub fn show(self, flight: &Flight, pose: &mut Transform, frame: &Frame, seconds: f32) {
+        let z = frame.point_to_world(pose.translation).z;
+        pose.translation =
             frame.point_to_local(self.settings.translation(flight.position, flight.floor, z));
 
-        if !self.faces_velocity() {
-            transform.rotation =
-                spun(transform.rotation, frame.spin_to_local(flight.spin), seconds);
+        if !self.traits.is_some_and(|traits| traits.face_velocity) {
+            pose.rotation = spun(pose.rotation, frame.spin_to_local(flight.spin), seconds);
             return;
         }
         let velocity = self.settings.space.to_world(flight.velocity);
-        if has_heading(velocity, self.chunk.radius)
-            && let Some(rotation) = facing(frame.vector_to_local(velocity))
-        {
-            transform.rotation = rotation;
+        if has_heading(velocity, self.chunk.radius) {
+            pose.rotation = facing(frame.vector_to_local(velocity)).unwrap_or(pose.rotation);
         }
     }
 }

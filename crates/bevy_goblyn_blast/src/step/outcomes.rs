@@ -6,14 +6,14 @@ use bevy::prelude::*;
 use bevy_rubble_core::internal::{Frame, pose_in};
 
 use crate::{
-    law::{Sides, lying},
+    law::{Body, Sides, lying},
     model::{BlastState, Chunk, ChunkLanded, ChunkShape, ChunkTraits, Flight, Resting, Trace},
     terrain::law::Ending,
 };
 
 /// Tells the game of landings, from the oldest chunk on, and ends the flights that are over.
 pub(super) fn apply_traces(world: &mut World, mut traces: Vec<(Entity, Trace)>) {
-    traces.retain(|(_, trace)| !trace.impacts.is_empty() || trace.ending != Ending::Flying);
+    traces.retain(|(_, trace)| trace.is_eventful());
     let state = world.resource::<BlastState>();
     let settings = state.settings.clone();
     traces.sort_by_cached_key(|(entity, trace)| {
@@ -44,9 +44,30 @@ pub(super) fn apply_traces(world: &mut World, mut traces: Vec<(Entity, Trace)>) 
         match (trace.ending, trace.impacts.last()) {
             (Ending::Resting, Some(last)) => come_to_rest(chunk, last.normal),
             (Ending::Lost, _) => chunk.despawn(),
+            (Ending::Bad, _) => ground(chunk, trace.start),
             _ => {}
         }
     }
+}
+
+/// Ends a flight that the game has given a bad value.
+fn ground(mut chunk: EntityWorldMut, start: Body) {
+    let entity = chunk.id();
+    let Body { position, velocity, .. } = start;
+    if start.is_usable() {
+        let ChunkTraits { drag, gravity_scale, .. } = chunk.get().cloned().unwrap_or_default();
+        error!(
+            "Flight removed from {entity}: its ChunkTraits have a `drag` of {drag} and a `gravity_scale` of \
+             {gravity_scale}"
+        );
+    } else {
+        error!(
+            "Flight removed from {entity}: `position` is {position} and `velocity` is {velocity}, but both must \
+             be within {:?} on each axis",
+            Body::MAX_MAGNITUDE
+        );
+    }
+    chunk.remove::<Flight>();
 }
 
 fn come_to_rest(mut chunk: EntityWorldMut, normal: Vec3) {

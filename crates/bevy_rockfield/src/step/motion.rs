@@ -11,10 +11,7 @@ use bevy_rubble_core::internal::{
 };
 
 use super::outcomes::{StepOutcome, apply_outcomes};
-use crate::{
-    law::Region,
-    model::{Drift, RememberedRock, Rock, RockfieldState},
-};
+use crate::model::{Drift, RememberedRock, Rock, RockfieldState};
 
 /// A rock, or any other entity that drifts.
 #[derive(QueryData)]
@@ -40,29 +37,27 @@ pub(super) fn move_and_cull(
     mut frames: Local<Frames>,
 ) {
     frames.update(children, &transforms.p0());
-    let frames = &*frames;
-    let fields = &fields;
     let is_direct = direct.is_some();
     let seconds = time.delta_secs();
 
-    let outcomes = step_rows(transforms.p1(), || {
-        let mut last_field = LastLookup::default();
-        move |drifter: DrifterItem, outcomes: &mut Vec<_>| {
+    let outcomes = step_rows(
+        transforms.p1(),
+        #[inline(always)]
+        |drifter, outcomes, last_field: &mut LastLookup<_>| {
             let entity = drifter.entity;
-            let field = drifter
-                .rock
-                .map(|rock| *last_field.get(rock.field, |field| fields.get(field).ok()));
-            let outcome = match field {
-                None => step(drifter, None, frames, seconds, is_direct),
-                Some(None) => Some(StepOutcome::Orphaned),
-                Some(Some((state, is_disabled))) if is_disabled || !state.running => None,
-                Some(Some((state, _))) => step(drifter, Some(state), frames, state.dt, is_direct),
+            let look_up = |rock: &Rock| *last_field.get(rock.field, |field| fields.get(field).ok());
+            let field = match drifter.rock.map(look_up) {
+                None => None,
+                Some(None) => return outcomes.push((StepOutcome::Orphaned, entity)),
+                Some(Some((state, false))) if state.running => Some(state),
+                Some(Some(_)) => return,
             };
-            if let Some(outcome) = outcome {
+            let seconds = field.map_or(seconds, |field| field.dt);
+            if let Some(outcome) = step(drifter, field, &frames, seconds, is_direct) {
                 outcomes.push((outcome, entity));
             }
-        }
-    });
+        },
+    );
 
     if is_direct {
         commands.queue(write_global_transforms::<Drift>);
@@ -73,7 +68,7 @@ pub(super) fn move_and_cull(
 }
 
 /// One step of one drifter, in its `field` if it is a rock.
-#[inline]
+#[inline(always)]
 fn step(
     mut drifter: DrifterItem,
     field: Option<&RockfieldState>,
@@ -95,17 +90,20 @@ fn step(
 
     let rock = drifter.rock?;
     let position = field?.to_field(frame.point_to_world(pose.translation));
-    // The game's own rocks may be anywhere in a clipped view.
-    let holds = |region: &Region| {
-        region.holds(position, rock.radius)
+    for region in &field?.regions {
+        // The game's own rocks may be anywhere in a clipped view.
+        if region.holds(position, rock.radius)
             || rock.serial == 0 && region.may_show(position, rock.radius)
-    };
-    let stays = drifter.is_remembered || field?.regions.iter().any(holds);
-    (!stays).then_some(StepOutcome::Left { serial: rock.serial, variant: rock.variant })
+        {
+            return None;
+        }
+    }
+    let left = StepOutcome::Left { serial: rock.serial, variant: rock.variant };
+    (!drifter.is_remembered).then_some(left)
 }
 
 /// Where `pose` is after some `seconds`. A field carries even a rock that has no drift of its own.
-#[inline]
+#[inline(always)]
 fn drifted(
     mut pose: Transform,
     drift: Option<&Drift>,

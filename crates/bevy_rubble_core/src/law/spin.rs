@@ -70,10 +70,10 @@ fn about(axis: Vec3, half_angle: f32) -> Quat {
 /// The rotation that takes +x to `velocity`, unless that is zero.
 #[inline]
 pub fn facing(velocity: Vec3) -> Option<Quat> {
-    let way = velocity.try_normalize()?;
+    let speed = Some(velocity.length()).filter(|speed| speed.is_normal())?;
     // Straight back, any axis would do; z keeps a 2D thing in its plane.
     let half_turn = Quat::from_xyzw(0., 0., 1., 0.);
-    Some(normalized(Quat::from_xyzw(0., -way.z, way.y, 1. + way.x), half_turn))
+    Some(normalized(Quat::from_xyzw(0., -velocity.z, velocity.y, speed + velocity.x), half_turn))
 }
 
 /// A direction, uniform on the circle in x and y if `flat`, else on the sphere.

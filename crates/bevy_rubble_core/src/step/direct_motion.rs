@@ -66,11 +66,9 @@ pub fn write_global_transforms<C: Component>(world: &mut World) {
     type Alone<C> = (With<C>, Without<ChildOf>, Without<Children>, Allow<Disabled>);
 
     fn write<C: Component>(moved: Query<(&Transform, &mut GlobalTransform), Alone<C>>) {
-        step_rows(moved, || {
-            |(transform, mut global): (&Transform, Mut<GlobalTransform>), _: &mut Vec<()>| {
-                // `GlobalTransform::from` gives the same, but is not inlined.
-                global.set_if_neq(transform.compute_affine().into());
-            }
+        step_rows(moved, |(transform, mut global), _: &mut Vec<()>, ()| {
+            // `GlobalTransform::from` gives the same, but is not inlined.
+            global.set_if_neq(transform.compute_affine().into());
         });
     }
     world.run_system_cached(write::<C>).ok();

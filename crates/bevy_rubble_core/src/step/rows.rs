@@ -10,26 +10,28 @@ use bevy::{
 /// With fewer rows than this, waking other threads costs more than it saves.
 const MIN_ROWS_FOR_THREADS: usize = 65_536;
 
-/// Steps every row of `query`, on several threads if there are many. Each thread calls `new_stepper` for a function
-/// that steps one row, and adds to a list of outcomes. Those come back in no useful order.
+/// Has `step` visit every row of `query`, on several threads if there are many. It may add to a list of outcomes,
+/// which come back in no useful order, and each thread has its own scratch space.
 #[inline]
-pub fn step_rows<'s, D: IterQueryData, F: QueryFilter, T: Send, S>(
+pub fn step_rows<'s, D: IterQueryData, F: QueryFilter, T: Send, Scratch: Default>(
     mut query: Query<'_, 's, D, F>,
-    new_stepper: impl Fn() -> S + Sync,
-) -> Vec<T>
-where
-    S: FnMut(D::Item<'_, 's>, &mut Vec<T>),
-{
+    step: impl Fn(D::Item<'_, 's>, &mut Vec<T>, &mut Scratch) + Sync,
+) -> Vec<T> {
     let mut outcomes = Vec::new();
     if query.count() < MIN_ROWS_FOR_THREADS || ComputeTaskPool::try_get().is_none() {
-        let mut step = new_stepper();
+        let mut scratch = default();
         // Bevy makes this a tight loop for each table.
-        query.iter_mut().for_each(|row| step(row, &mut outcomes));
+        query.iter_mut().for_each(
+            #[inline(always)]
+            |row| step(row, &mut outcomes, &mut scratch),
+        );
     } else {
         let mut by_thread = Parallel::<Vec<T>>::default();
         query.par_iter_mut().for_each_init(
-            || (new_stepper(), by_thread.borrow_local_mut()),
-            |(step, outcomes), row| step(row, outcomes),
+            // Boxed, since Bevy moves it for each row.
+            || Box::new((by_thread.borrow_local_mut(), default())),
+            #[inline(always)]
+            |own, row| step(row, &mut own.0, &mut own.1),
         );
         by_thread.drain_into(&mut outcomes);
     }

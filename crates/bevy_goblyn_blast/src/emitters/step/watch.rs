@@ -15,6 +15,7 @@ use crate::{
     },
     rocks::model::BlastableRocks,
     step::mover::Flyer,
+    terrain::law::Ending,
 };
 
 /// An entity's emitters.
@@ -59,7 +60,9 @@ pub(crate) fn follow_flights(
     poses: Poses,
     mut emitters: Query<Emitters, Emits>,
 ) {
-    for (entity, trace) in traces.0.iter().flatten() {
+    for (entity, trace) in
+        traces.0.iter().flatten().filter(|(_, trace)| trace.ending != Ending::Bad)
+    {
         if let Ok(mut row) = emitters.get_mut(*entity)
             && let (Some(chunk), Some(flight), Some(pose)) =
                 (row.chunk, row.flight, poses.transform(*entity))

@@ -42,31 +42,26 @@ pub(crate) fn thin(
         }
     }
 
-    let outcomes = step_rows(rocks, || {
-        |mut ranked: RankedRockItem, outcomes: &mut Vec<_>| {
-            let Some(thinning) = thinnings.get(&ranked.rock.field) else { return };
-            // Unmarked, or every look would be made again.
-            let rock = ranked.rock.bypass_change_detection();
-            rock.rank = thinning.rescaled(rock.rank);
+    let outcomes = step_rows(rocks, |mut ranked, outcomes, ()| {
+        let Some(thinning) = thinnings.get(&ranked.rock.field) else { return };
+        // Unmarked, or every look would be made again.
+        let rock = ranked.rock.bypass_change_detection();
+        rock.rank = thinning.rescaled(rock.rank);
 
-            let position =
-                thinning.state.to_field(poses.position(ranked.transform, ranked.child_of));
-            let drift = ranked.drift.map_or(Vec3::ZERO, |drift| drift.velocity);
-            let next = if ranked.is_remembered || rock.serial == 0 {
-                Some(next_presence(ranked.presence.0, 1., thinning.shares.fade, thinning.dt))
-            } else {
-                thinning.step_rock(position, drift, rock.rank, ranked.presence.0)
-            };
-            if let Some(next) = next {
-                ranked
-                    .presence
-                    .set_if_neq(RockPresence(next.min(thinning.shares.in_range(position))));
-            } else {
-                outcomes.push((
-                    StepOutcome::Absent { serial: rock.serial, variant: rock.variant },
-                    ranked.entity,
-                ));
-            }
+        let position = thinning.state.to_field(poses.position(ranked.transform, ranked.child_of));
+        let drift = ranked.drift.map_or(Vec3::ZERO, |drift| drift.velocity);
+        let next = if ranked.is_remembered || rock.serial == 0 {
+            Some(next_presence(ranked.presence.0, 1., thinning.shares.fade, thinning.dt))
+        } else {
+            thinning.step_rock(position, drift, rock.rank, ranked.presence.0)
+        };
+        if let Some(next) = next {
+            ranked.presence.set_if_neq(RockPresence(next.min(thinning.shares.in_range(position))));
+        } else {
+            outcomes.push((
+                StepOutcome::Absent { serial: rock.serial, variant: rock.variant },
+                ranked.entity,
+            ));
         }
     });
     if !outcomes.is_empty() {
