@@ -14,4 +14,4 @@ mod sites;
 #[cfg(feature = "pbr")]
 mod solid;
 #[cfg(feature = "pbr")]
-pub(super) mod sorted_points;
+mod weld;

@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_rubble_core::internal::{
-    DirectMotion, Movable, allow_disabled, despawn_all, is_observed, write_global_transforms,
+    DirectMotion, Movable, allow_disabled, despawn_all, write_global_transforms,
 };
 
 use crate::model::{BlastState, Chunk, ChunkExpired, Expiring, Retiring};
@@ -36,15 +36,15 @@ fn expire(
     if now < *soonest && changed.is_empty() {
         return;
     }
-    
+
     let before = now - state.settings.delta_secs(&time);
     let mut expired = Vec::new();
     let mut has_shrunk = false;
-let mut next = f64::MAX;
+    let mut next = f64::MAX;
     for (entity, chunk, mut movable) in &mut chunks {
         if chunk.ending_starts() < next {
- next = chunk.ending_starts();
- }
+            next = chunk.ending_starts();
+        }
         if chunk.deadline <= now {
             expired.push((Reverse(state.age(chunk.serial)), entity));
         } else if chunk.ending_starts() < now {
@@ -57,7 +57,7 @@ let mut next = f64::MAX;
     }
 
     *soonest = next;
-if has_shrunk && direct.is_some() {
+    if has_shrunk && direct.is_some() {
         commands.queue(write_global_transforms::<Chunk>);
     }
     if !expired.is_empty() {
@@ -72,15 +72,14 @@ fn announce_and_retire(world: &mut World, chunks: Vec<Entity>) {
     let mut expiring = Expiring(chunks);
     world.trigger_ref(&mut expiring);
     let mut chunks = expiring.0;
-    if is_observed::<ChunkExpired>(world) {
-        for &entity in &chunks {
-            if world.get::<Chunk>(entity).is_some() {
-                world.trigger(ChunkExpired { entity });
-                world.flush();
-            }
+
+    for &entity in &chunks {
+        if world.get::<Chunk>(entity).is_some() {
+            world.trigger(ChunkExpired { entity });
+            world.flush();
         }
-        chunks.retain(|&entity| world.get::<Chunk>(entity).is_some());
     }
+    chunks.retain(|&entity| world.get::<Chunk>(entity).is_some());
     retire(world, chunks);
 }
 

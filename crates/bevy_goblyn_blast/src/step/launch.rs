@@ -19,9 +19,6 @@ use crate::{
     },
 };
 
-/// How many throws are made before their chunks are spawned. So few stay in the CPU's cache.
-const THROWS_AT_ONCE: usize = 256;
-
 /// Sees the flight of a chunk that emits and was born within the step. The chunk still has the pose of its birth.
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&mut Newborn, &Trace, &BlastState);
 
@@ -39,32 +36,31 @@ pub(crate) fn launch(world: &mut World, throws: &[Throw], mut watcher: Option<Wa
 
     // How many cells of thinned victims have been kept so far.
     let mut earlier = 0;
-    for some in throws.chunks(THROWS_AT_ONCE) {
-        let mut batches = Batches::new(world.resource::<BlastState>().serial);
-        with_level(world, |world, level| {
-            let state = world.resource::<BlastState>();
-            for throw in some {
-                for ((number, emission), count) in
-                    (0..).zip(throw.blastable.emissions()).zip(&mut counts)
-                {
-                    // Chunks that are not cut are all alike, so those kept are simply the first.
-                    let is_cut = emission.grid.is_some() || emission.cut.is_some();
-                    let cells = if is_cut { throw.count_of(emission) } else { count };
-                    let mut launcher = Launcher::new(throw, number, emission, state);
-                    for index in kept_cells(cells, count, earlier) {
-                        let mut newborn = launcher.chunk(index);
-                        if throw.time >= state.clock
-                            || catch_up(&mut newborn, level, state, &mut watcher)
-                        {
-                            batches.add(newborn);
-                        }
+
+    let mut batches = Batches::new(world.resource::<BlastState>().serial);
+    with_level(world, |world, level| {
+        let state = world.resource::<BlastState>();
+        for throw in throws {
+            for ((number, emission), count) in
+                (0..).zip(throw.blastable.emissions()).zip(&mut counts)
+            {
+                // Chunks that are not cut are all alike, so those kept are simply the first.
+                let is_cut = emission.grid.is_some() || emission.cut.is_some();
+                let cells = if is_cut { throw.count_of(emission) } else { count };
+                let mut launcher = Launcher::new(throw, number, emission, state);
+                for index in kept_cells(cells, count, earlier) {
+                    let mut newborn = launcher.chunk(index);
+                    if throw.time >= state.clock
+                        || catch_up(&mut newborn, level, state, &mut watcher)
+                    {
+                        batches.add(newborn);
                     }
-                    earlier += if count < cells { count } else { 0 };
                 }
+                earlier += if count < cells { count } else { 0 };
             }
-        });
-        batches.spawn(world);
-    }
+        }
+    });
+    batches.spawn(world);
 }
 
 /// Flies a chunk that was born within the step to the end of that, and returns whether it is still there.

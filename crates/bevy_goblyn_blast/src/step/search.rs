@@ -83,7 +83,10 @@ impl<'a> Search<'a> {
     /// `false` if `target` is far from all the blasts, as most are.
     pub fn may_reach(&self, target: &Target) -> bool {
         self.kinds_for(target).any(|kind| {
-            kind.sources.bounds().is_some_and(|all| self.distance(target, kind, &all).is_some())
+            // A little more, for rounding.
+            let reach =
+                1.001 * (kind.largest_radius + target.radius) + 1e-6 * target.position.abs();
+            kind.sources.has_any_in(Aabb3d::new(self.space.flatten(target.position), reach))
         })
     }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
-        Warnings, is_disabled, is_observed, normalized, pose_in, prepare_despawns, sort_by_place,
+        Warnings, is_disabled, normalized, pose_in, prepare_despawns, sort_by_place, vector_key,
         with_depth,
     },
 };
@@ -77,7 +77,9 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
 }
 
 /// Shatters the victims of a step's blasts, and returns their bursts in order of position.
-pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<Burst> {
+pub(super) fn shatter(world: &mut World, blasts: &[Blast], mut hits: Vec<Hit>) -> Vec<Burst> {
+    // Hits are small, and this leaves only ties among the bursts to sort.
+    hits.sort_by_key(|hit| vector_key(hit.position));
     let mut bursts = Vec::with_capacity(hits.len());
     for Hit { entity, position, blast, .. } in hits {
         if let Some(burst) = take_burst(world, entity, position, &blasts[blast]) {
@@ -97,8 +99,8 @@ fn remove_in_order(world: &mut World, bursts: &[Burst]) {
     let victims = || bursts.iter().filter_map(|burst| Some((burst.victim?, burst)));
     let mut shattering = world.resource_mut::<Shattering>();
     shattering.victims.extend(victims().map(|(entity, _)| entity));
-    let is_observed = is_observed::<Shattered>(world);
-    for (entity, burst) in victims().take_while(|_| is_observed) {
+
+    for (entity, burst) in victims() {
         if world.get_entity(entity).is_ok() {
             world.trigger(Shattered {
                 entity,

@@ -1,7 +1,7 @@
 //! Keeps each `Tracker` up with its entity.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{LastLookup, Poses};
+use bevy_rubble_core::internal::Poses;
 
 use crate::{
     law::Pose,
@@ -20,10 +20,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn for_each_pose(mut tracked: Tracked, poses: &Poses, mut visit: impl FnMut(&mut Tracker, Pose)) {
-    let mut last_parent = LastLookup::default();
     for (mut tracker, transform, child_of) in &mut tracked {
-        let parent = child_of
-            .and_then(|child_of| *last_parent.get(child_of.parent(), |parent| poses.get(parent)));
+        let parent = child_of.and_then(|child_of| poses.get(child_of.parent()));
         let own = GlobalTransform::from(transform.compute_affine());
         visit(&mut tracker, parent.map_or(own, |parent| parent * own).into());
     }

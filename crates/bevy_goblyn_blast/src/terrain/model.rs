@@ -7,10 +7,7 @@ mod tiles;
 use bevy::prelude::*;
 
 use super::law::Path;
-pub(super) use {
-    boxes::BoxForm,
-    tiles::{floor, page_and_bit},
-};
+pub(super) use {boxes::BoxForm, tiles::page_and_bit};
 pub use {boxes::TerrainBox, heights::HeightTerrain, tiles::TileTerrain};
 
 /// Where a chunk is on its way through a [`Terrain`](crate::Terrain). The plugin adds it; save it

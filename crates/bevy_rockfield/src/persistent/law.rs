@@ -4,7 +4,7 @@
 //! places come from a hash. Saved worlds hold the ids that this gives, so none of it may change.
 
 use bevy::{
-    math::{DVec2, DVec3, I64Vec3},
+    math::{DVec3, I64Vec3},
     platform::collections::HashMap,
     prelude::*,
 };
@@ -124,12 +124,9 @@ impl DriftLayers {
         let high = I64Vec3::select(known.max.cmpge(window.max), last + 1, self.cell_at(known.max));
         let unsure_low = self.cell_at(unsure.min);
         let unsure_high = self.cell_at(unsure.max);
-        // At the rim half of the slots are outside, but few are new, so the CPU guesses one test well and two badly.
         let is_wanted = |&Slot { home, .. }: &Slot| {
-            let old = known.depth_of(home);
-            let doubt = unsure.depth_of(home);
-            DVec2::new(DVec2::new(-old, doubt).max_element(), window.depth_of(home)).min_element()
-                >= 0.
+            window.depth_of(home) >= 0.
+                && (known.depth_of(home) <= 0. || unsure.depth_of(home) >= 0.)
         };
         for z in first.z..last.z + 1 {
             for y in first.y..last.y + 1 {
@@ -150,7 +147,6 @@ impl DriftLayers {
                     }
                     let cell = I64Vec3::new(x, y, z);
                     match &mut spaced {
-                        // A plain loop, since `Vec::extend` with a filter is much slower here.
                         None => {
                             for id in self.ids(layer, cell) {
                                 let slot = self.slot(cell, id, id);
@@ -173,12 +169,10 @@ impl DriftLayers {
     }
 
     fn cell_at(&self, point: DVec3) -> I64Vec3 {
-        // `floor` is a call into the C library on older x86. The limit keeps sums of cells from overflowing.
-        let floor = |axis: f64| {
-            let cells = (axis / self.cell_size).clamp(-1e18, 1e18);
-            cells as i64 - i64::from((cells as i64) as f64 > cells)
-        };
-        I64Vec3::new(floor(point.x), floor(point.y), if self.flat { 0 } else { floor(point.z) })
+        // The limit keeps sums of cells from overflowing.
+        let cell =
+            (point / self.cell_size).map(|cells| cells.clamp(-1e18, 1e18).floor()).as_i64vec3();
+        if self.flat { cell.with_z(0) } else { cell }
     }
 
     fn ids(&self, layer: usize, cell: I64Vec3) -> impl Iterator<Item = u64> + use<> {

@@ -71,8 +71,6 @@ pub(crate) struct Memory {
     pub parallax: Option<(f32, DVec3)>,
     /// The largest position or move of late. Rounding errors are in proportion to it.
     pub magnitude: f32,
-    /// Steps since rocks were last put back on their tracks.
-    pub steps_adrift: u32,
     /// Whether every rock in the last step's regions was spawned or destroyed.
     pub is_complete: bool,
     /// The zones that that was with, and the share elsewhere.

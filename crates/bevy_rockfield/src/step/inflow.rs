@@ -9,11 +9,15 @@ use bevy_rubble_core::{
     internal::{Poses, seed_or_next, seeded},
 };
 
-use super::{arrivals::arrivals, spawning::Maker};
+use super::{
+    arrivals::arrivals,
+    spawning::{count_in, new_rock, spawn},
+};
 use crate::{
     law::Arrival,
     model::{Rock, Rockfield, RockfieldState},
     persistent::step::slots::{SlotCache, admit},
+    zones::step::fields::first_presences,
 };
 
 /// Counts `rocks` by field.
@@ -104,9 +108,13 @@ pub(super) fn admit_rocks(
             }
             keep_within_limit(entity, state, counts.get(&entity).copied().unwrap_or(0), &mut new);
         }
-        if let Some((mut maker, presences)) = Maker::new(entity, field, state, &new, dt) {
-            let rocks = new.into_iter().map(move |arrival| maker.rock(arrival));
-            spawns.push((state.seed, Maker::spawn(rocks, presences)));
+        if let Some(mut rng) = count_in(state, &new) {
+            let presences = first_presences(field, state, &new, dt);
+            let rocks = new
+                .into_iter()
+                .map(|arrival| new_rock(entity, field, state, arrival, &mut rng))
+                .collect();
+            spawns.push((state.seed, spawn(rocks, presences)));
         }
     }
     spawns.sort_by_key(|&(seed, _)| seed);

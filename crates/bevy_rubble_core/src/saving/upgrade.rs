@@ -30,6 +30,7 @@ const RESHAPED: &[&str] = &[
     "bevy_goblyn_blast::Progress",
     "bevy_goblyn_blast::TileHashes",
     "bevy_math::rects::irect::IRect",
+    "bevy_rockfield::Memory",
 ];
 
 pub(super) const SOLID_PLACE: &str = "bevy_goblyn_blast::SolidPlace";

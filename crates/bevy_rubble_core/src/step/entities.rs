@@ -51,11 +51,6 @@ pub fn is_disabled(world: &World, entity: EntityRef) -> bool {
     world.resource::<DefaultQueryFilters>().disabling_ids().any(|id| entity.contains_id(id))
 }
 
-/// Whether anything may observe `E`. If not, a crowd is spared a visit to each entity.
-pub fn is_observed<E: Event>(world: &World) -> bool {
-    world.event_key::<E>().is_some_and(|key| world.observers().try_get_observers(key).is_some())
-}
-
 /// Despawns `entities`, which have a `C`, from last to first, so that fewer table rows have to move into gaps.
 pub fn despawn_all<C: Component>(world: &mut World, entities: &[Entity]) {
     prepare_despawns::<C>(world, entities.iter().copied().rev());

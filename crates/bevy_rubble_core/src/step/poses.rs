@@ -11,8 +11,6 @@ use bevy::{
     prelude::*,
 };
 
-use super::rows::LastLookup;
-
 /// `first`, and then each of its ancestors. It ends even if parents form a cycle.
 pub(crate) fn lineage(
     first: Entity,
@@ -58,10 +56,9 @@ pub fn for_each_placed<D: ReadOnlyQueryData, F: QueryFilter>(
     mut visit: impl FnMut(ROQueryItem<D>, Vec3),
 ) {
     let mut query = world.query_filtered::<(D, &Transform, Option<&ChildOf>), F>();
-    let mut parents = LastLookup::default();
+
     for (item, transform, child_of) in query.iter(world) {
-        let parent = child_of
-            .and_then(|child_of| *parents.get(child_of.parent(), |parent| pose_in(world, parent)));
+        let parent = child_of.and_then(|child_of| pose_in(world, child_of.parent()));
         let local = transform.translation;
         visit(item, parent.map_or(local, |pose| pose.transform_point(local)));
     }

@@ -9,7 +9,7 @@ use super::{
     cells::{Side, Triangle, area_vector},
     islands::Sets,
     sites::by_weight,
-    sorted_points::SortedPoints,
+    weld::welds,
 };
 
 /// A shell is a sheet, with no inside, if closing it would take more than this share of its area.
@@ -92,9 +92,7 @@ fn weld(points: &[DVec3], triangles: &[Triangle]) -> (Vec<[u32; 3]>, Vec<[u32; 2
     // The second round closes seams that do not quite meet.
     for reach in [1e-6, 1e-3] {
         if !loose.is_empty() {
-            let mut same: Vec<_> = (0..points.len() as u32).collect();
-            SortedPoints::new(loose.iter().map(|&it| (it, points[it as usize])))
-                .weld(reach, |own, other| same[own as usize] = other);
+            let same = welds(points, &loose, reach);
             for vertex in welded.as_flattened_mut().iter_mut() {
                 *vertex = same[*vertex as usize];
             }

@@ -1,77 +1,59 @@
 //! What is worked out from art: once, ahead of time, and off the main thread.
 
-use core::{hash::Hash, ops::DerefMut};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use core::{
+    hash::{BuildHasher, Hash},
+    ops::DerefMut,
+};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use bevy::{
-    asset::UntypedAssetId, platform::collections::HashMap, prelude::*, tasks::AsyncComputeTaskPool,
+    asset::UntypedAssetId,
+    platform::{collections::HashMap, hash::FixedHasher},
+    prelude::*,
+    tasks::AsyncComputeTaskPool,
 };
 
 /// A result. Whoever needs it first works it out, or waits for the thread that has begun to. So it never depends
 /// on timing.
 pub(crate) type Job<V> = Arc<LazyLock<V, Box<dyn FnOnce() -> V + Send>>>;
 
-/// Results by key. They go when their art changes or goes, or when there are too many.
-pub(crate) struct ArtCache<K, V> {
-    entries: Mutex<HashMap<K, Entry<V>>>,
-    /// The most that the entries' weights may add up to.
-    limit: usize,
-}
+/// The most bytes of results that a cache keeps for later breaks. Pieces keep theirs alive.
+const MAX_CACHED: usize = 1 << 28;
+/// What each result counts for beyond its own bytes, which limits their number.
+const OVERHEAD: usize = 1 << 16;
 
-struct Entry<V> {
-    job: Job<V>,
-    art: Vec<UntypedAssetId>,
-    weight: usize,
-}
+/// Results, each with its bytes. They go when their art changes or goes, or when there are too many.
+///
+/// A key is the assets that a result comes from, and a hash of all else that it depends on.
+#[derive(Default)]
+pub(crate) struct ArtCache<V>(Mutex<HashMap<Key, (Job<V>, usize)>>);
 
-/// What it takes to work out a result.
-pub(crate) struct Work<F> {
-    /// The assets that it comes from.
-    pub art: Vec<UntypedAssetId>,
-    /// About how many bytes it will take.
-    pub weight: usize,
-    pub run: F,
-}
+type Key = (Vec<UntypedAssetId>, u64);
 
-impl<K: Clone + Eq + Hash, V: Send + Sync + 'static> ArtCache<K, V> {
-    pub fn new(limit: usize) -> Self {
-        Self { entries: Mutex::default(), limit }
-    }
-
-    fn entries(&self) -> MutexGuard<'_, HashMap<K, Entry<V>>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The job for `key`. If there is none, `work` makes one, unless the art is still loading. With `ahead`, another
-    /// thread then starts on it.
-    pub fn job<F>(
+impl<V: Send + Sync + 'static> ArtCache<V> {
+    /// The job for some `art` and `style`. If there is none, `work` gives about how many bytes the result will take and
+    /// how to work it out, unless the art is still loading. With `ahead`, another thread then starts on it.
+    pub fn job<F: FnOnce() -> V + Send + 'static>(
         &self,
-        key: &K,
+        art: Vec<UntypedAssetId>,
+        style: impl Hash,
         ahead: bool,
-        work: impl FnOnce() -> Option<Work<F>>,
-    ) -> Option<Job<V>>
-    where
-        F: FnOnce() -> V + Send + 'static,
-    {
-        let mut entries = self.entries();
-        if let Some(entry) = entries.get(key) {
-            return Some(entry.job.clone());
+        work: impl FnOnce() -> Option<(usize, F)>,
+    ) -> Option<Job<V>> {
+        let key = (art, FixedHasher.hash_one(style));
+        let mut entries = self.0.lock().ok()?;
+        if let Some((job, _)) = entries.get(&key) {
+            return Some(job.clone());
         }
-        let Work { art, weight, run } = work()?;
+        let (bytes, run) = work()?;
         // In hash order. Dropping the least recent would miss every time on a round of slightly too many.
-        let mut excess = entries
-            .values()
-            .map(|entry| entry.weight)
-            .sum::<usize>()
-            .saturating_add(weight)
-            .saturating_sub(self.limit);
-        entries.retain(|_, entry| {
-            let stays = excess == 0;
-            excess = excess.saturating_sub(entry.weight);
-            stays
+        let mut total = bytes;
+        entries.retain(|_, (_, bytes)| {
+            total += *bytes + OVERHEAD;
+            total <= MAX_CACHED
         });
         let job = lone_job(run);
-        entries.insert(key.clone(), Entry { job: job.clone(), art, weight });
+        entries.insert(key, (job.clone(), bytes));
         if let Some(pool) = AsyncComputeTaskPool::try_get().filter(|_| ahead) {
             let job = Arc::downgrade(&job);
             pool.spawn(async move { _ = job.upgrade().map(|job| _ = LazyLock::force(&job)) })
@@ -82,7 +64,9 @@ impl<K: Clone + Eq + Hash, V: Send + Sync + 'static> ArtCache<K, V> {
 
     /// Forgets what came from some `art`.
     pub fn forget(&self, art: UntypedAssetId) {
-        self.entries().retain(|_, entry| !entry.art.contains(&art));
+        if let Ok(mut entries) = self.0.lock() {
+            entries.retain(|(from, _), _| !from.contains(&art));
+        }
     }
 }
 

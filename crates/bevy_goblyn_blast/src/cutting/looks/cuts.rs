@@ -1,21 +1,14 @@
 //! The cuts that have been made, which every copy of some art shares.
 
-use core::hash::{BuildHasher, Hash};
+use core::hash::BuildHasher;
 
-use bevy::{
-    asset::UntypedAssetId, ecs::message::MessageCursor, platform::hash::FixedHasher, prelude::*,
-};
+use bevy::{ecs::message::MessageCursor, platform::hash::FixedHasher, prelude::*};
 
 use super::{
     cache::{ArtCache, LazyAsset},
     pixels::Atlas,
 };
 use crate::cutting::law::outline::Outline;
-
-/// The most bytes of cuts that are kept for later breaks. Pieces keep theirs alive.
-const MAX_CACHED: usize = 1 << 28;
-/// The least that each counts for, which limits their number.
-pub(super) const LEAST_WEIGHT: usize = 1 << 16;
 
 /// One part's pieces.
 #[derive(Default)]
@@ -80,36 +73,19 @@ pub(super) struct Skin {
     pub vertices: Vec<(Vec3, [u16; 4], Vec4)>,
 }
 
-/// The assets that a result comes from, and a hash of all else that it depends on.
-pub(super) type Key = (Vec<UntypedAssetId>, u64);
-
-pub(super) fn key(art: Vec<UntypedAssetId>, rest: impl Hash) -> Key {
-    (art, FixedHasher.hash_one(rest))
-}
-
 /// Some bytes from all over `data`. An asset's event comes a frame after it is changed, and these tell sooner.
 pub(super) fn glimpse(data: &[u8]) -> u64 {
     let some = data.chunks((data.len() / 24) | 13).map(|part| part.get(..12).unwrap_or(part));
     some.fold(data.len() as u64, |hash, bytes| FixedHasher.hash_one((hash, bytes)))
 }
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(crate) struct Cuts {
-    pub(super) parts: ArtCache<Key, Cut>,
+    pub(super) parts: ArtCache<Cut>,
     /// The corners of meshes' boxes.
-    pub(super) bounds: ArtCache<Key, [Vec3; 2]>,
+    pub(super) bounds: ArtCache<[Vec3; 2]>,
     /// Whether images are shown without smoothing, unless they say otherwise.
     pub is_pixel_art: bool,
-}
-
-impl Default for Cuts {
-    fn default() -> Self {
-        Self {
-            parts: ArtCache::new(MAX_CACHED),
-            bounds: ArtCache::new(MAX_CACHED),
-            is_pixel_art: false,
-        }
-    }
 }
 
 pub(super) fn forget_changed_art<A: Asset>(

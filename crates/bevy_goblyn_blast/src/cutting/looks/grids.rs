@@ -7,8 +7,8 @@ use bevy_rubble_core::{
 };
 
 use super::{
-    cache::{Job, Work},
-    cuts::{Cut, Cuts, LEAST_WEIGHT, PieceArt, key},
+    cache::Job,
+    cuts::{Cut, Cuts, PieceArt},
     pixels::{Pixels, Seams},
 };
 use crate::{
@@ -72,11 +72,10 @@ pub(super) fn shards(
     images: &Assets<Image>,
     ahead: bool,
 ) -> Option<Job<Cut>> {
-    let art = vec![whole.image.id().untyped()];
     let cells = UVec2::new(grid.columns, grid.rows).max(UVec2::ONE);
-    cuts.parts.job(&key(art.clone(), (whole.cell, cells)), ahead, || {
+    cuts.parts.job(vec![whole.image.id().untyped()], (whole.cell, cells), ahead, || {
         let pixels = Pixels::read(whole, images.get(&whole.image)?);
-        let weight = LEAST_WEIGHT + pixels.as_ref().map_or(0, |pixels| 8 * pixels.colors.len());
+        let bytes = pixels.as_ref().map_or(0, |pixels| 8 * pixels.colors.len());
         let run = move || match pixels {
             Ok(pixels) if (pixels.size / 2).cmpge(cells).all() => {
                 let owners = share_by_grid(pixels.size, cells);
@@ -88,6 +87,6 @@ pub(super) fn shards(
             }
             _ => Cut { problem: pixels.err(), ..default() },
         };
-        Some(Work { art, weight, run })
+        Some((bytes, run))
     })
 }

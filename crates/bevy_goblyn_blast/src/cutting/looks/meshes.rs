@@ -1,6 +1,9 @@
 //! Cuts a part's meshes.
 
+use core::hash::Hash;
+
 use bevy::{
+    asset::UntypedAssetId,
     math::DVec3,
     mesh::{PrimitiveTopology, VertexAttributeValues},
     prelude::*,
@@ -8,8 +11,8 @@ use bevy::{
 use bevy_rubble_core::internal::MeshSurface;
 
 use super::{
-    cache::{Job, LazyAsset, Work, lone_job},
-    cuts::{BlendedMesh, Cut, Cuts, Key, LEAST_WEIGHT, MeshPiece, PieceArt, glimpse, key},
+    cache::{Job, LazyAsset, lone_job},
+    cuts::{BlendedMesh, Cut, Cuts, MeshPiece, PieceArt, glimpse},
     parts::{Model, Part},
     vertices::{Source, positions},
 };
@@ -21,20 +24,24 @@ const ON_GPU: &str = "A victim's mesh is not cut, since it is kept only on the G
 const NO_TRIANGLES: &str = "A victim's mesh is not cut, since it is lines or points. Give it a `PrimitiveTopology` of triangles.";
 const TOO_LARGE: &str = "A victim's mesh is not cut, since it has over the limit of 1,000,000 triangles. Name a simpler one with `CutFrom`.";
 
-/// The meshes of some `surfaces`, and a key for what is worked out from them. `None` while one is loading.
-fn read<'a>(world: &'a World, surfaces: &[MeshSurface]) -> Option<(Vec<&'a Mesh>, Key)> {
+/// The meshes of some `surfaces`, their ids, and a glimpse of each. `None` while one is loading.
+fn read<'a>(
+    world: &'a World,
+    surfaces: &[MeshSurface],
+) -> Option<(Vec<&'a Mesh>, Vec<UntypedAssetId>, Vec<impl Hash>)> {
     let assets = world.get_resource::<Assets<Mesh>>()?;
     let meshes: Vec<_> = surfaces.iter().map(|it| assets.get(&it.mesh)).collect::<Option<_>>()?;
-    let glimpses = meshes.iter().map(|mesh| {
-        let points =
-            mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok().map(VertexAttributeValues::get_bytes);
-        (points.map(glimpse), mesh.try_indices().map_or(0, |it| it.len()))
-    });
-    let key = key(
-        surfaces.iter().map(|it| it.mesh.id().untyped()).collect(),
-        glimpses.collect::<Vec<_>>(),
-    );
-    Some((meshes, key))
+    let glimpses = meshes
+        .iter()
+        .map(|mesh| {
+            let points = mesh
+                .try_attribute(Mesh::ATTRIBUTE_POSITION)
+                .ok()
+                .map(VertexAttributeValues::get_bytes);
+            (points.map(glimpse), mesh.try_indices().map_or(0, |it| it.len()))
+        })
+        .collect();
+    Some((meshes, surfaces.iter().map(|it| it.mesh.id().untyped()).collect(), glimpses))
 }
 
 fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
@@ -48,15 +55,15 @@ fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
 
 /// The corners of the box of some `surfaces`, and how many vertices they have.
 pub(super) fn measure(world: &World, surfaces: &[MeshSurface]) -> Option<([Vec3; 2], u32)> {
-    let (meshes, key) = read(world, surfaces)?;
-    let job = world.resource::<Cuts>().bounds.job(&key, false, || {
+    let (meshes, art, glimpses) = read(world, surfaces)?;
+    let job = world.resource::<Cuts>().bounds.job(art, glimpses, false, || {
         let kept = meshes
             .iter()
             .flat_map(|it| it.final_aabb)
             .flat_map(|it| [it.min, it.max].map(Vec3::from));
         let bounds =
             bounds(meshes.iter().flat_map(|it| positions(it)).map(|&it| it.into()).chain(kept));
-        Some(Work { art: key.0.clone(), weight: LEAST_WEIGHT, run: move || bounds })
+        Some((0, move || bounds))
     });
     Some((**job?, meshes.iter().map(|it| positions(it).len() as u32).sum()))
 }
@@ -75,7 +82,7 @@ struct Style {
 
 /// `None` while a mesh is loading. A skinned model's pieces are in its bind pose.
 pub(super) fn job(world: &World, part: &Part, model: &Model, ahead: bool) -> Option<Job<Cut>> {
-    let (meshes, (art, hash)) = read(world, &model.surfaces)?;
+    let (meshes, art, glimpses) = read(world, &model.surfaces)?;
     let corners: usize =
         meshes.iter().map(|it| it.try_indices().map_or(positions(it).len(), |it| it.len())).sum();
     let has_triangles = |it: &&Mesh| {
@@ -122,7 +129,7 @@ pub(super) fn job(world: &World, part: &Part, model: &Model, ahead: bool) -> Opt
         is_flat: model.is_flat,
         is_skinned: !model.joints.is_empty(),
     };
-    world.resource::<Cuts>().parts.job(&key(art.clone(), (hash, &style)), ahead, || {
+    world.resource::<Cuts>().parts.job(art, (glimpses, &style), ahead, || {
         let copies =
             meshes.iter().zip(&style.are_mirrored).scan(0, |next, (&mesh, &is_mirrored)| {
                 let first = core::mem::replace(next, *next + positions(mesh).len() as u32);
@@ -130,11 +137,7 @@ pub(super) fn job(world: &World, part: &Part, model: &Model, ahead: bool) -> Opt
             });
         let sources: Vec<_> = copies.collect();
         let style = style.clone();
-        Some(Work {
-            art,
-            weight: LEAST_WEIGHT + 60 * corners + 8000 * part.count as usize,
-            run: move || cut(&sources, &style),
-        })
+        Some((60 * corners + 8000 * part.count as usize, move || cut(&sources, &style)))
     })
 }
 

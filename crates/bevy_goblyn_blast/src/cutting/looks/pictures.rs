@@ -6,8 +6,8 @@ use bevy::{
 };
 
 use super::{
-    cache::{Job, Work},
-    cuts::{Cut, Cuts, LEAST_WEIGHT, PieceArt, glimpse, key},
+    cache::Job,
+    cuts::{Cut, Cuts, PieceArt, glimpse},
     glyphs::GlyphShadow,
     parts::{Part, PartArt},
     pixels::{Pixels, Seams, pixels},
@@ -34,13 +34,11 @@ pub(super) fn job(world: &World, part: &Part, ahead: bool) -> Option<Job<Cut>> {
     let aspect = ops::log2((size.x / size.y).abs()).round().clamp(-10., 10.) as i8;
     let style = Style { count: part.count, aspect, lean, is_translucent: part.tint.alpha < 1. };
     let is_pixel_art = cuts.is_pixel_art;
-    let work = |art, pixels: Result<Pixels, _>, slices: Vec<_>, shadow| {
-        let weight = LEAST_WEIGHT
-            + pixels.as_ref().map_or(0, |it| {
-                12 * it.colors.len()
-                    * if it.is_glyph { zoom_of(it, shadow).pow(2) as usize } else { 1 }
-            });
-        Some(Work { art, weight, run: move || cut(pixels, &slices, shadow, style, is_pixel_art) })
+    let work = |pixels: Result<Pixels, _>, slices: Vec<_>, shadow| {
+        let bytes = pixels.as_ref().map_or(0, |it| {
+            12 * it.colors.len() * if it.is_glyph { zoom_of(it, shadow).pow(2) as usize } else { 1 }
+        });
+        Some((bytes, move || cut(pixels, &slices, shadow, style, is_pixel_art)))
     };
     match &part.art {
         PartArt::Picture(picture, slices) => {
@@ -51,22 +49,15 @@ pub(super) fn job(world: &World, part: &Part, ahead: bool) -> Option<Job<Cut>> {
                 .iter()
                 .map(|it| [it.min.x, it.min.y, it.max.x, it.max.y].map(f32::to_bits))
                 .collect();
-            let key = key(
-                art.clone(),
-                (
-                    picture.cell,
-                    picture.is_share,
-                    corners,
-                    style,
-                    image.data.as_deref().map(glimpse),
-                ),
-            );
-            cuts.parts
-                .job(&key, ahead, || work(art, Pixels::read(picture, image), slices.clone(), None))
+            let seen =
+                (picture.cell, picture.is_share, corners, image.data.as_deref().map(glimpse));
+            cuts.parts.job(art, (seen, style), ahead, || {
+                work(Pixels::read(picture, image), slices.clone(), None)
+            })
         }
         PartArt::Glyph(glyph) if glyph.is_whole() => {
-            cuts.parts.job(&key(Vec::new(), (glyph, style)), ahead, || {
-                work(Vec::new(), Ok(glyph.pixels()), Vec::new(), glyph.shadow)
+            cuts.parts.job(Vec::new(), (glyph, style), ahead, || {
+                work(Ok(glyph.pixels()), Vec::new(), glyph.shadow)
             })
         }
         _ => None,

@@ -3,6 +3,7 @@
 
 use bevy::{
     math::Affine3A,
+    math::bounding::Aabb3d,
     mesh::{
         VertexAttributeValues as Values,
         skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
@@ -11,11 +12,12 @@ use bevy::{
 };
 use bevy_rubble_core::internal::pose_in;
 
+use bevy_rubble_core::internal::{Branch, Tree, sort_key};
+
 use super::{
     cuts::{BlendedMesh, Skin, Spot},
     vertices::{Source, positions},
 };
-use crate::cutting::law::sorted_points::SortedPoints;
 
 /// From the bind pose to the world less `origin`, for each joint. `None` while the skin is loading.
 pub(super) fn joints(world: &World, skin: &SkinnedMesh, origin: Vec3) -> Option<Vec<Affine3A>> {
@@ -41,19 +43,18 @@ pub(super) fn skin(mut pieces: Vec<(Vec<BlendedMesh>, Vec<Spot>)>, sources: &[So
     let outsides = pieces.iter().flat_map(|it| &it.0).filter(|it| it.surface.is_some());
     let (points, blends): (Vec<_>, Vec<_>) = outsides
         .flat_map(|it| {
-            positions(&it.mesh)
-                .iter()
-                .map(|&it| Vec3::from(it).as_dvec3())
-                .zip(it.blends.iter().copied())
+            positions(&it.mesh).iter().map(|&it| Vec3A::from(it)).zip(it.blends.iter().copied())
         })
         .unzip();
-    let points = SortedPoints::new((0..).zip(points));
+    let tree = Tree::new(points.iter().map(|&point| Aabb3d { min: point, max: point }));
+    let nearest = |to: Vec3A| {
+        let key = |point: Vec3A, index| Some((sort_key(point.distance_squared(to)), index));
+        let least_in = |branch: &Branch| key(branch.bounds.closest_point(to), branch.first_index);
+        tree.least(least_in, |index| key(points[index], index)).map(|(_, index)| blends[index])
+    };
     for inside in pieces.iter_mut().flat_map(|it| &mut it.0).filter(|it| it.surface.is_none()) {
-        inside.blends = positions(&inside.mesh)
-            .iter()
-            .filter_map(|&it| blends.get(points.nearest(Vec3::from(it).as_dvec3()) as usize))
-            .copied()
-            .collect();
+        inside.blends =
+            positions(&inside.mesh).iter().filter_map(|&it| nearest(it.into())).collect();
     }
     let vertices = sources.iter().flat_map(|Source { mesh, .. }| {
         let skinning = match (

@@ -127,7 +127,7 @@ impl TileTerrain {
 
     /// The cell that a world point is in.
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
-        floor(self.to_tiles(point))
+        self.to_tiles(point).floor().as_ivec2()
     }
 
     /// Where `cell` is in the world.
@@ -176,12 +176,6 @@ fn check_tile(cell: IVec2, tile: TerrainTile) -> Result<(), InvalidSetting> {
 
 pub(crate) fn page_and_bit(cell: IVec2) -> (IVec2, u64) {
     (cell >> 3, 1 << ((cell.x & 7) + 8 * (cell.y & 7)))
-}
-
-/// Rounds down. `Vec2::floor` is a call into the C library on older x86.
-pub(crate) fn floor(point: Vec2) -> IVec2 {
-    let cut = point.as_ivec2();
-    cut.saturating_sub(IVec2::from(cut.as_vec2().cmpgt(point)))
 }
 
 /// Saved worlds hold these hashes. None is 0.

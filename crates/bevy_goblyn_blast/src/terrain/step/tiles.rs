@@ -10,7 +10,7 @@ use bevy::{
 
 use crate::terrain::{
     law::{Outline, Terrain, TerrainChange, TerrainHit, TerrainTile},
-    model::{TileTerrain, floor, page_and_bit},
+    model::{TileTerrain, page_and_bit},
 };
 
 /// The least and the most radius that a ball is taken to have, in tiles.
@@ -31,7 +31,10 @@ impl TileTerrain {
     /// The corners of the cells that a box (in tiles) overlaps, unless none of them was ever filled.
     fn cells_under(&self, min: Vec2, max: Vec2) -> Option<IRect> {
         let filled = self.filled?;
-        let cells = IRect { min: floor(min).max(filled.min), max: floor(max).min(filled.max) };
+        let cells = IRect {
+            min: min.floor().as_ivec2().max(filled.min),
+            max: max.floor().as_ivec2().min(filled.max),
+        };
         cells.min.cmple(cells.max).all().then_some(cells)
     }
 
@@ -109,12 +112,8 @@ impl TileTerrain {
 
     /// For each page, a box around the cells that have been set since the last step.
     pub(super) fn edits(&self) -> impl Iterator<Item = Aabb3d> {
-        self.edited.iter().map(|(&page, &bits)| {
-            let columns = bits.to_le_bytes().into_iter().fold(0, |all, row| all | row);
-            let low = UVec2::new(columns.trailing_zeros(), bits.trailing_zeros() / 8);
-            let high = 7 - UVec2::new(columns.leading_zeros(), bits.leading_zeros() / 8);
-            let min = self.cell_rect(page * 8 + low.as_ivec2()).min;
-            let max = self.cell_rect(page * 8 + high.as_ivec2()).max;
+        self.edited.keys().map(|&page| {
+            let [min, max] = [page, page + 1].map(|page| self.cell_rect(page * 8).min);
             Aabb3d::from_min_max(min.extend(-1e30), max.extend(1e30))
         })
     }
@@ -122,7 +121,8 @@ impl TileTerrain {
     /// A point that is `radius` past the solid tiles at `center`, if it is in one. A ball that new tiles have buried
     /// leaves through new tiles if it can, and so stays on its side of the old walls and floors.
     fn leave_solids(&self, center: Vec2, radius: f32) -> Option<Vec2> {
-        let cell = Some(floor(center)).filter(|&cell| self.get(cell) == TerrainTile::Solid)?;
+        let cell =
+            Some(center.floor().as_ivec2()).filter(|&cell| self.get(cell) == TerrainTile::Solid)?;
         let is_new = |cell| self.is_edited(cell);
         let through_new =
             || self.straight_out(center, radius, is_new).or_else(|| self.winding_out(cell));
@@ -139,7 +139,7 @@ impl TileTerrain {
         radius: f32,
         may_cross: impl Fn(IVec2) -> bool,
     ) -> Option<Vec2> {
-        let cell = floor(center);
+        let cell = center.floor().as_ivec2();
         let mut ways = WAYS.to_vec();
         for distance in 1.. {
             let open =

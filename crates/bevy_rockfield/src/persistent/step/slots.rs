@@ -11,23 +11,21 @@ use crate::{
         law::{DriftLayers, Slot, SpacedCells, Window},
         model::{Memory, RockId, RockTrack},
     },
-    step::spawning::{Maker, Spawn},
-    zones::{law::rank_of, step::thinning::Thinning},
+    step::spawning::{Spawn, count_in, new_rock, spawn},
+    zones::{
+        law::rank_of,
+        step::{fields::first_presences, thinning::Thinning},
+    },
 };
 
-/// It is only a cache.
+/// For each field with `no_overlap`, its cells and the settings and seed that they were made for. It is only a cache.
 #[derive(Default)]
-pub(crate) struct SlotCache {
-    /// For each field with `no_overlap`, its cells and the settings and seed that they were made for.
-    spaced: EntityHashMap<((u64, u64), SpacedCells)>,
-    /// Scratch space.
-    found: Vec<Slot>,
-}
+pub(crate) struct SlotCache(EntityHashMap<((u64, u64), SpacedCells)>);
 
 impl SlotCache {
     /// Forgets the cells of fields that have gone, changed or travelled far.
     pub fn trim<'a>(&mut self, state_of: impl Fn(Entity) -> Option<&'a RockfieldState>) {
-        self.spaced.retain(|&field, (made_for, cells)| {
+        self.0.retain(|&field, (made_for, cells)| {
             state_of(field).is_some_and(|state| {
                 let needed = capacity(state.density, &state.regions) as usize;
                 *made_for == (state.fingerprint, state.seed) && cells.len() < 4096 + 2 * needed
@@ -36,7 +34,7 @@ impl SlotCache {
     }
 }
 
-/// A command that spawns the rocks which enter a persistent field in this step, if any do.
+/// The rocks that enter a persistent field in this step, if any do.
 pub(crate) fn admit(
     entity: Entity,
     field: &Rockfield,
@@ -45,21 +43,19 @@ pub(crate) fn admit(
     cache: &mut SlotCache,
 ) -> Option<Spawn> {
     let new_cache = || ((state.fingerprint, state.seed), default());
-    let cells =
-        field.no_overlap.then(|| &mut cache.spaced.entry(entity).or_insert_with(new_cache).1);
-    let (arrivals, tracks) = fill_slots(field, state, cells, &mut cache.found);
-    let (mut maker, presences) = Maker::new(entity, field, state, &arrivals, dt)?;
-    let clock = state.clock;
-    let rocks = arrivals.into_iter().zip(tracks).map(move |(arrival, (id, track, rng))| {
-        maker.rng = rng;
-        let (mut transform, rock, drift) = maker.rock(arrival);
+    let cells = field.no_overlap.then(|| &mut cache.0.entry(entity).or_insert_with(new_cache).1);
+    let (arrivals, tracks) = fill_slots(field, state, cells);
+    count_in(state, &arrivals)?;
+    let presences = first_presences(field, state, &arrivals, dt);
+    let rocks = arrivals.into_iter().zip(tracks).map(|(arrival, (id, track, mut rng))| {
+        let (mut transform, rock, drift) = new_rock(entity, field, state, arrival, &mut rng);
         // It has been turning since the clock began.
-        let angle = f64::from(drift.spin.length()) * clock % core::f64::consts::TAU;
+        let angle = f64::from(drift.spin.length()) * state.clock % core::f64::consts::TAU;
         let turn = Quat::from_scaled_axis(drift.spin.normalize_or_zero() * angle as f32);
         transform.rotation = compose(turn, transform.rotation);
         (transform, rock, drift, id, track)
     });
-    Some(Maker::spawn(rocks, presences))
+    Some(spawn(rocks.collect(), presences))
 }
 
 /// The rocks in the regions that are neither entities, destroyed nor absent. It notes them as alive.
@@ -68,7 +64,6 @@ fn fill_slots(
     field: &Rockfield,
     state: &mut RockfieldState,
     mut spaced: Option<&mut SpacedCells>,
-    found: &mut Vec<Slot>,
 ) -> (Vec<Arrival>, Vec<(RockId, RockTrack, WyRand)>) {
     let mut new = (Vec::new(), Vec::new());
     let flat = state.is_flat();
@@ -120,14 +115,12 @@ fn fill_slots(
                 old.map(|old| Window::new(&old, slide - velocity.as_dvec3() * f64::from(state.dt)));
             let spaced = spaced.as_deref_mut().map(|cells| (sizes, cells));
             let parts = [known, unsure].map(|it| it.unwrap_or(Window::EMPTY));
-            layers.for_each_slot(layer, window, parts.into(), spaced, |slot| found.push(slot));
-            found.retain(|Slot { id, home }| rank_of(*id) < shares.at((home + slide).as_vec3()));
-            // In a loop of their own, these look-ups wait for memory side by side.
-            found.retain(|slot| !alive.contains(&slot.id) && !destroyed.contains_key(&slot.id));
-            for Slot { id, home } in found.drain(..) {
-                alive.insert(id);
+            layers.for_each_slot(layer, window, parts.into(), spaced, |Slot { id, home }| {
                 let position = (home + slide).as_vec3();
                 let rank = rank_of(id);
+                if rank >= shares.at(position) || destroyed.contains_key(&id) || !alive.insert(id) {
+                    return;
+                }
                 let mut rng = seeded(id);
                 let (kind, radius) = sizes.draw(&mut rng);
                 new.0.push(Arrival { position, velocity, radius, kind, rank });
@@ -136,7 +129,7 @@ fn fill_slots(
                     RockTrack { home, velocity, radius, is_touched: false },
                     rng,
                 ));
-            }
+            });
         }
     }
     state.memory = Some(memory);

@@ -3,11 +3,7 @@
 //! It compares the world with the field's memory. A hook would be simpler, but would take the despawns of a
 //! rollback or a load for the game's.
 
-use bevy::{
-    ecs::{entity::EntityHashSet, entity_disabling::Disabled},
-    platform::collections::HashSet,
-    prelude::*,
-};
+use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashSet, prelude::*};
 use bevy_rubble_core::internal::{LastLookup, Warnings, pose_in, query_all};
 
 use crate::{
@@ -17,11 +13,6 @@ use crate::{
 
 type Identified = (With<Rock>, With<RockId>, Allow<Disabled>);
 type Untracked = (With<RememberedRock>, Without<RockTrack>);
-
-/// With more rocks than this, they drift in `f32` for a few steps between corrections, to spare a pass.
-const ROCKS_A_STEP: usize = 8192;
-/// The most such steps. At x = 40,000 they add up to 0.02 units.
-const MAX_STEPS_ADRIFT: usize = 8;
 
 /// Counting a query is quick, so rocks are only read in a step in which one has gone.
 pub(crate) fn notice_losses(
@@ -37,31 +28,14 @@ pub(crate) fn notice_losses(
 }
 
 fn record_losses(world: &mut World) {
-    // Sums of ids in buckets show where the missing ones are, so that few need looking up.
-    const BUCKETS: usize = 256;
-    let bucket = |id: u64| id as usize % BUCKETS;
     let mut rocks = query_all::<(&RockId, &Rock)>(world);
-    let fields = query_all::<(Entity, &RockfieldState)>(world);
-    let memories = || {
-        fields.iter_manual(world).filter_map(|(field, state)| Some((field, state.memory.as_ref()?)))
-    };
-    let mut sums = [0u64; BUCKETS];
-    for &id in memories().flat_map(|(_, memory)| &memory.alive) {
-        sums[bucket(id)] = sums[bucket(id)].wrapping_add(id);
+    let present: HashSet<_> =
+        rocks.iter(world).map(|(id, rock)| (rock.field, id.to_bits())).collect();
+    let mut lost = Vec::new();
+    for (field, state) in query_all::<(Entity, &RockfieldState)>(world).iter(world) {
+        let expected = state.memory.iter().flat_map(|memory| &memory.alive);
+        lost.extend(expected.map(|&id| (field, id)).filter(|rock| !present.contains(rock)));
     }
-    for id in rocks.iter(world).map(|(id, _)| id.to_bits()) {
-        sums[bucket(id)] = sums[bucket(id)].wrapping_sub(id);
-    }
-    let is_in_doubt = |&(_, id): &(Entity, u64)| sums[bucket(id)] != 0;
-    let present: HashSet<_> = rocks
-        .iter(world)
-        .map(|(id, rock)| (rock.field, id.to_bits()))
-        .filter(is_in_doubt)
-        .collect();
-    let expected =
-        memories().flat_map(|(field, memory)| memory.alive.iter().map(move |&id| (field, id)));
-    let mut lost: Vec<_> =
-        expected.filter(|rock| is_in_doubt(rock) && !present.contains(rock)).collect();
     lost.sort_unstable_by_key(|&(_, id)| id);
     for (field, id) in lost {
         record_destroyed(world, field, RockId::from_bits(id));
@@ -94,37 +68,19 @@ fn place_on_track(
     (is_same.all() && rock.radius == track.radius).then_some(place)
 }
 
-/// `due` is scratch space.
 pub(crate) fn keep_on_track(
     mut commands: Commands,
-    mut fields: Query<(Entity, &mut RockfieldState)>,
+    fields: Query<&RockfieldState>,
     mut rocks: Query<(Entity, &Rock, &Drift, &mut Transform, &mut RockTrack), Without<ChildOf>>,
     remembered: Query<(Entity, &Rock), Untracked>,
-    mut due: Local<EntityHashSet>,
 ) {
-    due.clear();
-    for (field, state) in
-        fields.iter_mut().filter(|(_, state)| state.running && state.memory.is_some())
-    {
-        let Some(memory) = &mut state.into_inner().memory else { continue };
-        memory.steps_adrift += 1;
-        if memory.steps_adrift as usize
-            > (memory.alive.len() / ROCKS_A_STEP).min(MAX_STEPS_ADRIFT - 1)
-        {
-            memory.steps_adrift = 0;
-            due.insert(field);
-        }
-    }
-    if due.is_empty() {
-        return;
-    }
+    let look_up = |field| {
+        let state = fields.get(field).ok().filter(|state| state.running)?;
+        Some((state.memory.as_ref()?, state, state.is_flat()))
+    };
     let mut last_field = LastLookup::default();
     let mut touched = Vec::new();
     for (entity, rock, drift, mut transform, mut track) in &mut rocks {
-        let look_up = |field| {
-            let (_, state) = fields.get(field).ok().filter(|_| due.contains(&field))?;
-            Some((state.memory.as_ref()?, state, state.is_flat()))
-        };
         let Some((memory, state, flat)) = *last_field.get(rock.field, look_up) else { continue };
         let position = state.to_field(transform.translation);
         match place_on_track(memory, &track, (rock, drift), position, flat) {
@@ -143,7 +99,7 @@ pub(crate) fn keep_on_track(
         commands.entity(rock).try_insert(RememberedRock);
     }
 
-    for (entity, _) in remembered.iter().filter(|(_, rock)| due.contains(&rock.field)) {
+    for (entity, _) in remembered.iter().filter(|(_, rock)| look_up(rock.field).is_some()) {
         // A rock of the game's own. It is on no track, so the next correction gives it one.
         commands.entity(entity).try_insert(RockTrack {
             radius: -1.,

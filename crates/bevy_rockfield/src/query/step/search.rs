@@ -202,11 +202,8 @@ pub(crate) fn note_parents(
     poses: Poses,
     rocks: Query<(Entity, &ChildOf, Option<&mut ParentPose>), With<Rock>>,
 ) {
-    let mut parents = LastLookup::default();
     for (entity, child_of, noted) in rocks {
-        let pose = ParentPose(
-            *parents.get(child_of.parent(), |parent| poses.get(parent).unwrap_or_default()),
-        );
+        let pose = ParentPose(poses.get(child_of.parent()).unwrap_or_default());
         if let Some(mut noted) = noted {
             *noted = pose;
         } else {

@@ -22,7 +22,7 @@ use bevy::{
 
 use super::{
     mirror::Mirrors,
-    order::Entry,
+    order::{Entry, sort},
     pipeline::{BatchPipeline, DrawRun, Draws, Run, ViewKey},
 };
 use crate::law::order::{from_sort_key, sort_key};
@@ -95,7 +95,7 @@ fn queue_billboards(
                     slot,
                 }));
             }
-            entries.sort_unstable_by_key(Entry::key);
+            sort(&mut entries);
             let mut cuts: Vec<_> = phase
                 .items
                 .values()

@@ -164,10 +164,6 @@ impl Rows for Table<'_> {
         self.entities.len()
     }
 
-    fn version(&self) -> Option<u64> {
-        None
-    }
-
     #[inline]
     fn ids(&self, rows: Range<usize>) -> impl Iterator<Item = u64> {
         self.entities[rows].iter().map(|entity| entity.to_bits())

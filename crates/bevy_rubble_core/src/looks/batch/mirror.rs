@@ -64,8 +64,6 @@ pub(super) struct RowStyle<'a> {
 pub(super) trait Rows {
     /// How many there are.
     fn count(&self) -> usize;
-    /// A number that differs whenever anything in the list does, if there is a cheap one.
-    fn version(&self) -> Option<u64>;
     /// A number for each row, which differs if another piece has taken its place. Never 0.
     fn ids(&self, rows: Range<usize>) -> impl Iterator<Item = u64>;
     /// What has changed since the last frame, in rows whose ids have not.
@@ -88,7 +86,7 @@ struct Mirror {
     shadows: Vec<Filing>,
     /// In whole lines. With this, a line in which one piece has changed is uploaded without reading the others.
     styles: Vec<Style>,
-    version: Option<u64>,
+
     /// Whether its list has been seen in this frame.
     is_alive: bool,
 }
@@ -208,11 +206,6 @@ impl Mirrors {
         }
         mirror.is_alive = true;
         self.overflowed |= rows.count() > mirror.slots.len();
-        if core::mem::replace(&mut mirror.version, rows.version())
-            .is_some_and(|old| Some(old) == rows.version())
-        {
-            return;
-        }
 
         let page = if let Source::Page(id) = source { id } else { u64::MAX };
         let casts = matches!(source, Source::Casters(_));

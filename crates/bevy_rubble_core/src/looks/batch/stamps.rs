@@ -48,7 +48,7 @@ impl Remains {
 
     /// How many pieces lie on the ground.
     pub fn count(&self) -> usize {
-        self.stamps.count
+        self.stamps.history.len()
     }
 
     /// Removes every piece.
@@ -64,9 +64,8 @@ pub struct Stamps {
     pub layers: Option<RenderLayers>,
     /// In order of id.
     pages: Vec<Page>,
-    /// The page of each stamp in turn, as runs of an id and a count.
-    history: VecDeque<(u64, usize)>,
-    count: usize,
+    /// The page of each stamp, from the oldest.
+    history: VecDeque<u64>,
     shifts: u32,
 }
 
@@ -113,29 +112,19 @@ impl Stamps {
         let page = &mut self.pages[index];
         let (color, size) = shown_at(piece, clock);
         page.stamps.push((pack_pose(pose, 0.), pack_style(&piece.detail.picture, size, color)));
-        match self.history.back_mut() {
-            Some((id, run)) if *id == page.id => *run += 1,
-            _ => self.history.push_back((page.id, 1)),
-        }
-        self.count += 1;
+        self.history.push_back(page.id);
     }
 
     /// Removes the oldest, until at most `count` are left.
     pub fn keep_newest(&mut self, count: usize) {
-        while self.count > count
-            && let Some((id, run)) = self.history.front_mut()
-            && let Ok(index) = self.pages.binary_search_by_key(id, |page| page.id)
+        while self.history.len() > count
+            && let Some(id) = self.history.pop_front()
+            && let Ok(index) = self.pages.binary_search_by_key(&id, |page| page.id)
         {
             let page = &mut self.pages[index];
-            let going = (self.count - count).min(*run);
-            page.removed += going;
-            *run -= going;
-            self.count -= going;
+            page.removed += 1;
             if page.removed == page.stamps.len() {
                 self.pages.remove(index);
-            }
-            if *run == 0 {
-                self.history.pop_front();
             }
         }
     }
@@ -173,11 +162,6 @@ struct PageRows<'a> {
 impl Rows for PageRows<'_> {
     fn count(&self) -> usize {
         self.page.stamps.len()
-    }
-
-    fn version(&self) -> Option<u64> {
-        // Both counts only rise.
-        Some(self.style.wrapping_add((self.count() + self.page.removed) as u64))
     }
 
     fn ids(&self, rows: Range<usize>) -> impl Iterator<Item = u64> {
