@@ -267,12 +267,12 @@ pub fn every_scene_has_its_hash() {
     ]
     .map(|scene| SPACES.map(|space| format!("{:016x}", hash(scene(space)))).join(" "));
     let pinned = [
-        "fd0dfacf76c041c8 dad62f006c123ad6 308a26fae7f6b885 0206fc0f2efe676d cd22ad73fdeb5e4e",
-        "e6402e921ce79277 5311bea6d36e8716 02e63fd380a23be7 b4dcfb1301946cc8 d9a6e78ad2f68d7a",
-        "80502ba658464cbf 50a957af91bdf7bd 063147272a66475c cc2904c1d35362ac 4fb560f1c47ad5e7",
+        "94df13fd7c19200f debaa1b8a4a31731 b9e62519b2263d4c 6b753408ceab6379 c9d5021db99a4c45",
+        "e6402e921ce79277 c47baff9789be3c3 3c0af21b70e4b7f1 b4dcfb1301946cc8 d9a6e78ad2f68d7a",
+        "c40eda834e2e7e6e 00e2b22a7587cb08 69ec4b4396c14b83 bec518e114bdcc7a 434ba9a04f36be1d",
         "b321cd8aa141dcfb 785f0a95b37d650e 8f7eed15355ca3ff b92b4b8c2194b43c 17e61aecf54c0ff1",
-        "907fa56e6780a099 7369c862d3c08be9 491b96a42880ea0a 52ed7c6758250dcf 3cbb3c4e01cf6fe6",
-        "2f886fe3a1002657 c6b3cd261a5d4616 a2c1b34c1f3fbffd e995a4807cb2e407 a2c1b34c1f3fbffd",
+        "5e2839d11adb4c75 01461d13494e3380 ee627e6b0b7b8dc8 52ed7c6758250dcf 3cbb3c4e01cf6fe6",
+        "2f886fe3a1002657 ff8fb086906d68fb a2c1b34c1f3fbffd e995a4807cb2e407 a2c1b34c1f3fbffd",
     ];
     assert_eq!(hashes, pinned);
 }

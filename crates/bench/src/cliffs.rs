@@ -63,10 +63,9 @@ fn magnets(corners: &'static [f32]) -> impl FnMut() -> f64 {
     })
 }
 
-fn beside_a_box(speed: f32) -> impl FnMut() -> f64 {
-    among_resting(THINGS, default(), move |app| {
-        let lift =
-            move |mut pose: Single<&mut Transform, With<TerrainBox>>| pose.translation.y += speed;
+fn beside_a_lift() -> impl FnMut() -> f64 {
+    among_resting(THINGS, default(), |app| {
+        let lift = |mut pose: Single<&mut Transform, With<TerrainBox>>| pose.translation.y += 1.;
         app.add_systems(Step, lift.before(BlastSystems));
         app.world_mut()
             .spawn((TerrainBox::new(Vec3::splat(50.)), Transform::from_xyz(1e5, 0., 0.)));
@@ -204,8 +203,7 @@ pub fn measure() {
             ),
             ("chunks inside 30", &mut || inside_boxes(30)),
             ("chunks inside 300 overlapping boxes", &mut || inside_boxes(300)),
-            ("a moving box beside resting chunks", &mut beside_a_box(1.)),
-            ("a still box beside them", &mut beside_a_box(0.)),
+            ("a moving box beside resting chunks", &mut beside_a_lift()),
             ("chunks among 10,000 boxes", &mut || among_ledges(true)),
             ("chunks among tiles", &mut || among_ledges(false)),
             ("one tile edit", &mut edits(&[-5])),

@@ -65,7 +65,7 @@ const CLIFFS: &[Case] = &[
     Case("two magnets in opposite corners", "one magnet", 3.),
     Case("resting chunks with a Lands emitter", "resting chunks", 2.),
     Case("chunks inside 300 overlapping boxes", "chunks inside 30", CLIFF),
-    Case("a moving box beside resting chunks", "a still box beside them", CLIFF),
+    Case("a moving box beside resting chunks", "one magnet", 3.),
     Case("chunks among 10,000 boxes", "chunks among tiles", CLIFF),
     Case("two tile edits far apart", "one tile edit", CLIFF),
     Case("chunks too large for a tunnel", "chunks that fit a tunnel", CLIFF),

@@ -1,8 +1,8 @@
 //! Flies every chunk, and writes its `Transform`.
 //!
 //! Those are two passes, since a game's terrain and a chunk's emitters read `Transform`s as they were at the start of
-//! the step. In a bare level, *plain* chunks need only a short form of the second, which saves
-//! two fifths of a frame of them.
+//! the step. In a bare level, *plain* chunks need only a short form of the second, which takes
+//! a frame of 100,000 from 7 ms to 4.2.
 
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},

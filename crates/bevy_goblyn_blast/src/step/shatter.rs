@@ -4,8 +4,7 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
-        Warnings, is_disabled, normalized, pose_in, prepare_despawns, sort_by_place, vector_key,
-        with_depth,
+        Warnings, is_disabled, normalized, pose_in, prepare_despawns, sort_by_place, with_depth,
     },
 };
 
@@ -77,9 +76,7 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
 }
 
 /// Shatters the victims of a step's blasts, and returns their bursts in order of position.
-pub(super) fn shatter(world: &mut World, blasts: &[Blast], mut hits: Vec<Hit>) -> Vec<Burst> {
-    // Hits are small, and this leaves only ties among the bursts to sort.
-    hits.sort_by_key(|hit| vector_key(hit.position));
+pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<Burst> {
     let mut bursts = Vec::with_capacity(hits.len());
     for Hit { entity, position, blast, .. } in hits {
         if let Some(burst) = take_burst(world, entity, position, &blasts[blast]) {

@@ -1,6 +1,6 @@
 //! A tree of boxes: the one way to find what is near. It is a bounding volume hierarchy, split at medians.
 
-use core::ops::Range;
+use core::{cell::Cell, ops::Range};
 
 use bevy::{
     math::bounding::{Aabb3d, BoundingVolume, IntersectsVolume},
@@ -87,9 +87,9 @@ impl Tree {
     /// Whether any box overlaps `area`.
     #[inline]
     pub fn has_any_in(&self, area: Aabb3d) -> bool {
-        let mut any = false;
-        self.overlapping(area, |_| any = true);
-        any
+        let any = Cell::new(false);
+        self.search(|bounds| !any.get() && bounds.intersects(&area), |_| any.set(true));
+        any.get()
     }
 
     /// Visits each box that `is_near`. That test must also pass for any box around such a one.

@@ -12,7 +12,7 @@ use super::solid::{Motion, Solid};
 /// Each step notes every solid between [`begin`](Self::begin) and [`finish`](Self::finish).
 ///
 /// Most solids are *settled*, in a tree that is seldom built. Those that have changed of late are *loose*, in a tree
-/// that is built in every step. With one tree, a lift among 10,000 boxes would cost 2 ms a step.
+/// that is built in every step. With one tree, a lift would have all 10,000 boxes of a level indexed again in each.
 #[derive(Resource, Default)]
 pub(crate) struct Solids {
     listed: EntityHashMap<Listed>,

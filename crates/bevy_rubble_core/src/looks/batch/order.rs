@@ -19,7 +19,7 @@ pub(super) struct Entry {
     pub slot: u32,
 }
 
-/// Sorts from back to front. When all pieces move in z, a comparison sort would make a frame two thirds longer.
+/// Sorts from back to front. When all pieces move in z, a comparison sort would make a frame a third longer.
 pub(super) fn sort(entries: &mut [Entry]) {
     radsort::sort_by_key(entries, |entry| entry.z);
     for level in entries.chunk_by_mut(|a, b| a.z == b.z) {
