@@ -20,6 +20,8 @@ mod tracker;
 mod traits;
 mod victims;
 
+#[cfg(feature = "sprites")]
+pub(crate) use burst::ReadArt;
 pub use {
     blast::Blast,
     blastable::{Blastable, ChunkEmitter, EmitWhen},
@@ -35,7 +37,7 @@ pub use {
     victims::{VictimFloor, VictimVelocity},
 };
 pub(crate) use {
-    burst::{ArtReader, Burst, ReadArt},
+    burst::{ArtReader, Burst},
     components::ChunkArt,
     emitting::{EmitterList, Emitting},
     events::{Expiring, Retiring},
