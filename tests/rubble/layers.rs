@@ -142,11 +142,11 @@ const CACHES: &[&str] = &[
     "StateList",
     // The simulation's.
     "Clocks",
+    "Loads",
     "Reported",
     "Solids",
     "Runs",
     "Traces",
-    "Shattering",
     "Usable",
     "Warnings",
     // The looks'.
@@ -156,9 +156,9 @@ const CACHES: &[&str] = &[
     "Billboard",
     "Cuts",
     "Drawn",
+    "Drawables",
     "DrawnBy",
     "DrawnFor",
-    "Kept",
     "LookClock",
     "Materials",
     "NamedArt",
@@ -168,8 +168,13 @@ const CACHES: &[&str] = &[
     "Shadow",
     "ShadowSprite",
     "ShadowStyle",
-    "Stones",
     "TintedCopies",
+    // What saves and loads know of this run.
+    "Arrived",
+    "Awaited",
+    "KeptPiece",
+    "Nodes",
+    "SaveMemory",
     // The renderer's.
     "BatchPipeline",
     "Draws",

@@ -7,20 +7,25 @@ use super::{
     *,
 };
 
-fn app() -> App {
+pub fn app() -> App {
     let mut app = new_app();
     app.add_plugins((default_plugins(None), both(), RockfieldPresetPlugin)).start();
     logged();
     app
 }
 
-fn saved(app: &mut App) -> String {
+pub fn saved(app: &mut App) -> String {
     RubbleSave::default().save(app.world_mut()).unwrap()
 }
 
-fn loaded(text: &str) -> App {
-    let mut app = app();
+pub fn load<'a>(app: &'a mut App, text: &str) -> &'a mut App {
     RubbleSave::default().load(app.world_mut(), text).unwrap();
+    app
+}
+
+pub fn loaded(text: &str) -> App {
+    let mut app = app();
+    load(&mut app, text);
     app
 }
 
@@ -117,9 +122,11 @@ fn a_look_is_stored_once_however_many_have_it() {
 }
 
 #[test]
-fn art_made_in_code_keeps_its_colour_and_takes_its_kinds_art_with_one_warning() {
+fn art_that_is_only_on_the_gpu_keeps_its_colour_and_takes_its_kinds_art_with_one_warning() {
     let mut app = app();
-    let image = app.world_mut().resource_mut::<Assets<Image>>().add(studio::gradient(20, 10, 0));
+    let asset_usage = bevy::asset::RenderAssetUsages::RENDER_WORLD;
+    let image = Image { data: None, asset_usage, ..studio::gradient(20, 10, 0) };
+    let image = app.world_mut().resource_mut::<Assets<Image>>().add(image);
     let red = Look::images([image.clone()]).with_tint(LinearRgba::RED);
     app.insert_resource(ChunkLooks::new(Look::sparks()).with_shadow(0.));
     app.trigger(ThrowChunks::at(

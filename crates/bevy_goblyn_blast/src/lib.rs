@@ -11,6 +11,8 @@ mod model;
 #[cfg(feature = "presets")]
 mod presets;
 mod rocks;
+#[cfg(feature = "saving")]
+mod saving;
 mod step;
 mod terrain;
 
@@ -139,6 +141,8 @@ impl Plugin for GoblynBlastPlugin {
         rocks::plugin(app, self.schedule);
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);
+        #[cfg(feature = "saving")]
+        app.add_plugins(saving::plugin);
     }
 }
 
@@ -148,7 +152,10 @@ impl ListState for GoblynBlastPlugin {
 
         visitor.resource::<BlastSettings>(Simulation);
         visitor.resource::<BlastState>(Simulation);
+        visitor.resource::<model::Shattering>(Simulation);
+        visitor.resource::<model::Stricken>(Simulation);
         visitor.component::<Blastable>(Marker);
+        visitor.component::<model::WasVictim>(Marker);
         visitor.component::<VictimVelocity>(Simulation);
         visitor.component::<VictimFloor>(Simulation);
         visitor.component::<CutFrom>(Simulation);

@@ -19,7 +19,7 @@ use bevy_rubble_core::{
 use crate::model::{BlastState, Chunk, ChunkArt};
 
 pub(crate) fn plugin(app: &mut App) {
-    let pieces = (shadows::set_style, draw::<Chunk>(), set_clock);
+    let pieces = (shadows::set_style, draw::<Chunk>(app.world_mut()), set_clock);
     let shadows = (shadows::place_sprite_shadows, shadows::place_batched_shadows);
     register_shared::<appearance::Appearance>(app);
     app.init_resource::<settings::ChunkLooks>().add_systems(

@@ -1,6 +1,6 @@
 //! Draws chunks in, as a player does loot.
 
-mod model;
+pub(crate) mod model;
 mod step;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};

@@ -44,7 +44,8 @@ pub(crate) use {
     pieces::CutPiece,
     progress::{Progress, Status},
     sets::Stage,
-    shattering::Shattering,
+    shattering::{Hit, Shattering, Strike},
     trace::{Trace, Traces},
     tracker::{Clocks, Tracker},
+    victims::{Stricken, WasVictim},
 };

@@ -22,9 +22,9 @@ mod tracking;
 pub(crate) mod victims;
 
 use bevy::{ecs::schedule::InternedScheduleLabel, prelude::*};
-use bevy_rubble_core::internal::{Simulation, order_simulations};
+use bevy_rubble_core::internal::{Simulation, open_step, order_simulations, step_goes_on};
 
-use crate::model::{BlastStepSystems, BlastSystems, Shattering, Stage, Traces};
+use crate::model::{BlastStepSystems, BlastSystems, Shattering, Stage, Stricken, Traces};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     use Stage::*;
@@ -34,16 +34,27 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
     let sets = (
         BlastSystems.in_set(Simulation::Blasts),
         steps.chain().in_set(BlastSystems),
-        (Begin, Survey, Fly, Watch, Place, Settle, Land).chain().in_set(BlastStepSystems::Move),
-        (Magnets, Emit, Fire).chain().in_set(BlastStepSystems::Fire),
+        (Begin, Survey, Fly, Watch, Place, Settle, Land)
+            .chain()
+            .distributive_run_if(step_goes_on)
+            .in_set(BlastStepSystems::Move),
+        (Emit, Magnets, Fire)
+            .chain()
+            .distributive_run_if(step_goes_on)
+            .in_set(BlastStepSystems::Fire),
     );
     let systems = (
+        (open_step, fire::resume_if_needed)
+            .chain_ignore_deferred()
+            .before(BlastStepSystems::Move)
+            .in_set(BlastSystems),
         (begin::begin_step, tracking::track).chain_ignore_deferred().in_set(Begin),
         motion::place.in_set(Place),
-        expiry::system(app.world_mut()).in_set(BlastStepSystems::Expire),
+        expiry::system(app.world_mut()).run_if(step_goes_on).in_set(BlastStepSystems::Expire),
         fire::fire_if_needed.in_set(Fire),
     );
     app.init_resource::<Shattering>()
+        .init_resource::<Stricken>()
         .init_resource::<Traces>()
         .configure_sets(schedule, sets)
         .add_systems(schedule, systems)

@@ -11,6 +11,8 @@ mod perspective;
 #[cfg(feature = "presets")]
 mod presets;
 mod query;
+#[cfg(feature = "saving")]
+mod saving;
 mod step;
 mod zones;
 
@@ -119,6 +121,8 @@ impl Plugin for RockfieldPlugin {
         }
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);
+        #[cfg(feature = "saving")]
+        app.add_plugins(saving::plugin);
     }
 }
 

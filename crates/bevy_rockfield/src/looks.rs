@@ -12,7 +12,7 @@ use bevy_rubble_core::{
 use crate::model::Rock;
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (draw::<Rock>(), visibility::hide_with_field);
+    let systems = (draw::<Rock>(app.world_mut()), visibility::hide_with_field);
     app.add_systems(PostUpdate, systems.chain_ignore_deferred().in_set(LookStep::Rocks));
 }
 

@@ -20,7 +20,9 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use bevy_rubble_core::internal::{RockReader, Simulation, order_simulations};
+use bevy_rubble_core::internal::{
+    RockReader, Simulation, open_step, order_simulations, step_goes_on,
+};
 
 use crate::model::{RockfieldStepSystems, RockfieldSystems, Stage};
 
@@ -39,7 +41,10 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
             RockfieldSystems.in_set(Simulation::Rocks),
             (View, Move, Inflow).chain().in_set(RockfieldSystems),
             (Stage::BeforeViews, Stage::AfterViews).in_set(View),
-            (Stage::Thin, Stage::AfterMotion).chain_ignore_deferred().in_set(Move),
+            (Stage::Thin, Stage::AfterMotion)
+                .chain_ignore_deferred()
+                .distributive_run_if(step_goes_on)
+                .in_set(Move),
         ),
     )
     .add_systems(
@@ -56,9 +61,11 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
                 .in_set(View),
             (surplus::remove_surplus, motion::move_and_cull)
                 .chain()
+                .distributive_run_if(step_goes_on)
                 .before(Stage::Thin)
                 .in_set(Move),
-            (inflow::start_fields, inflow::admit_rocks).chain().in_set(Inflow),
+            open_step.before(View).in_set(RockfieldSystems),
+            (inflow::start_fields, inflow::admit_rocks).chain().run_if(step_goes_on).in_set(Inflow),
         ),
     )
     .insert_resource(RockReader(&reader::Reader))

@@ -60,15 +60,23 @@ pub mod internal {
         model::{
             rocks::*, seeds::seed_or_next, shared::Shared, state::ListState, warnings::Warnings,
         },
-        step::{direct_motion::*, entities::*, poses::*, registration::*, rows::*, schedule::*},
+        step::{
+            direct_motion::*, entities::*, loading::*, poses::*, registration::*, rows::*,
+            schedule::*,
+        },
     };
     #[cfg(feature = "pbr")]
     pub use crate::{looks::meshes::materials::inside_material, model::look_3d::looks_of_kind};
     #[cfg(feature = "sprites")]
     pub use crate::{
         looks::{
-            description::*, driver::draw, markers::*, meshes::shades::rounded, sets::LookStep,
-            shadow::*, visibility::Visibilities,
+            description::*,
+            driver::{DrawNow, draw},
+            markers::*,
+            meshes::shades::rounded,
+            sets::LookStep,
+            shadow::*,
+            visibility::Visibilities,
         },
         model::{
             look::{cut_style, inside_color, is_for_3d, is_off},
@@ -103,6 +111,8 @@ impl Plugin for CorePlugin {
         app.add_plugins(step::plugin);
         #[cfg(feature = "sprites")]
         app.add_plugins(looks::plugin);
+        #[cfg(feature = "saving")]
+        app.add_plugins(saving::plugin);
     }
 }
 

@@ -28,13 +28,15 @@ use crate::{
         piece::Piece,
         state::{StateRole::Art, StateVisitor},
     },
-    step::registration::register_shared,
+    step::registration::{register_check, register_shared},
 };
 use sets::LookStep;
 
 pub(crate) fn plugin(app: &mut App) {
     register_shared::<Curves>(app);
+    register_check(app, Look::validate);
     app.init_resource::<art::ArtWatch>()
+        .init_resource::<markers::Drawables>()
         .init_resource::<shadow::ShadowStyle>()
         .init_resource::<LookClock>()
         .add_plugins((sets::plugin, meshes::plugin))
@@ -47,6 +49,21 @@ pub(crate) fn plugin(app: &mut App) {
         );
     #[cfg(feature = "pbr")]
     batch::add_renderer(app);
+}
+
+/// Makes the built-in art that has this `uuid`, if any does, for a loaded game that names it.
+#[cfg(feature = "saving")]
+pub(crate) fn make_built_in_art(world: &mut World, uuid: bevy::asset::uuid::Uuid) {
+    if let Some(mut images) = world
+        .get_resource_mut::<Assets<Image>>()
+        .filter(|_| built_in_art::IMAGE == Handle::from(uuid))
+    {
+        built_in_art::paint_all(&mut images);
+    }
+    #[cfg(feature = "pbr")]
+    if let Some(mut assets) = world.get_resource_mut::<Assets<Mesh>>() {
+        meshes::stones::make(uuid, &mut assets);
+    }
 }
 
 pub(crate) fn list_state(visitor: &mut impl StateVisitor) {

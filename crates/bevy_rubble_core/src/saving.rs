@@ -1,47 +1,93 @@
-//! Saves and loads games: `capture` chooses what to `write`, and `restore` puts what was `read` in the world.
+//! Saves and loads games. A save has `capture` choose what to `write`. A load will `read` and `check` the text, find
+//! its entities by `matching` and `placing`, and `restore` them.
 //!
-//! The text is RON, laid out as Bevy's world serialization has it, after four more fields:
+//! The text is RON, laid out as Bevy's world serialization has it, with more fields. Formats 1 and 2 are Bevy's own.
 //!
 //! | field | holds |
 //! |---|---|
-//! | `version` | the format's. Versions 1 and 2 are Bevy's own, and have none of these fields. `upgrade` reads those before the latest |
-//! | `covers` | the types that were saved wherever they were found |
-//! | `links` | the entities that are named but not saved, with their `Name`s |
+//! | `version` | the format's. `upgrade` reads those before the latest |
+//! | `token` | a random number of the world that was saved |
+//! | `covers` | the types that were saved wherever they were found, beside art |
+//! | `absent` | the resources among them that were not there |
+//! | `optional`, `unsaved` | the types that a load may skip, and those that could not be written |
+//! | `faults` | what was wrong with the game's values already |
 //! | `shared` | looks, and assets that were made in code: once each, and named by their place in the list |
+//! | an entity's `link` | its types, if it is not saved but only named, or is an ancestor of one that is |
+//! | an entity's `node`, `gone` | its root and its path in a scene; and a root's nodes that were despawned |
 
 mod art;
 mod capture;
+mod check;
+mod engine;
 pub(crate) mod error;
+mod handles;
+#[cfg(feature = "sprites")]
+mod made;
+mod matching;
+mod memory;
+mod pieces;
+mod placing;
+mod put;
 mod read;
 mod restore;
+mod scenes;
 mod selection;
+mod text;
 mod upgrade;
+mod waiting;
 mod write;
 
 use core::any::TypeId;
 
 use bevy::{
+    app::SceneSpawnerSystems,
+    ecs::world::DeferredWorld,
     prelude::*,
     reflect::{GetTypeRegistration, TypeRegistry},
+    world_serialization::WorldInstanceReady,
 };
 
-use crate::{model::state::StateRole, step::registration::Listed};
+use crate::{
+    model::state::StateRole,
+    step::{
+        loading::{Loaded, Loads, give_birth},
+        registration::Listed,
+        schedule::Simulation,
+    },
+};
 use error::SaveError;
 use selection::Selection;
 
-/// Saves a game's rocks, victims and chunks as text, with their looks, and loads them again.
+pub(crate) fn plugin(app: &mut App) {
+    let note_nodes =
+        |ready: On<WorldInstanceReady>, world: DeferredWorld| _ = scenes::note_nodes(ready, world);
+    let watch_scenes = waiting::watch_scenes
+        .before(Simulation::Rocks)
+        .before(Simulation::Blasts)
+        .before(TransformSystems::Propagate);
+    app.init_resource::<memory::SaveMemory>()
+        .init_resource::<waiting::Awaited>()
+        .add_observer(note_nodes)
+        .add_systems(SpawnScene, waiting::make_way.before(SceneSpawnerSystems::WorldInstanceSpawn))
+        .add_systems(PostUpdate, watch_scenes)
+        .add_systems(Last, waiting::watch_files);
+    #[cfg(feature = "sprites")]
+    made::plugin(app);
+}
+
+/// Saves a game as text, and loads it again.
 ///
-/// It takes each hierarchy that has a field, rock, victim or chunk. Of those entities it saves the plugins'
-/// components, their art and their `Name`s.
+/// It takes each field, rock, victim and chunk, with its descendants. Of those it saves the plugins' components, their
+/// art, lights, cameras and bodies, and the game's components that have `#[reflect(Component)]`.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_rubble_core::RubbleSave;
-/// #[derive(Component, Reflect)]
-/// struct Ore(u32);
+/// #[derive(Resource, Reflect)]
+/// struct Score(u32);
 ///
 /// fn save_and_load(world: &mut World) -> Result {
-///     let saver = RubbleSave::default().with_component::<Ore>();
+///     let saver = RubbleSave::default().with_resource::<Score>();
 ///     let text = saver.save(world)?;
 ///     Ok(saver.load(world, &text)?)
 /// }
@@ -50,7 +96,7 @@ use selection::Selection;
 pub struct RubbleSave(Selection);
 
 impl RubbleSave {
-    /// Saves the game's component `C` too, on the entities that are saved.
+    /// Saves the game's component `C` though it lacks `#[reflect(Component)]`. A save or a load fails if it cannot.
     #[must_use]
     pub fn with_component<C>(self) -> Self
     where
@@ -59,7 +105,14 @@ impl RubbleSave {
         self.with::<C>(StateRole::Simulation, false)
     }
 
-    /// Saves, and replaces on loading, every hierarchy that has a `Marker`. The marker is saved with them.
+    /// Leaves out a component `C`. A load leaves it as it is, and no warning names it.
+    #[must_use]
+    pub fn without_component<C: Component>(mut self) -> Self {
+        self.0.left_out.push(TypeId::of::<C>());
+        self
+    }
+
+    /// Saves every entity that has a `Marker`, with its descendants and the marker. A load despawns any other that has one.
     #[must_use]
     pub fn with_entities<Marker>(self) -> Self
     where
@@ -84,17 +137,23 @@ impl RubbleSave {
         self
     }
 
-    /// The game as text. It changes nothing in the world.
+    /// The game as text. It applies the world's waiting commands, and changes nothing else.
     pub fn save(&self, world: &mut World) -> Result<String, SaveError> {
-        let types = self.0.types(world)?;
-        capture::capture(world, &types)
+        world.get_resource::<Loads>().ok_or(SaveError::NoPlugin)?;
+        world.flush();
+        give_birth(world, []);
+        capture::capture(world, &self.0)
     }
 
-    /// Replaces the game with a saved one. Text that cannot be read changes nothing.
+    /// Replaces the game with a saved one. What is still there is loaded in place. Text that is refused changes nothing.
     pub fn load(&self, world: &mut World, text: &str) -> Result<(), SaveError> {
+        world.flush();
         let types = self.0.types(world)?;
         let saved = read::read(world, text)?;
-        restore::restore(world, &types, saved);
+        check::check_whole(&saved, &types)?;
+        restore::restore(world, &self.0, &types, saved);
+        world.trigger(Loaded);
+        world.flush();
         Ok(())
     }
 

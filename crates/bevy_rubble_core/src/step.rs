@@ -2,6 +2,7 @@
 
 pub(crate) mod direct_motion;
 pub(crate) mod entities;
+pub(crate) mod loading;
 pub(crate) mod poses;
 pub(crate) mod registration;
 pub(crate) mod rows;
@@ -15,6 +16,7 @@ use crate::model::{origin::ShiftOrigin, seeds::RubbleRng, warnings::Warnings};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Warnings>()
+        .init_resource::<loading::Loads>()
         .init_resource::<RubbleRng>()
         .add_systems(PreStartup, fork_from_host)
         .add_observer(report_bad_shift);

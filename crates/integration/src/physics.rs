@@ -10,7 +10,7 @@ use bevy_rockfield::prelude::*;
 /// Hands over both. Add it with `PhysicsPlugins`.
 pub fn plugin(app: &mut App) {
     app.add_observer(hand_over_rock).add_observer(hand_over_chunk);
-    // For Bevy's own world serialization. `RubbleSave::with_component` registers what it is given.
+    // For Bevy's own world serialization.
     app.register_type::<LinearVelocity>().register_type::<AngularVelocity>();
 }
 

@@ -7,7 +7,7 @@ use bevy_goblyn_blast::prelude::*;
 /// An observer. Pieces then fall under avian's `Gravity`, and their lifetimes and budget still apply.
 pub fn hand_over_piece(
     add: On<Add, ChunkShape>,
-    pieces: Query<(&ChunkShape, &Flight)>,
+    pieces: Query<(&ChunkShape, Option<&Flight>)>,
     settings: Res<BlastSettings>,
     mut commands: Commands,
 ) {
@@ -15,14 +15,16 @@ pub fn hand_over_piece(
         && let Some(collider) =
             Collider::convex_hull(shape.points().iter().map(|it| it.xy()).collect())
     {
-        let motion = (
-            LinearVelocity(settings.space.to_world(flight.velocity).xy()),
-            AngularVelocity(flight.spin.z),
-        );
-        commands.entity(add.entity).remove::<Flight>().insert((
-            RigidBody::Dynamic,
-            collider,
-            motion,
-        ));
+        let mut piece = commands.entity(add.entity);
+        piece.insert(collider);
+        // One from a saved game has its body already.
+        if let Some(flight) = flight {
+            let velocity = LinearVelocity(settings.space.to_world(flight.velocity).xy());
+            piece.remove::<Flight>().insert((
+                RigidBody::Dynamic,
+                velocity,
+                AngularVelocity(flight.spin.z),
+            ));
+        }
     }
 }

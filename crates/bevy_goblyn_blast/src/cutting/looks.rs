@@ -6,7 +6,7 @@ mod ahead;
 mod cache;
 pub(crate) mod cut_art;
 pub(crate) mod cuts;
-mod drawings;
+pub(crate) mod drawings;
 mod gather;
 mod glyphs;
 pub(crate) mod grids;

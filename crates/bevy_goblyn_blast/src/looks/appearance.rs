@@ -45,6 +45,14 @@ pub(crate) struct Whole {
 }
 
 impl Appearance {
+    #[cfg(feature = "saving")]
+    pub fn check(&self) -> bevy_rubble_core::internal::Checked {
+        self.grids
+            .iter()
+            .flatten()
+            .try_for_each(|grid| grid.validate(crate::model::Blastable::MAX_CHUNKS))
+    }
+
     /// What the cutter has left for an emission, if that has a `cut`.
     pub fn pieces_of(&self, emission: u8) -> Option<&Shared> {
         self.pieces.as_ref().filter(|(own, _)| *own == emission).map(|(_, art)| art)

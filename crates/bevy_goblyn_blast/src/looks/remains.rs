@@ -4,7 +4,8 @@ use bevy::{camera::visibility::RenderLayers, prelude::*};
 use bevy_rubble_core::{
     Piece, Remains, ShiftOrigin,
     internal::{
-        Batching, Billboard, Drawn, LookClock, LookStep, PieceMesh, Poses, Visibilities, Warnings,
+        Batching, Billboard, Drawn, Loaded, LookClock, LookStep, PieceMesh, Poses, Visibilities,
+        Warnings,
     },
 };
 
@@ -15,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
     let unbatched = resource_added::<Remains>.and_then(not(resource_exists::<Batching>));
     let report =
         || error!("Remains are not drawn without BatchPlugin: add it after DefaultPlugins.");
-    app.add_observer(stamp).add_observer(shift).add_systems(
+    app.add_observer(stamp).add_observer(shift).add_observer(clear).add_systems(
         PostUpdate,
         (report.run_if(unbatched), follow_settings).chain().in_set(LookStep::Draw),
     );
@@ -64,5 +65,12 @@ fn stamp(
 fn shift(shift: On<ShiftOrigin>, remains: Option<ResMut<Remains>>) {
     if let (Some(mut remains), Ok(())) = (remains, shift.validate()) {
         remains.stamps.shift(shift.offset.xy());
+    }
+}
+
+/// They are not saved, so these are of another game.
+fn clear(_: On<Loaded>, remains: Option<ResMut<Remains>>) {
+    if let Some(mut remains) = remains {
+        remains.clear();
     }
 }

@@ -103,6 +103,8 @@ pub(crate) struct Attracted {
     /// What it has again if it is let go.
     pub spin: Vec3,
     pub floor: f32,
+    /// Whether the game has been told that it is collected.
+    pub has_arrived: bool,
 }
 
 impl Default for Attracted {
@@ -114,6 +116,7 @@ impl Default for Attracted {
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
             floor: 0.,
+            has_arrived: false,
         }
     }
 }

@@ -8,7 +8,9 @@ use bevy::{
 };
 use bevy_rubble_core::{
     ShiftOrigin,
-    internal::{Frame, Poses, Tree, check_vector, despawn_all, edit_all, sort_key, vector_key},
+    internal::{
+        Frame, Poses, Tree, check_vector, despawn_all, edit_all, settle, sort_key, vector_key,
+    },
 };
 
 use super::model::{Attracted, ChunkCollected, ChunkMagnet};
@@ -119,6 +121,7 @@ pub(super) fn catch(
             velocity,
             spin,
             floor,
+            has_arrived: false,
         };
         caught.push((row.chunk.serial, row.entity, attracted));
     }
@@ -139,28 +142,41 @@ pub(super) fn pull_if_needed(
     }
     chunks.sort_unstable();
     commands.queue(|world: &mut World| {
-        let arrivals: Vec<_> =
-            chunks.into_iter().filter_map(|(_, entity)| pull(world, entity)).collect();
-        let mut going = Vec::new();
-        for event in arrivals {
-            if world
-                .get_entity_mut(event.entity)
-                .is_ok_and(|mut chunk| chunk.take::<Attracted>().is_some())
-            {
-                going.push(event.entity);
-                world.trigger(event);
-                world.flush();
-            }
-        }
-        going.retain(|&entity| world.get::<Chunk>(entity).is_some());
-        despawn_all::<Chunk>(world, &going);
+        let arrivals = chunks.into_iter().filter_map(|(_, entity)| pull(world, entity)).collect();
+        collect(world, arrivals);
     });
+}
+
+/// Tells the game of each arrival, and despawns those that are still chunks. `None` if a load has come between.
+fn collect(world: &mut World, arrivals: Vec<ChunkCollected>) -> Option<()> {
+    let mut going = Vec::new();
+    for event in arrivals {
+        let Some(mut attracted) = world.get_mut::<Attracted>(event.entity) else { continue };
+        going.push(event.entity);
+        if !core::mem::replace(&mut attracted.has_arrived, true) {
+            world.trigger(event);
+            settle(world)?;
+        }
+    }
+    let (going, kept): (Vec<_>, Vec<_>) =
+        going.into_iter().partition(|&entity| world.get::<Chunk>(entity).is_some());
+    for entity in kept {
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            entity.remove::<Attracted>();
+        }
+    }
+    despawn_all::<Chunk>(world, &going);
+    Some(())
 }
 
 /// Moves a chunk towards its magnet, or lets it go if that has gone. Returns the event, if it has arrived.
 fn pull(world: &mut World, entity: Entity) -> Option<ChunkCollected> {
-    let &Attracted { magnet, since, start, velocity, spin, floor } = world.get(entity)?;
+    let &Attracted { magnet, since, start, velocity, spin, floor, has_arrived } =
+        world.get(entity)?;
     let &Chunk { kind, radius, .. } = world.get(entity)?;
+    if has_arrived {
+        return Some(ChunkCollected { entity, magnet, kind });
+    }
     let BlastState { settings, clock, steps, .. } = world.resource();
     let frame = Frame::of(world, entity);
 

@@ -8,8 +8,8 @@ use bevy_rubble_core::Look;
 use bevy_rubble_core::{Span, internal::Shared};
 
 use super::{
-    blast::Blast, grid::ChunkGrid, progress::Progress, settings::BlastSettings,
-    shattering::renew_victim, tracker::Tracker, traits::ChunkTraits,
+    blast::Blast, grid::ChunkGrid, progress::Progress, settings::BlastSettings, tracker::Tracker,
+    traits::ChunkTraits, victims::renew_victim,
 };
 use crate::law::{Bounce, default_lifetime};
 

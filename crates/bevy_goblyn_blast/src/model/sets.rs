@@ -44,7 +44,7 @@ pub(crate) enum Stage {
     Settle,
     /// Rocks meet the level.
     Land,
-    Magnets,
     Emit,
+    Magnets,
     Fire,
 }

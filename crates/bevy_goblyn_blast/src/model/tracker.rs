@@ -157,6 +157,14 @@ impl Tracker {
         }
     }
 
+    /// Follows a load, which has made the step that was `old` the `new` one.
+    #[cfg(feature = "saving")]
+    pub fn renumber(&mut self, old: u32, new: u32) {
+        if self.is_of_step(old) {
+            self.step = Some(new);
+        }
+    }
+
     /// Follows a shift of the origin.
     pub fn shift(&mut self, offset: Vec3) {
         if let Some(pose) = &mut self.pose {

@@ -1,6 +1,13 @@
 //! What else a victim may have.
 
-use bevy::prelude::*;
+use bevy::{
+    ecs::{
+        entity::{EntityHashSet, MapEntities},
+        lifecycle::HookContext,
+        world::DeferredWorld,
+    },
+    prelude::*,
+};
 
 /// A victim's velocity in world units/s, which its chunks inherit. The game keeps it up to date.
 ///
@@ -26,3 +33,23 @@ pub struct VictimVelocity(pub Vec3);
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 pub struct VictimFloor(pub f32);
+
+/// Marks an entity that has been shattered and kept, so that it is still saved.
+#[derive(Component, Clone, Default, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+pub(crate) struct WasVictim;
+
+/// The victims that have been shattered and still have their `Blastable`, while the game's observers run.
+#[derive(Resource, Clone, Default, Deref, DerefMut, Reflect, MapEntities)]
+#[component(map_entities)]
+#[reflect(Resource, Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+pub(crate) struct Stricken(#[entities] EntityHashSet);
+
+/// A hook: a victim that is given `Blastable` again is a new victim, and is left alone.
+pub(super) fn renew_victim(mut world: DeferredWorld, context: HookContext) {
+    if let Some(mut stricken) = world.get_resource_mut::<Stricken>() {
+        stricken.remove(&context.entity);
+    }
+}

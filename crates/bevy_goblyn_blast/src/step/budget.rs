@@ -5,7 +5,6 @@ use core::cmp::Reverse;
 use bevy::{ecs::query::QueryData, prelude::*};
 use bevy_rubble_core::internal::query_all;
 
-use super::expiry::retire;
 use crate::{
     law::{Shares, Want, share_budget},
     model::{BlastState, Chunk, ChunkEmitter, ChunkTraits, Emitting, Resting},
@@ -30,9 +29,13 @@ struct Rank {
     entity: Entity,
 }
 
-/// Despawns old chunks to make room for new ones, and returns how many of each want there is room for. With
-/// `spares_emitters`, chunks that emit stay.
-pub(super) fn make_room(world: &mut World, wants: &[Want], spares_emitters: bool) -> Vec<u32> {
+/// How many of each want there is room for, and the old chunks that must go for that. With `spares_emitters`, chunks
+/// that emit stay.
+pub(super) fn make_room(
+    world: &mut World,
+    wants: &[Want],
+    spares_emitters: bool,
+) -> (Vec<u32>, Vec<Entity>) {
     let mut query = query_all::<Present>(world);
     let chunks = query.query(world);
     let state = world.resource::<BlastState>();
@@ -58,8 +61,5 @@ pub(super) fn make_room(world: &mut World, wants: &[Want], spares_emitters: bool
 
     let priorities: Vec<_> = old.iter().map(|rank| rank.priority).collect();
     let Shares { counts, old_going } = share_budget(wants, &priorities, excess);
-    if old_going > 0 {
-        retire(world, old.iter().take(old_going).map(|rank| rank.entity).collect());
-    }
-    counts
+    (counts, old.iter().take(old_going).map(|rank| rank.entity).collect())
 }

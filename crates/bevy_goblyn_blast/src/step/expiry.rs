@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_rubble_core::internal::{
-    DirectMotion, Movable, allow_disabled, despawn_all, write_global_transforms,
+    DirectMotion, Movable, allow_disabled, despawn_all, settle, write_global_transforms,
 };
 
 use crate::model::{BlastState, Chunk, ChunkExpired, Expiring, Retiring};
@@ -64,11 +64,11 @@ fn expire(
         // From the oldest on, so that observers never see query order.
         expired.sort_unstable();
         let chunks = expired.into_iter().map(|(_, entity)| entity).collect();
-        commands.queue(|world: &mut World| announce_and_retire(world, chunks));
+        commands.queue(|world: &mut World| _ = announce_and_retire(world, chunks));
     }
 }
 
-fn announce_and_retire(world: &mut World, chunks: Vec<Entity>) {
+fn announce_and_retire(world: &mut World, chunks: Vec<Entity>) -> Option<()> {
     let mut expiring = Expiring(chunks);
     world.trigger_ref(&mut expiring);
     let mut chunks = expiring.0;
@@ -76,15 +76,19 @@ fn announce_and_retire(world: &mut World, chunks: Vec<Entity>) {
     for &entity in &chunks {
         if world.get::<Chunk>(entity).is_some() {
             world.trigger(ChunkExpired { entity });
-            world.flush();
+            settle(world)?;
         }
     }
     chunks.retain(|&entity| world.get::<Chunk>(entity).is_some());
     retire(world, chunks);
+    Some(())
 }
 
 /// Despawns chunks, once looks have had them in this order.
 pub(super) fn retire(world: &mut World, chunks: Vec<Entity>) {
+    if chunks.is_empty() {
+        return;
+    }
     let mut retiring = Retiring(chunks);
     world.trigger_ref(&mut retiring);
     despawn_all::<Chunk>(world, &retiring.0);

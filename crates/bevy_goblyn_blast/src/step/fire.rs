@@ -3,71 +3,155 @@
 use core::mem::take;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_rubble_core::internal::{scramble, seed_or_next, sort_by_place, vector_key};
+use bevy_rubble_core::internal::{
+    Loads, scramble, seed_or_next, settle, sort_by_place, vector_key,
+};
 
 use super::{
     idle::warn_of_idle_blasts,
     launch::launch,
     launcher::Throw,
     rethrow::rethrow_resting,
-    search::{Hit, Victims, find_victims},
-    shatter::{despawn_shattered, shatter},
+    search::{Victims, find_victims},
+    shatter::{announce, remove_victims, retire_unless_renewed, take_bursts},
     victims::Victim,
 };
-use crate::model::{BlastHit, BlastState, Burst, Chunk, Shattering};
+use crate::model::{
+    BlastHit, BlastState, Blastable, Burst, Chunk, Hit, Shatter, Shattered, Shattering, Stricken,
+    Strike,
+};
 
 /// Firing runs the game's observers, so it needs the whole world, but only in steps with work to do.
 pub(super) fn fire_if_needed(
     mut commands: Commands,
     time: Res<Time>,
     state: Res<BlastState>,
+    loads: Res<Loads>,
+    mut shattering: ResMut<Shattering>,
+    victims: Query<&Blastable>,
     chunks: Query<(), (With<Chunk>, Allow<Disabled>)>,
 ) {
-    let links_are_due = !state.links.is_empty() && state.settings.delta_secs(&time) > 0.;
+    let waits = loads.await_art && victims.iter().any(Blastable::is_cut);
+    let are_released = !loads.await_art && !shattering.held.is_empty();
+    if are_released {
+        for Strike { entity, blast, .. } in take(&mut shattering.held) {
+            commands.trigger(Shatter::new(entity, blast));
+        }
+    }
+    let blasts_are_due = !waits && !state.blasts.is_empty();
+    let links_are_due = !waits && !state.links.is_empty() && state.settings.delta_secs(&time) > 0.;
     let over_budget = chunks.count() > state.settings.max_chunks as usize;
-    if !state.blasts.is_empty() || !state.bursts.is_empty() || links_are_due || over_budget {
+    if blasts_are_due || links_are_due || are_released || !state.bursts.is_empty() || over_budget {
         commands.queue(move |world: &mut World| {
-            world.resource_mut::<Shattering>().firing = true;
-            fire(world, links_are_due);
-            world.flush();
-            world.resource_mut::<Shattering>().firing = false;
+            if !waits {
+                aim(world, links_are_due);
+            }
+            fire(world);
         });
     }
 }
 
-fn fire(world: &mut World, links_are_due: bool) {
+/// A game that was saved from an observer's commands goes on from there, before its next step.
+pub(super) fn resume_if_needed(
+    mut commands: Commands,
+    shattering: Res<Shattering>,
+    stricken: Res<Stricken>,
+) {
+    if stricken.is_empty() && shattering.blasts.is_empty() && shattering.bursts.is_empty() {
+        return;
+    }
+    commands.queue(|world: &mut World| {
+        if let Some(strike) = world.resource_mut::<Shattering>().postponed.pop_front() {
+            announce(world, strike);
+        }
+        let told: Vec<_> =
+            world.resource::<BlastState>().bursts.iter().filter_map(|burst| burst.victim).collect();
+        for victim in told {
+            retire_unless_renewed(world, victim);
+        }
+        let Shattering { blasts, bursts, .. } = world.resource();
+        if !blasts.is_empty() || !bursts.is_empty() {
+            fire(world);
+        }
+    });
+}
+
+/// Finds what the waiting blasts hit, and makes that the work that is under way.
+fn aim(world: &mut World, links_are_due: bool) {
     let mut state = world.resource_mut::<BlastState>();
     let mut blasts = take(&mut state.blasts);
     let space = state.settings.space;
     if links_are_due {
         blasts.append(&mut state.links);
     }
+    if blasts.is_empty() {
+        return;
+    }
     // Games trigger blasts in query order, which must not matter.
     sort_by_place(&mut blasts, |blast| blast.source);
+    warn_of_idle_blasts(&blasts, world.resource(), world.resource());
+    let Victims { fragile, tough } = find_victims(world, &blasts, space);
+    let bursts = take_bursts(world, &blasts, fragile);
 
-    let mut bursts = Vec::new();
-    if !blasts.is_empty() {
-        warn_of_idle_blasts(&blasts, world.resource(), world.resource());
-        let Victims { fragile, tough } = find_victims(world, &blasts, space);
-        bursts = shatter(world, &blasts, fragile);
-        for Hit { entity, blast, distance, .. } in tough {
-            if world.get_entity(entity).is_ok_and(|victim| Victim::of(world, victim).is_some()) {
-                world.trigger(BlastHit { entity, distance, blast: blasts[blast].clone() });
-                world.flush();
-            }
-        }
-        rethrow_resting(world, blasts);
+    world.resource_mut::<Stricken>().extend(bursts.iter().filter_map(|burst| burst.victim));
+    let mut shattering = world.resource_mut::<Shattering>();
+    for &Burst { victim, position, ref blast, .. } in &bursts {
+        shattering.shattered.extend(victim.map(|entity| Strike {
+            entity,
+            position,
+            blast: blast.clone(),
+        }));
     }
+    shattering.hits = tough.into();
+    shattering.blasts = blasts;
+    shattering.bursts = bursts;
+}
+
+/// Does the work that is under way. `None` if a load has replaced it.
+fn fire(world: &mut World) -> Option<()> {
+    settle(world)?;
+    world.resource_mut::<Shattering>().firing = true;
+    // Each victim gets its event before any is despawned, since one may be another's child.
+    while let Some(Strike { entity, position, blast }) =
+        world.resource_mut::<Shattering>().shattered.pop_front()
+    {
+        if world.get_entity(entity).is_ok() {
+            world.trigger(Shattered { entity, position, blast });
+            settle(world)?;
+        }
+    }
+    remove_victims(world)?;
+    while let Some(Hit { entity, blast, distance, .. }) =
+        world.resource_mut::<Shattering>().hits.pop_front()
+    {
+        if world.get_entity(entity).is_ok_and(|victim| Victim::of(world, victim).is_some())
+            && let Some(blast) = world.resource::<Shattering>().blasts.get(blast).cloned()
+        {
+            world.trigger(BlastHit { entity, distance, blast });
+            settle(world)?;
+        }
+    }
+    let blasts = take(&mut world.resource_mut::<Shattering>().blasts);
+    rethrow_resting(world, blasts);
+    settle(world)?;
 
     // Taken last, so that a `Shatter` from an observer above is launched in this step.
     // Their children may break with them, which takes one more round.
     for _ in 0..2 {
         let mut requested = take(&mut world.resource_mut::<BlastState>().bursts);
-        despawn_shattered(world, &mut requested);
-        bursts.append(&mut requested);
+        sort_by_place(&mut requested, |burst| burst.position);
+        world.resource_mut::<Shattering>().bursts.append(&mut requested);
+        remove_victims(world)?;
     }
-    let throws = throws(world, &bursts);
+    let mut shattering = world.resource_mut::<Shattering>();
+    let held = take(&mut shattering.held);
+    let done = core::mem::replace(&mut *shattering, Shattering { held, firing: true, ..default() });
+    world.resource_mut::<Stricken>().shrink_to_fit();
+    let throws = throws(world, &done.bursts);
     launch(world, &throws, None);
+    world.flush();
+    world.resource_mut::<Shattering>().firing = false;
+    Some(())
 }
 
 /// Gives each burst a seed. Under a seeded blast, adding a victim elsewhere does not change it.

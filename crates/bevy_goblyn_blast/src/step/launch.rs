@@ -1,10 +1,11 @@
 //! The one way that chunks are born: from victims, from `ThrowChunks` and from emitters.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::Frame;
+use bevy_rubble_core::internal::{Birth, Frame, give_birth};
 
 use super::{
     budget::make_room,
+    expiry::retire,
     idle::warn_of_idle_settings,
     launcher::{Launcher, Newborn, Throw},
     mover::Flyer,
@@ -32,7 +33,8 @@ pub(crate) fn launch(world: &mut World, throws: &[Throw], mut watcher: Option<Wa
             wants.push(Want { count: throw.count_of(emission), priority: emission.priority });
         }
     }
-    let mut counts = make_room(world, &wants, watcher.is_some()).into_iter();
+    let (counts, going) = make_room(world, &wants, watcher.is_some());
+    let mut counts = counts.into_iter();
 
     // How many cells of thinned victims have been kept so far.
     let mut earlier = 0;
@@ -60,7 +62,9 @@ pub(crate) fn launch(world: &mut World, throws: &[Throw], mut watcher: Option<Wa
             }
         }
     });
-    batches.spawn(world);
+    let retirement: Birth = Box::new(|world| retire(world, going));
+    let births = batches.births(&mut world.resource_mut());
+    give_birth(world, core::iter::once(retirement).chain(births));
 }
 
 /// Flies a chunk that was born within the step to the end of that, and returns whether it is still there.

@@ -3,7 +3,7 @@
 use core::cmp::Reverse;
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{Frame, pose_in};
+use bevy_rubble_core::internal::{Frame, pose_in, settle};
 
 use crate::{
     law::{Body, Sides, lying},
@@ -23,6 +23,9 @@ pub(super) fn apply_traces(world: &mut World, mut traces: Vec<(Entity, Trace)>) 
     });
 
     for (entity, trace) in traces {
+        if settle(world).is_none() {
+            return;
+        }
         let Some(pose) = pose_in(world, entity) else { continue };
         let mut chunk = world.entity_mut(entity);
         let (Some(&Chunk { kind, .. }), Some(&Flight { floor, .. })) = (chunk.get(), chunk.get())

@@ -3,18 +3,22 @@
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 use bevy_rubble_core::{
     ShiftOrigin,
-    internal::{check_vector, despawn_all, edit_all, entities_with, pose_in},
+    internal::{
+        Loads, check_vector, despawn_all, edit_all, entities_with, pose_in, prepare_despawns,
+        sort_by_place,
+    },
 };
 
 use super::{
     outcomes::take_off,
-    shatter::{announce, despawn_shattered, report, take_burst},
+    shatter::{announce, doomed, remove_victim, report, take_burst},
+    victims::Victim,
 };
 use crate::{
     law::BlastSpace,
     model::{
-        Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PushChunk, Shatter, Shattered,
-        Shattering, ThrowChunks, Tracker,
+        Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PushChunk, Shatter, Shattering,
+        Stricken, Strike, ThrowChunks, Tracker,
     },
 };
 
@@ -41,6 +45,15 @@ fn shatter(request: On<Shatter>, mut world: DeferredWorld) {
     if let Err(error) = blast.validate() {
         return error!("Shatter ignored: {error}");
     }
+    let victim = world.get_entity(entity).ok().and_then(|entity| Victim::of(&world, entity));
+    if world.resource::<Loads>().await_art && victim.is_some_and(|victim| victim.blastable.is_cut())
+    {
+        return world.resource_mut::<Shattering>().held.push(Strike {
+            entity,
+            position: Vec3::ZERO,
+            blast,
+        });
+    }
     let Some(burst) = pose_in(&world, entity)
         .and_then(|pose| take_burst(&world, entity, pose.translation(), &blast))
     else {
@@ -50,7 +63,7 @@ fn shatter(request: On<Shatter>, mut world: DeferredWorld) {
         return world.commands().queue(report(entity, error));
     }
     if !(world.resource_mut::<BlastState>().admits()
-        && world.resource_mut::<Shattering>().victims.insert(entity))
+        && world.resource_mut::<Stricken>().insert(entity))
     {
         return;
     }
@@ -58,7 +71,7 @@ fn shatter(request: On<Shatter>, mut world: DeferredWorld) {
     world.resource_mut::<BlastState>().bursts.push(burst);
     world
         .commands()
-        .queue(move |world: &mut World| announce(world, Shattered { entity, position, blast }));
+        .queue(move |world: &mut World| announce(world, Strike { entity, position, blast }));
 }
 
 fn throw(request: On<ThrowChunks>, mut state: ResMut<BlastState>) {
@@ -99,7 +112,11 @@ fn push(request: On<PushChunk>, mut commands: Commands) {
 fn clear(_: On<ClearChunks>, mut commands: Commands, mut state: ResMut<BlastState>) {
     let mut bursts = state.clear();
     commands.queue(move |world: &mut World| {
-        despawn_shattered(world, &mut bursts);
+        sort_by_place(&mut bursts, |burst| burst.position);
+        prepare_despawns::<Transform>(world, doomed(&bursts));
+        for Burst { victim, blastable, blast, .. } in &bursts {
+            victim.and_then(|victim| remove_victim(world, victim, blastable.keep, blast));
+        }
         world.resource_mut::<BlastState>().clear();
         despawn_all::<Chunk>(world, &entities_with::<Chunk>(world));
     });

@@ -5,11 +5,11 @@ use bevy_rubble_core::internal::{for_each_placed, scramble, seed_or_next, seeded
 
 use super::{
     outcomes::take_off,
-    search::{Hit, Search, Target},
+    search::{Search, Target},
 };
 use crate::{
     law::{less_by_up_to, start_velocity},
-    model::{Blast, BlastState, Chunk, Flight, Resting},
+    model::{Blast, BlastState, Chunk, Flight, Hit, Resting},
     terrain::step::level::with_level,
 };
 

@@ -8,19 +8,9 @@ use bevy_rubble_core::internal::{
 use super::victims::{Victim, for_each_victim};
 use crate::{
     law::{BlastSpace, Launch, comes_within},
-    model::{ArtReader, Blast, BlastState, Blastable, CutPiece},
+    model::{ArtReader, Blast, BlastState, Blastable, CutPiece, Hit},
     terrain::{law::Level, step::level::with_level},
 };
-
-/// Something that a blast has reached.
-#[derive(Clone, Copy)]
-pub(super) struct Hit {
-    pub entity: Entity,
-    pub position: Vec3,
-    /// An index into the step's blasts.
-    pub blast: usize,
-    pub distance: f32,
-}
 
 /// Something that blasts may reach.
 #[derive(Clone, Default)]

@@ -4,14 +4,15 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
-        Warnings, is_disabled, normalized, pose_in, prepare_despawns, sort_by_place, with_depth,
+        Warnings, is_disabled, normalized, pose_in, prepare_despawns, settle, sort_by_place,
+        with_depth,
     },
 };
 
-use super::{search::Hit, victims::Victim};
+use super::victims::Victim;
 use crate::model::{
-    ArtReader, Blast, Blastable, Burst, CutFrom, Shatter, Shattered, Shattering, VictimFloor,
-    VictimVelocity,
+    ArtReader, Blast, Burst, CutFrom, Hit, Shatter, Shattered, Shattering, Stricken, Strike,
+    VictimFloor, VictimVelocity,
 };
 
 /// How many `Shatter`s may be under way inside one another. The rest of a chain runs in a loop, so
@@ -75,8 +76,8 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
     }
 }
 
-/// Shatters the victims of a step's blasts, and returns their bursts in order of position.
-pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<Burst> {
+/// The bursts of the victims that a step's blasts hit, in order of position.
+pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<Burst> {
     let mut bursts = Vec::with_capacity(hits.len());
     for Hit { entity, position, blast, .. } in hits {
         if let Some(burst) = take_burst(world, entity, position, &blasts[blast]) {
@@ -87,83 +88,78 @@ pub(super) fn shatter(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Ve
         }
     }
     sort_by_place(&mut bursts, |burst| burst.position);
-    remove_in_order(world, &bursts);
     bursts
 }
 
-/// Each victim gets its event before any is despawned, since one may be another's child.
-fn remove_in_order(world: &mut World, bursts: &[Burst]) {
-    let victims = || bursts.iter().filter_map(|burst| Some((burst.victim?, burst)));
-    let mut shattering = world.resource_mut::<Shattering>();
-    shattering.victims.extend(victims().map(|(entity, _)| entity));
-
-    for (entity, burst) in victims() {
-        if world.get_entity(entity).is_ok() {
-            world.trigger(Shattered {
-                entity,
-                position: burst.position,
-                blast: burst.blast.clone(),
-            });
-            world.flush();
-        }
-    }
-    prepare_despawns::<Blastable>(world, doomed(bursts));
-    for (entity, burst) in victims() {
-        if !world.resource_mut::<Shattering>().victims.remove(&entity) {
-            continue;
-        }
-        match world.get_entity(entity) {
-            Ok(victim) if burst.blastable.keep || is_disabled(world, victim) => {
-                Victim::retire(world.entity_mut(entity));
-            }
-            Ok(_) => despawn_victim(world, entity, &burst.blast),
-            Err(_) => {}
-        }
-    }
-    world.resource_mut::<Shattering>().victims.shrink_to_fit();
-}
-
 /// Tells the game of a victim of `Shatter`, and takes its `Blastable` unless it was given a new one.
-pub(super) fn announce(world: &mut World, shattered: Shattered) {
+pub(super) fn announce(world: &mut World, strike: Strike) {
     let mut shattering = world.resource_mut::<Shattering>();
     let depth = shattering.depth;
     if depth == MAX_DEPTH {
-        return shattering.postponed.push_back(shattered);
+        return shattering.postponed.push_back(strike);
     }
     shattering.depth += 1;
-    let mut next = Some(shattered);
-    while let Some(shattered) = next.take() {
-        let entity = shattered.entity;
-        world.trigger(shattered);
+    let mut next = Some(strike);
+    while let Some(Strike { entity, position, blast }) = next.take() {
+        world.trigger(Shattered { entity, position, blast });
         world.flush();
-        if world.resource_mut::<Shattering>().victims.remove(&entity)
-            && let Ok(victim) = world.get_entity_mut(entity)
-        {
-            Victim::retire(victim);
-        }
-        if depth == 0 {
-            next = world.resource_mut::<Shattering>().postponed.pop_front();
+        retire_unless_renewed(world, entity);
+        // A load leaves the depth at 0, and the next step goes on with what it has postponed.
+        let mut shattering = world.resource_mut::<Shattering>();
+        if depth == 0 && shattering.depth > 0 {
+            next = shattering.postponed.pop_front();
         }
     }
-    world.resource_mut::<Shattering>().depth = depth;
+    let mut shattering = world.resource_mut::<Shattering>();
+    shattering.depth = depth.min(shattering.depth);
 }
 
-/// Puts `bursts` in order of position, and despawns the victims of `Shatter` that the game has not disabled or made `Blastable` again.
-pub(super) fn despawn_shattered(world: &mut World, bursts: &mut [Burst]) {
-    sort_by_place(bursts, |burst| burst.position);
-    prepare_despawns::<Transform>(world, doomed(bursts));
-    for burst in bursts.iter().filter(|burst| !burst.blastable.keep) {
-        let Some(entity) = burst.victim else { continue };
-        let goes =
-            |victim: EntityRef| Victim::of(world, victim).is_none() && !is_disabled(world, victim);
-        if world.get_entity(entity).is_ok_and(goes) {
-            despawn_victim(world, entity, &burst.blast);
+pub(super) fn retire_unless_renewed(world: &mut World, victim: Entity) {
+    if world.resource_mut::<Stricken>().remove(&victim)
+        && let Ok(victim) = world.get_entity_mut(victim)
+    {
+        Victim::retire(victim);
+    }
+}
+
+/// Removes the victims of the bursts that are under way. `None` if a load has come between.
+pub(super) fn remove_victims(world: &mut World) -> Option<()> {
+    let Shattering { bursts, removed, .. } = world.resource();
+    let doomed: Vec<_> = doomed(bursts.get(*removed..).unwrap_or_default()).collect();
+    prepare_despawns::<Transform>(world, doomed.into_iter());
+    while let Shattering { bursts, removed, .. } = world.resource()
+        && let Some(burst) = bursts.get(*removed)
+    {
+        let keep = burst.blastable.keep;
+        if let Some((victim, blast)) = burst.victim.zip(Some(burst.blast.clone())) {
+            remove_victim(world, victim, keep, &blast);
+            settle(world)?;
+        }
+        world.resource_mut::<Shattering>().removed += 1;
+    }
+    Some(())
+}
+
+/// Despawns a shattered victim, unless it is to be kept, or the game has disabled it or made it `Blastable` again.
+pub(super) fn remove_victim(
+    world: &mut World,
+    victim: Entity,
+    keep: bool,
+    blast: &Blast,
+) -> Option<()> {
+    if let Ok(entity) = world.get_entity(victim) {
+        let is_renewed =
+            Victim::of(world, entity).is_some() && !world.resource::<Stricken>().contains(&victim);
+        if !keep && !is_renewed && !is_disabled(world, entity) {
+            despawn_victim(world, victim, blast)?;
         }
     }
+    retire_unless_renewed(world, victim);
+    Some(())
 }
 
 /// Despawns a victim. Its descendants go too, so those that are victims are shattered first.
-fn despawn_victim(world: &mut World, victim: Entity, blast: &Blast) {
+fn despawn_victim(world: &mut World, victim: Entity, blast: &Blast) -> Option<()> {
     let mut next: Vec<_> = world.get::<Children>(victim).into_iter().flatten().copied().collect();
     while let Some(entity) = next.pop() {
         let Some(child) = world
@@ -175,13 +171,17 @@ fn despawn_victim(world: &mut World, victim: Entity, blast: &Blast) {
         };
         next.extend(child.get::<Children>().into_iter().flatten());
         if Victim::of(world, child).is_some() {
+            let was_firing = world.resource::<Shattering>().firing;
             world.trigger(Shatter::new(entity, blast.clone()));
             world.flush();
+            // Only a load ends that here.
+            (world.resource::<Shattering>().firing == was_firing).then_some(())?;
         }
     }
     world.try_despawn(victim).ok();
+    Some(())
 }
 
-fn doomed(bursts: &[Burst]) -> impl Iterator<Item = Entity> {
+pub(super) fn doomed(bursts: &[Burst]) -> impl Iterator<Item = Entity> {
     bursts.iter().filter(|burst| !burst.blastable.keep).filter_map(|burst| burst.victim)
 }

@@ -1,6 +1,7 @@
 //! Spawns each new chunk with all the components that it will have, in batches of chunks that have the same ones.
 
 use bevy::prelude::*;
+use bevy_rubble_core::internal::Birth;
 
 use super::{launcher::Newborn, outcomes::apply_traces};
 use crate::{
@@ -84,31 +85,32 @@ impl Batches {
         batch.emitting.extend(emitting);
     }
 
-    pub fn spawn(self, world: &mut World) {
-        world.resource_mut::<BlastState>().serial = self.next_serial;
-        let mut landed = Vec::new();
-        for batch in self.batches {
-            let Batch {
-                kind: [.., is_tracked],
-                chunks,
-                traits,
-                art,
-                shapes,
-                paths,
-                emitting,
-                traces,
-            } = batch;
-            let entities: Vec<_> =
-                spawn_columns!(world, chunks.into_iter(), traits, art, shapes, paths, emitting);
-            if is_tracked {
-                world
-                    .try_insert_batch_if_new(
-                        entities.iter().map(|&entity| (entity, Tracker::default())),
-                    )
-                    .ok();
-            }
-            landed.extend(traces.into_iter().map(|(row, trace)| (entities[row], trace)));
+    /// Counts them in the `state`, and returns what spawns them.
+    pub fn births(self, state: &mut BlastState) -> Vec<Birth> {
+        state.serial = self.next_serial;
+        self.batches
+            .into_iter()
+            .map(|batch| Box::new(|world: &mut World| batch.spawn(world)) as _)
+            .collect()
+    }
+}
+
+impl Batch {
+    fn spawn(self, world: &mut World) {
+        let Self { kind: [.., is_tracked], chunks, traits, art, shapes, paths, emitting, traces } =
+            self;
+        let entities: Vec<_> =
+            spawn_columns!(world, chunks.into_iter(), traits, art, shapes, paths, emitting);
+        if is_tracked {
+            world
+                .try_insert_batch_if_new(
+                    entities.iter().map(|&entity| (entity, Tracker::default())),
+                )
+                .ok();
         }
-        apply_traces(world, landed);
+        apply_traces(
+            world,
+            traces.into_iter().map(|(row, trace)| (entities[row], trace)).collect(),
+        );
     }
 }

@@ -4,7 +4,7 @@ use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use bevy_rubble_core::internal::{RockBody, for_each_placed};
 
 use crate::{
-    model::{Blastable, CutFrom},
+    model::{Blastable, CutFrom, WasVictim},
     rocks::{
         model::{BlastableRocks, ShatteredRock},
         step::victims::{breakable_rock, breakable_rocks, is_field},
@@ -38,6 +38,8 @@ impl<'a> Victim<'a> {
     pub fn retire(mut entity: EntityWorldMut) {
         if breakable_rock(entity.world(), entity.as_readonly()).is_some() {
             entity.insert(ShatteredRock);
+        } else {
+            entity.insert(WasVictim);
         }
         if !entity.is_despawned() {
             entity.remove::<Blastable>();

@@ -19,7 +19,7 @@ use super::{
 #[type_path = "bevy_rockfield"]
 pub(crate) struct Gates {
     /// The part of its next rock that each edge has gathered, so that rocks enter at even intervals.
-    gathered: [f64; 6],
+    pub gathered: [f64; 6],
     /// The rocks that each edge was due in the last step.
     pub due: [f32; 6],
 }

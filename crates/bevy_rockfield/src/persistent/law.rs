@@ -98,6 +98,20 @@ impl DriftLayers {
         }
     }
 
+    /// Refuses loaded layers whose cells do not hold their slots at this `density`. Tiny cells would take for ever to visit.
+    #[cfg(feature = "saving")]
+    pub fn check(&self, density: f64) -> bevy_rubble_core::internal::Checked {
+        use bevy_rubble_core::internal::{check, check_count, check_vector};
+
+        check_count("seats", self.seats.into(), Self::MAX_SLOTS)?;
+        self.velocities.iter().try_for_each(|&velocity| check_vector("velocities", velocity))?;
+        let slots = f64::from(self.seats) * self.velocities.len() as f64;
+        let measure = self.cell_size.powi(if self.flat { 2 } else { 3 });
+        let fits = density == 0.
+            || slots > 0. && (0.99..1.01).contains(&(measure / (slots / density).min(1e36)));
+        check(fits, "cell_size", self.cell_size, "that of its field's density and `seats`")
+    }
+
     /// The rocks in a cell that is `spacing` wide.
     pub fn slots_across(density: f64, spacing: f32, flat: bool) -> f64 {
         let side = f64::from(spacing);

@@ -6,7 +6,7 @@ use bevy::{
 };
 use bevy_rubble_core::{
     RubbleRng,
-    internal::{Poses, seed_or_next, seeded},
+    internal::{Poses, give_birth, seed_or_next, seeded},
 };
 
 use super::{
@@ -118,8 +118,10 @@ pub(super) fn admit_rocks(
         }
     }
     spawns.sort_by_key(|&(seed, _)| seed);
-    for (_, spawn) in spawns {
-        commands.queue(spawn);
+    if !spawns.is_empty() {
+        commands.queue(|world: &mut World| {
+            give_birth(world, spawns.into_iter().map(|(_, spawn)| spawn))
+        });
     }
 }
 

@@ -2,16 +2,13 @@
 
 use bevy::{ecs::bundle::NoBundleEffect, prelude::*};
 use bevy_rand::prelude::WyRand;
-use bevy_rubble_core::internal::{random_tumble, seeded};
+use bevy_rubble_core::internal::{Birth, random_tumble, seeded};
 use rand::{Rng, RngExt};
 
 use crate::{
     law::Arrival,
     model::{Drift, Rock, RockPresence, Rockfield, RockfieldState},
 };
-
-/// A command that spawns one field's new rocks.
-pub(crate) type Spawn = Box<dyn FnOnce(&mut World) + Send>;
 
 /// Has a field expect its `arrivals`, and gives a generator for them. `None` if there are none.
 pub(crate) fn count_in(state: &mut RockfieldState, arrivals: &[Arrival]) -> Option<WyRand> {
@@ -50,7 +47,7 @@ pub(crate) fn new_rock(
 pub(crate) fn spawn(
     rocks: Vec<impl Bundle<Effect: NoBundleEffect>>,
     presences: Vec<RockPresence>,
-) -> Spawn {
+) -> Birth {
     Box::new(move |world| match presences.is_empty() {
         true => _ = world.spawn_batch(rocks),
         false => _ = world.spawn_batch(rocks.into_iter().zip(presences)),

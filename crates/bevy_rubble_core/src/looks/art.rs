@@ -23,6 +23,12 @@ impl ArtWatch {
         self.changed
     }
 
+    /// The files that looks have named.
+    #[cfg(feature = "saving")]
+    pub(crate) fn files(&self) -> impl Iterator<Item = bevy::asset::UntypedAssetId> {
+        self.by_path.values().map(UntypedHandle::id)
+    }
+
     /// The asset that `source` is or names. A name needs a `server`.
     pub(crate) fn handle<A: Asset>(
         &mut self,

@@ -1,6 +1,9 @@
 //! The built-in art, painted when first needed.
 
-use core::f32::consts::{PI, TAU};
+use core::{
+    f32::consts::{PI, TAU},
+    ops::DerefMut,
+};
 
 use bevy::{asset::uuid_handle, image::ImageSampler, prelude::*};
 use rand::RngExt;
@@ -12,7 +15,7 @@ use crate::{law::random::seeded, model::look::BuiltIn};
 type Painter = Box<dyn Fn(Vec2) -> Srgba>;
 
 /// One image holds it all, so that an effect of several looks needs few draw calls.
-const IMAGE: Handle<Image> = uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a1");
+pub(super) const IMAGE: Handle<Image> = uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a1");
 const SIZE: UVec2 = UVec2::new(640, 396);
 
 impl BuiltIn {
@@ -45,21 +48,7 @@ impl BuiltIn {
         images: &mut ResMut<Assets<Image>>,
         index: u32,
     ) -> Option<(Handle<Image>, Rect)> {
-        if !images.contains(&IMAGE) {
-            // Clear white, so that filtering does not darken an edge.
-            let mut pixels = vec![[255, 255, 255, 0]; SIZE.element_product() as usize];
-            for art in Self::ALL {
-                art.paint(&mut pixels);
-            }
-            let mut image = Image {
-                data: Some(pixels.into_flattened()),
-                sampler: ImageSampler::linear(),
-                ..default()
-            };
-            image.texture_descriptor.size.width = SIZE.x;
-            image.texture_descriptor.size.height = SIZE.y;
-            images.insert(&IMAGE, image).ok()?;
-        }
+        paint_all(images)?;
         let (_, size, top) = self.row();
         Some((IMAGE, URect::new(index * size.x, top, (index + 1) * size.x, top + size.y).as_rect()))
     }
@@ -87,6 +76,23 @@ impl BuiltIn {
                 painters[(x / size.x) as usize](at).to_u8_array();
         }
     }
+}
+
+/// Paints the image, unless that has been done.
+pub(super) fn paint_all(images: &mut impl DerefMut<Target = Assets<Image>>) -> Option<()> {
+    if images.contains(&IMAGE) {
+        return Some(());
+    }
+    // Clear white, so that filtering does not darken an edge.
+    let mut pixels = vec![[255, 255, 255, 0]; SIZE.element_product() as usize];
+    for art in BuiltIn::ALL {
+        art.paint(&mut pixels);
+    }
+    let mut image =
+        Image { data: Some(pixels.into_flattened()), sampler: ImageSampler::linear(), ..default() };
+    image.texture_descriptor.size.width = SIZE.x;
+    image.texture_descriptor.size.height = SIZE.y;
+    images.insert(&IMAGE, image).ok()
 }
 
 /// 0 up to `from`, 1 past `to`, and smooth between.

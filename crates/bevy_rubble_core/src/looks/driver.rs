@@ -11,7 +11,7 @@ use bevy::{
 
 use super::{
     description::{Drawable, LooksOf, RowOf},
-    markers::{Animated, Batched, Billboard, Drawn, Kept},
+    markers::{Animated, Batched, Billboard, Drawables, Drawn},
     sprites::{LookSprite, following_sprite},
     writer::{Canvas, CanvasItem, LookWriter},
 };
@@ -20,8 +20,19 @@ use crate::model::{
     piece::{Choice, Piece},
 };
 
+/// Has the looks draw now, and not only at the end of the frame.
+#[derive(Event)]
+pub struct DrawNow;
+
 /// The systems that draw each `T`.
-pub fn draw<T: Drawable>() -> ScheduleConfigs<ScheduleSystem> {
+pub fn draw<T: Drawable>(world: &mut World) -> ScheduleConfigs<ScheduleSystem> {
+    let ids = [world.register_component::<T>(), world.register_component::<Drawn<T>>()];
+    let mut drawables = world.resource_mut::<Drawables>();
+    drawables.things.push(ids[0]);
+    drawables.markers.push(ids[1]);
+    world.add_observer(|_: On<DrawNow>, mut commands: Commands| {
+        commands.run_system_cached(update_pieces::<T>)
+    });
     (keep_pieces::<T>, update_pieces::<T>).chain_ignore_deferred()
 }
 
@@ -120,7 +131,7 @@ fn keep_pieces<T: Drawable>(
     for (entity, mut piece, is_batched, is_billboard) in &mut kept {
         piece.stop_aging(clock.0);
         let mut entity = commands.entity(entity);
-        entity.try_remove::<(Drawn<T>, Animated)>().try_insert(Kept);
+        entity.try_remove::<(Drawn<T>, Animated)>();
         if is_batched && !is_billboard {
             entity
                 .try_remove::<Batched>()

@@ -2,7 +2,9 @@
 
 use core::marker::PhantomData;
 
-use bevy::{camera::visibility::RenderLayers, math::Affine3A, prelude::*};
+use bevy::{
+    camera::visibility::RenderLayers, ecs::component::ComponentId, math::Affine3A, prelude::*,
+};
 
 use crate::model::{piece::Piece, shared::Shared};
 
@@ -16,9 +18,12 @@ impl<T: Component> Clone for Drawn<T> {
     }
 }
 
-/// Marks a piece that the game has kept by removing its `Rock` or `Chunk`.
-#[derive(Component, Clone)]
-pub(crate) struct Kept;
+/// The components whose entities the looks draw, and the [`Drawn`] of each.
+#[derive(Resource, Default)]
+pub(crate) struct Drawables {
+    pub things: Vec<ComponentId>,
+    pub markers: Vec<ComponentId>,
+}
 
 /// Marks a piece that is drawn in a batch.
 #[derive(Component, Clone)]
@@ -46,7 +51,9 @@ pub(crate) struct GivenLayers(pub RenderLayers);
 pub type Drawing = (Piece, Option<PieceMesh>);
 
 /// Has a piece drawn as meshes.
-#[derive(Component, Clone, PartialEq)]
+#[derive(Component, Clone, PartialEq, Reflect)]
+#[reflect(Clone, no_auto_register)]
+#[type_path = "rubble"]
 pub struct PieceMesh {
     /// Its meshes.
     pub surfaces: Vec<MeshSurface>,

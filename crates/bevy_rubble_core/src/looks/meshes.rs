@@ -13,7 +13,7 @@ pub(crate) mod materials;
 mod painter;
 pub(crate) mod shades;
 #[cfg(feature = "pbr")]
-mod stones;
+pub(super) mod stones;
 
 use bevy::{camera::visibility::VisibilitySystems, prelude::*};
 
@@ -29,7 +29,7 @@ pub(crate) fn plugin(app: &mut App) {
         (followers::dress.after(update_sprites).in_set(LookStep::Draw), follow),
     );
     #[cfg(feature = "pbr")]
-    app.init_resource::<materials::Materials>().init_resource::<stones::Stones>().add_systems(
+    app.init_resource::<materials::Materials>().add_systems(
         PostUpdate,
         (materials::forget_unused, painter::end_rehearsals)
             .before(followers::dress)

@@ -42,7 +42,7 @@ impl LookSprite {
 }
 
 /// A sprite for `piece`, which follows it from now on.
-pub(super) fn following_sprite(
+pub(crate) fn following_sprite(
     piece: &Piece,
     images: &Assets<Image>,
     clock: f64,

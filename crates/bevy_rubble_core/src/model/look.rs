@@ -273,7 +273,12 @@ impl Look {
 
     /// Whether it comes from a saved world that could not hold its art.
     pub(crate) fn has_lost_art(&self) -> bool {
-        matches!(&self.art, Art::Images(all) if matches!(&all[..], [Source::Handle(it)] if *it == LOST_IMAGE))
+        let is_lost = |image: &Source<Image>| *image == Source::Handle(LOST_IMAGE);
+        match &self.art {
+            Art::Images(images) => images.iter().any(is_lost),
+            Art::Atlas(image, _) => is_lost(image),
+            _ => false,
+        }
     }
 
     /// Which of its `choices` of picture it shows, after `seconds` that are `share` of a lifetime.

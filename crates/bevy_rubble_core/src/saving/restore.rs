@@ -3,171 +3,237 @@
 use core::any::TypeId;
 
 use bevy::{
+    asset::ReflectAsset,
     ecs::{
-        entity::{EntityHashMap, EntityHashSet, SceneEntityMapper},
-        relationship::RelationshipAccessor,
+        component::ComponentId,
+        entity::{EntityHashMap, EntityHashSet, EntityMapper, SceneEntityMapper},
     },
-    platform::collections::HashMap,
     prelude::*,
-    reflect::TypeRegistry,
 };
 
 use super::{
-    read::{Saved, Value},
-    selection::{SavedType, roots},
+    art,
+    memory::SaveMemory,
+    pieces,
+    placing::{Places, place},
+    put::Putter,
+    scenes,
+    selection::{SavedType, Selection, Types},
+    text::{Entry, Saved, Value},
+    waiting::Awaited,
 };
-use crate::{model::state::StateRole, step::entities::query_all};
+use crate::{model::state::StateRole, step::loading::Loads};
 
-pub(super) fn restore(world: &mut World, types: &[SavedType], mut saved: Saved) {
-    for root in roots(world, types).into_iter().rev() {
-        // A field takes its rocks with it, so some are gone already.
-        world.try_despawn(root).ok();
-    }
-    world.flush();
+pub(super) fn restore(world: &mut World, selection: &Selection, types: &Types, mut saved: Saved) {
+    let mut loads = world.resource_mut::<Loads>();
+    loads.has_interrupted = true;
+    loads.births.clear();
+
+    let Places { mut map, new, new_scenes } = place(world, &saved, types);
+    // A link that is there is left as it is.
+    saved.entities.retain(|entry| {
+        map.get(&entry.id).is_some_and(|it| entry.link.is_none() || new.contains(it))
+    });
     let registry = world.resource::<AppTypeRegistry>().clone();
     let registry = &*registry.read();
-    renumber(world, &mut saved, registry);
-
-    let covered: Vec<_> =
-        types.iter().filter(|it| saved.covers.iter().any(|path| path == it.path)).collect();
-    for resource in covered.iter().filter(|it| it.is_resource && !has(&saved.resources, it.id)) {
-        world.remove_resource_by_id(resource.component);
-    }
-    for value in saved.resources.iter() {
-        restore_resource(world, value, registry);
-    }
-
-    // Markers come last, so that their observers find the rest of the world in place.
-    let markers: Vec<_> =
-        types.iter().filter(|it| it.role == StateRole::Marker).map(|it| it.id).collect();
-    let stages = core::iter::once(None).chain(markers.iter().copied().map(Some));
-    for stage in stages {
-        for (entity, values) in &saved.entities {
-            let is_due = |it: &&Value| Some(type_of(it)).filter(|id| markers.contains(id)) == stage;
-            for value in values.iter().filter(is_due) {
-                insert(world, *entity, value, registry);
-            }
-        }
-    }
-    world.flush();
-    let loaded: EntityHashSet = saved.entities.iter().map(|&(entity, _)| entity).collect();
-    for (entity, values) in saved.entities {
-        undo_observers(world, entity, values, &covered, &loaded, registry);
-    }
-    world.flush();
-}
-
-fn type_of(value: &Value) -> TypeId {
-    value.value.as_any().type_id()
-}
-
-fn has(values: &[Value], id: TypeId) -> bool {
-    values.iter().any(|value| type_of(value) == id)
-}
-
-/// Spawns the saved entities, empty, and makes every value name them. An entity that was named but not saved is
-/// found by its `Name`, or else by its id.
-fn renumber(world: &mut World, saved: &mut Saved, registry: &TypeRegistry) {
-    let mut names = query_all::<(Entity, &Name)>(world);
-    let names: HashMap<_, _> =
-        names.iter(world).map(|(entity, name)| (name.to_string(), entity)).collect();
-    let find = |(&old, name): (&Entity, &Option<String>)| {
-        let same =
-            world.get_entity(old).ok().filter(|it| it.get().map(Name::as_str) == name.as_deref());
-        Some((old, same.map(|it| it.id()).or_else(|| names.get(name.as_deref()?).copied())?))
-    };
-    let mut map: EntityHashMap<_> = saved.links.iter().filter_map(find).collect();
-    for (entity, _) in &mut saved.entities {
-        let new = world.spawn_empty().id();
-        map.insert(core::mem::replace(entity, new), new);
-    }
-    SceneEntityMapper::world_scope(&mut map, world, |_, mapper| {
-        for value in
-            saved.entities.iter_mut().flat_map(|(_, values)| values).chain(&mut saved.resources)
+    let is_own = saved.token == Some(world.resource::<SaveMemory>().token);
+    let mut renumber = |mut mapper: &mut dyn EntityMapper| {
+        for values in
+            saved.entities.iter_mut().map(|entry| &mut entry.values).chain([&mut saved.resources])
         {
-            if let Some(component) = registry.get_type_data::<ReflectComponent>(type_of(value)) {
-                component.map_entities(&mut *value.value, mapper);
+            values.retain(|value| !selection.left_out.contains(&value.id()));
+            for value in values {
+                if let Some(component) = registry.get_type_data::<ReflectComponent>(value.id()) {
+                    component.map_entities(&mut *value.value, &mut mapper);
+                }
             }
         }
-    });
-}
+    };
+    // An id that the save says nothing of still means the same in its own world. In another it must be of no entity.
+    match is_own {
+        true => renumber(&mut map),
+        false => SceneEntityMapper::world_scope(&mut map, world, |_, mapper| renumber(mapper)),
+    }
+    for entry in &mut saved.entities {
+        entry.id = map[&entry.id];
+    }
+    for (handle, value) in &saved.reused {
+        if let Some((assets, value)) =
+            registry.get_type_data::<ReflectAsset>(handle.type_id()).zip(value.0.as_ref())
+        {
+            art::store(world, assets, handle.type_id(), &***value, Some(handle));
+        }
+    }
 
-fn restore_resource(world: &mut World, value: &Value, registry: &TypeRegistry) {
-    let Some(resource) = registry.get_type_data::<ReflectComponent>(type_of(value)) else { return };
-    let id = resource.register_component(world);
-    let holder = world.resource_entities().get(id).unwrap_or_else(|| world.spawn_empty().id());
-    // A game that makes its looks in code has them in this run too, and with their art.
-    let default =
-        registry.get_type_data::<ReflectDefault>(type_of(value)).map(ReflectDefault::default);
-    let is_set =
-        |own: &dyn Reflect| default.is_some_and(|it| it.reflect_partial_eq(own) == Some(false));
-    if !(value.has_lost_art && resource.reflect(world.entity(holder)).is_some_and(is_set)) {
-        insert(world, holder, value, registry);
+    let covered = types.iter().filter(|own| saved.covers(own)).collect();
+    Restorer { putter: Putter { types, registry }, saved: &saved, covered, new: &new }.run(world);
+    for root in new_scenes {
+        scenes::spawn_if_disabled(world, root);
+    }
+
+    // Text has no glyphs until it has been laid out.
+    let is_text = |value: &Value| value.value.reflect_short_type_path() == "Text2d";
+    let has_text = saved
+        .entities
+        .iter()
+        .any(|entry| new.contains(&entry.id) && entry.values.iter().any(is_text));
+    let awaited = Awaited { files: saved.files, selection: selection.clone() };
+    world.resource_mut::<Loads>().await_art = has_text || awaited.is_on_its_way(world);
+    world.insert_resource(awaited);
+
+    let mut memory = world.resource_mut::<SaveMemory>();
+    memory.remember(saved.assets);
+    if let Some(names) = memory.first_mention(saved.skipped) {
+        warn!(
+            "The saved game has types that this app does not know, and loads without them: {names}."
+        );
     }
 }
 
-fn insert(world: &mut World, entity: Entity, Value { value, .. }: &Value, registry: &TypeRegistry) {
-    let Some(component) = registry.get_type_data::<ReflectComponent>(value.as_any().type_id())
-    else {
-        return;
-    };
-    let id = component.register_component(world);
-    let relation = world.components().get_info(id).and_then(|info| info.relationship_accessor());
-    let is_target = matches!(relation, Some(RelationshipAccessor::RelationshipTarget { .. }));
-    let children = value.downcast_ref::<Children>().into_iter().flatten().copied();
-    let children: Vec<_> = children.filter(|&child| world.get_entity(child).is_ok()).collect();
-    // An observer may have despawned it.
-    let Ok(mut entity) = world.get_entity_mut(entity) else { return };
-    if !children.is_empty() {
-        // Versions 1 and 2 have the order of children only here.
-        entity.add_children(&children);
-    } else if !is_target
-        && value.downcast_ref::<ChildOf>().is_none_or(|parent| entity.get() != Some(parent))
-    {
-        component.insert(&mut entity, value.as_partial_reflect(), registry);
-    }
+struct Restorer<'a> {
+    putter: Putter<'a>,
+    saved: &'a Saved,
+    /// The types that whatever lacks them in the save must lose.
+    covered: Vec<&'a SavedType>,
+    new: &'a EntityHashSet,
 }
 
-/// The game's observers have taken a loaded entity for a new one. This takes back what they did to the saved
-/// types, and leaves whatever else they added.
-fn undo_observers(
-    world: &mut World,
-    entity: Entity,
-    values: Vec<Value>,
-    covered: &[&SavedType],
-    loaded: &EntityHashSet,
-    registry: &TypeRegistry,
-) {
-    let is_observed =
-        |it: &EntityRef| it.archetype().has_add_observer() || it.archetype().has_insert_observer();
-    let Some(observed) = world.get_entity(entity).ok().filter(is_observed) else { return };
-    let is_added = |it: &&&SavedType| {
-        // Art that was loaded may require a `Transform`.
-        observed.contains_id(it.component)
-            && !has(&values, it.id)
-            && it.id != TypeId::of::<Transform>()
-    };
-    let added: Vec<_> = covered.iter().filter(is_added).map(|it| it.component).collect();
-    let is_changed = |it: &&Value| {
-        let now = registry
-            .get_type_data::<ReflectComponent>(type_of(it))
-            .and_then(|own| own.reflect(observed));
-        !it.has_lost_art
-            && now.is_some_and(|now| {
-                now.reflect_partial_eq(it.value.as_partial_reflect()) != Some(true)
+impl Restorer<'_> {
+    fn run(&self, world: &mut World) {
+        let entries = &self.saved.entities;
+        self.put_resources(world);
+        let derived = pieces::derived(world);
+        let mut old_children = EntityHashSet::new();
+        for entry in entries.iter().filter(|entry| !self.new.contains(&entry.id)) {
+            let Ok(mut entity) = world.get_entity_mut(entry.id) else { continue };
+            old_children.extend(entity.get::<Children>().into_iter().flatten());
+            let mut going = self.extras(entity.as_readonly(), entry, |_| true);
+            going.extend(derived.iter().filter(|&&id| entity.contains_id(id)));
+            if entity.get().is_some_and(|child_of: &ChildOf| {
+                entry.parent().is_some_and(|it| it != child_of.parent())
+            }) {
+                // First, or two entities that have changed places would be each other's parent for a moment.
+                going.extend(entity.world().component_id::<ChildOf>());
+            }
+            if !going.is_empty() {
+                entity.remove_by_ids(&going);
+            }
+        }
+
+        // Markers come last, so that their observers find the rest of the world in place.
+        let markers = self.putter.types.iter().filter(|own| own.role == StateRole::Marker);
+        let markers: Vec<_> = markers.map(|own| own.id).collect();
+        for stage in core::iter::once(None).chain(markers.iter().copied().map(Some)) {
+            for entry in entries {
+                let is_due =
+                    |value: &&Value| Some(value.id()).filter(|id| markers.contains(id)) == stage;
+                for value in entry.values.iter().filter(is_due) {
+                    self.putter.component(world, entry.id, value);
+                }
+            }
+        }
+        world.flush();
+
+        let order: EntityHashMap<_> = entries.iter().map(|entry| entry.id).zip(0..).collect();
+        for entry in entries {
+            self.undo_observers(world, entry, &order, &old_children);
+            if let Ok(entity) = world.get_entity_mut(entry.id) {
+                pieces::finish(entity);
+            }
+        }
+        for parent in entries.iter().filter_map(Entry::parent).collect::<EntityHashSet>() {
+            if let Some(children) = world.get_mut::<Children>(parent) {
+                sort_children(children, &order);
+            }
+        }
+        world.flush();
+        // Again, since hooks and observers have taken what was loaded for new.
+        self.put_resources(world);
+    }
+
+    fn put_resources(&self, world: &mut World) {
+        let resources = &self.saved.resources;
+        for own in self.covered.iter().filter(|own| own.is_resource) {
+            if let Some(id) =
+                own.component.filter(|_| resources.iter().all(|value| value.id() != own.id))
+            {
+                world.remove_resource_by_id(id);
+            }
+        }
+        for value in resources {
+            self.putter.resource(world, value);
+        }
+    }
+
+    /// The components that `entity` has, and did not have at the save.
+    fn extras(
+        &self,
+        entity: EntityRef,
+        entry: &Entry,
+        counts: impl Fn(&SavedType) -> bool,
+    ) -> Vec<ComponentId> {
+        // Art that was loaded may require a `Transform`, and a scene that was made in code is never saved.
+        let stays = |id| id == TypeId::of::<Transform>() || id == TypeId::of::<WorldAssetRoot>();
+        let is_extra = |own: &&&SavedType| {
+            own.is_in(entity.archetype()) && counts(own) && !entry.has(own.id) && !stays(own.id)
+        };
+        self.covered.iter().filter(is_extra).filter_map(|own| own.component).collect()
+    }
+
+    /// The game's observers have taken a loaded entity for a new one. This takes back what they did to the saved
+    /// types, and leaves whatever else they added.
+    fn undo_observers(
+        &self,
+        world: &mut World,
+        entry: &Entry,
+        loaded: &EntityHashMap<u32>,
+        old_children: &EntityHashSet,
+    ) {
+        let is_observed = |it: &EntityRef| {
+            it.archetype().has_add_observer() || it.archetype().has_insert_observer()
+        };
+        let Some(entity) =
+            world.get_entity(entry.id).ok().filter(|it| entry.link.is_none() && is_observed(it))
+        else {
+            return;
+        };
+        let added = self.extras(entity, entry, |own| own.role != StateRole::Art);
+        let is_changed = |saved: &&Value| {
+            let reflect = self.putter.registry.get_type_data::<ReflectComponent>(saved.id());
+            let now = reflect.and_then(|reflect| reflect.reflect(entity));
+            now.is_some_and(|now| {
+                now.reflect_partial_eq(saved.value.as_partial_reflect()) != Some(true)
             })
-    };
-    let changed: Vec<_> = values.iter().filter(is_changed).collect();
-    let children = observed.get::<Children>().into_iter().flatten().copied();
-    let (saved_children, new_children): (Vec<_>, Vec<_>) =
-        children.partition(|child| loaded.contains(child));
+        };
+        let changed: Vec<_> = entry.values.iter().filter(is_changed).collect();
+        let children = entity.get::<Children>().into_iter().flatten().copied();
+        let (saved_children, others): (Vec<_>, Vec<_>) =
+            children.partition(|child| loaded.contains_key(child));
 
-    world.entity_mut(entity).remove_by_ids(&added);
-    for value in changed {
-        insert(world, entity, value, registry);
+        world.entity_mut(entry.id).remove_by_ids(&added);
+        for value in changed {
+            self.putter.component(world, entry.id, value);
+        }
+        // Or each load would add another set.
+        for child in others
+            .into_iter()
+            .filter(|child| !saved_children.is_empty() && !old_children.contains(child))
+        {
+            world.try_despawn(child).ok();
+        }
     }
-    // Or each load would add another set.
-    for child in new_children.into_iter().take_while(|_| !saved_children.is_empty()) {
-        world.try_despawn(child).ok();
+}
+
+/// Puts the children that have a place in the `order` in that order, and leaves the others where they are.
+fn sort_children(mut children: Mut<Children>, order: &EntityHashMap<u32>) {
+    let mut sorted: Vec<_> =
+        children.iter().filter_map(|child| Some((*order.get(&child)?, child))).collect();
+    if !sorted.is_sorted() {
+        sorted.sort_unstable();
+        let slots =
+            children.collection_mut_risky().iter_mut().filter(|child| order.contains_key(*child));
+        for (slot, (_, child)) in slots.zip(sorted) {
+            *slot = child;
+        }
     }
 }

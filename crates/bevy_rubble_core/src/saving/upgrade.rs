@@ -20,6 +20,8 @@ use serde::{
     de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 
+use super::text::{Entry, Value};
+
 /// The types that have lost fields, or that were tuples of their fields.
 const RESHAPED: &[&str] = &[
     "bevy_goblyn_blast::BlastState",
@@ -33,9 +35,19 @@ const RESHAPED: &[&str] = &[
     "bevy_rockfield::Memory",
 ];
 
+/// The resources that format 3 always has. It does not say which of the others were absent.
+pub(super) const ALWAYS_SAVED: [&str; 3] =
+    ["rubble::RubbleRng", "bevy_goblyn_blast::BlastSettings", "bevy_goblyn_blast::BlastState"];
+
 pub(super) const SOLID_PLACE: &str = "bevy_goblyn_blast::SolidPlace";
 pub(super) const EMITTING: &str = "bevy_goblyn_blast::Emitting";
 pub(super) const TRACKER: &str = "bevy_goblyn_blast::Tracker";
+
+/// One of format 3's `links`, which had only a name.
+pub(super) fn link((id, name): (Entity, Option<String>)) -> Entry {
+    let values = name.map(|name| Value::new(Box::new(Name::new(name))));
+    Entry { values: values.into_iter().collect(), link: Some(Vec::new()), ..Entry::new(id) }
+}
 
 pub(super) fn is_reshaped(registration: &TypeRegistration) -> bool {
     RESHAPED.contains(&registration.type_info().type_path())

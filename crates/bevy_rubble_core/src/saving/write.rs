@@ -1,7 +1,7 @@
 //! Writes reflected values as RON.
 
 use core::cell::{Cell, RefCell};
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use bevy::{
     asset::{ReflectAsset, UntypedAssetId},
@@ -9,34 +9,39 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
     reflect::{
-        TypeRegistry,
+        ReflectKind, TypeRegistry,
         serde::{ReflectSerializerProcessor, TypedReflectSerializer},
     },
 };
 use serde::{Serialize, Serializer, ser::Error};
 
 use super::{
-    art::{SavedHandle, as_handle, pathless, stand_in},
+    art::{self, as_handle, has_assets},
+    check::{fault_in, is_infinite_or_nan},
     error::SaveError,
+    handles::SavedHandle,
+    memory::SaveMemory,
 };
 use crate::model::shared::Shared;
-
-/// What a shared value is known by, before it has been written.
-#[derive(PartialEq, Eq, Hash)]
-enum Identity {
-    Address(usize),
-    Asset(UntypedAssetId),
-}
 
 /// Writes values, and gathers what they refer to.
 pub(super) struct Writer<'a> {
     world: &'a World,
     registry: &'a TypeRegistry,
-    /// The text of each shared value, with its place. Equal values that were made apart get one.
-    pub shared: RefCell<HashMap<String, usize>>,
-    places: RefCell<HashMap<Identity, usize>>,
+    /// A line for each shared value and each asset that was made in code.
+    pub shared: RefCell<Vec<String>>,
+    /// The places of shared values. Equal ones that were made apart get one.
+    by_address: RefCell<HashMap<usize, usize>>,
+    by_text: RefCell<HashMap<String, usize>>,
+    handles: RefCell<HashMap<UntypedAssetId, SavedHandle>>,
+    /// The assets that were made in code, by their keys, and their types.
+    pub assets: RefCell<HashMap<u64, UntypedHandle>>,
+    pub asset_types: RefCell<BTreeSet<&'static str>>,
     /// The entities that values name.
     pub named: RefCell<EntityIndexSet>,
+    /// What is wrong with the values that were bad in the game already.
+    pub faults: RefCell<BTreeSet<String>>,
+    odd_numbers: Cell<usize>,
     pub has_lost_art: Cell<bool>,
 }
 
@@ -46,59 +51,94 @@ impl<'a> Writer<'a> {
             world,
             registry,
             shared: default(),
-            places: default(),
+            by_address: default(),
+            by_text: default(),
+            handles: default(),
+            assets: default(),
+            asset_types: default(),
             named: default(),
+            faults: default(),
+            odd_numbers: default(),
             has_lost_art: default(),
         }
     }
 
-    /// Adds `"type": value,` to `text`.
+    /// Adds `"type": value,` to `text`, or leaves that as it is.
     pub fn entry(&self, text: &mut String, value: &dyn Reflect) -> Result<(), SaveError> {
+        let start = text.len();
+        let odd_numbers = self.odd_numbers.get();
         let path = value.reflect_type_path();
         text.extend(["\"", path, "\":"]);
-        let value =
+        let serializer =
             TypedReflectSerializer::with_processor(value.as_partial_reflect(), self.registry, self);
-        ron::ser::to_writer(&mut *text, &value)
-            .map_err(|error| SaveError::Unwritable(format!("`{path}`: {error}")))?;
+        if let Err(error) = ron::ser::to_writer(&mut *text, &serializer) {
+            text.truncate(start);
+            return Err(SaveError::Unwritable(format!("`{path}`: {error}")));
+        }
         text.push(',');
+        if let Some(fault) = fault_in(self.world, value, self.odd_numbers.get() > odd_numbers) {
+            self.faults.borrow_mut().insert(fault);
+        }
         Ok(())
     }
 
-    /// The place of a shared value. Those that it shares in turn come before it.
-    fn place(&self, identity: Identity, value: &dyn Reflect) -> Result<usize, SaveError> {
-        if let Some(&place) = self.places.borrow().get(&identity) {
+    /// The line of a shared value. Those that it shares in turn get their places now, and so before it.
+    fn line(&self, value: &dyn Reflect) -> Result<String, SaveError> {
+        let mut text = String::from("{");
+        self.entry(&mut text, value)?;
+        Ok(text + "},\n")
+    }
+
+    fn add_line(&self, line: String) -> usize {
+        let mut shared = self.shared.borrow_mut();
+        shared.push(line);
+        shared.len() - 1
+    }
+
+    fn place(&self, shared: &Arc<Box<dyn Reflect>>) -> Result<usize, SaveError> {
+        let address = Arc::as_ptr(shared).addr();
+        if let Some(&place) = self.by_address.borrow().get(&address) {
             return Ok(place);
         }
-        let mut text = String::new();
-        self.entry(&mut text, value)?;
-        let next = self.shared.borrow().len();
-        let place = *self.shared.borrow_mut().entry(text).or_insert(next);
-        self.places.borrow_mut().insert(identity, place);
+        let line = self.line(&***shared)?;
+        let place = *self
+            .by_text
+            .borrow_mut()
+            .entry(line)
+            .or_insert_with_key(|line| self.add_line(line.clone()));
+        self.by_address.borrow_mut().insert(address, place);
         Ok(place)
     }
 
-    fn handle(&self, handle: &UntypedHandle) -> SavedHandle {
-        let by_value = || {
-            let assets = self.registry.get_type_data::<ReflectAsset>(handle.type_id())?;
-            has_assets(self.world, assets).then_some(())?;
-            self.place(Identity::Asset(handle.id()), assets.get(self.world, handle)?).ok()
-        };
-        let saved = match (handle.path(), handle) {
-            (Some(path), _) => SavedHandle::Path(path.clone()),
-            _ if let Some(saved) = pathless(handle, self.world) => saved,
-            (_, UntypedHandle::Uuid { uuid, .. }) => SavedHandle::Uuid(*uuid),
-            _ => by_value().map_or(SavedHandle::Lost, SavedHandle::Value),
-        };
-        self.has_lost_art
-            .update(|lost| lost || matches!(saved, SavedHandle::Lost | SavedHandle::Box(..)));
+    fn handle(&self, handle: UntypedHandle) -> SavedHandle {
+        if let Some(known) = self.handles.borrow().get(&handle.id()) {
+            return known.clone();
+        }
+        // In case the asset names itself.
+        self.handles.borrow_mut().insert(handle.id(), SavedHandle::Lost);
+        let saved = art::by_name(&handle, self.world).unwrap_or_else(|| {
+            let content = self.by_value(&handle).unwrap_or_else(|| {
+                self.has_lost_art.set(true);
+                art::stand_in(&handle, self.world)
+            });
+            let key = self.world.resource::<SaveMemory>().key_of(&handle);
+            self.assets.borrow_mut().insert(key, handle.clone());
+            SavedHandle::Made(key, Box::new(content))
+        });
+        self.handles.borrow_mut().insert(handle.id(), saved.clone());
         saved
     }
-}
 
-/// Whether the app has such assets. `ReflectAsset` panics if not.
-pub(super) fn has_assets(world: &World, assets: &ReflectAsset) -> bool {
-    let id = world.components().get_valid_id(assets.assets_resource_type_id());
-    id.is_some_and(|id| world.contains_resource_by_id(id))
+    fn by_value(&self, handle: &UntypedHandle) -> Option<SavedHandle> {
+        let assets = self.registry.get_type_data::<ReflectAsset>(handle.type_id());
+        let asset =
+            assets.filter(|assets| has_assets(self.world, assets))?.get(self.world, handle)?;
+        let packed = art::pack(asset).ok()?;
+        let value = packed.as_deref().unwrap_or(asset);
+        let line = self.line(value).ok()?;
+        self.asset_types.borrow_mut().insert(value.reflect_type_info().type_path());
+        Some(SavedHandle::Value(self.add_line(line)))
+    }
 }
 
 impl ReflectSerializerProcessor for Writer<'_> {
@@ -109,21 +149,30 @@ impl ReflectSerializerProcessor for Writer<'_> {
         serializer: S,
     ) -> Result<Result<S::Ok, S>, S::Error> {
         let Some(value) = value.try_as_reflect() else { return Ok(Err(serializer)) };
-        if let Some(Shared(Some(shared))) = value.downcast_ref() {
-            let place = self.place(Identity::Address(Arc::as_ptr(shared).addr()), &***shared);
-            return Some(place.map_err(S::Error::custom)?).serialize(serializer).map(Ok);
+        match value.reflect_kind() {
+            ReflectKind::Opaque => {
+                if let Some(Shared(Some(shared))) = value.downcast_ref() {
+                    let place = self.place(shared).map_err(S::Error::custom)?;
+                    return Some(place).serialize(serializer).map(Ok);
+                }
+                if let Some(&entity) = value.downcast_ref::<Entity>() {
+                    self.named.borrow_mut().insert(entity);
+                }
+            }
+            ReflectKind::Enum if let Some(handle) = as_handle(value, registry) => {
+                return self.handle(handle).serialize(serializer).map(Ok);
+            }
+            ReflectKind::Struct if let Some(sprite) = art::sized(value, self.world) => {
+                let sprite = TypedReflectSerializer::with_processor(
+                    sprite.as_partial_reflect(),
+                    registry,
+                    self,
+                );
+                return sprite.serialize(serializer).map(Ok);
+            }
+            _ => {}
         }
-        if let Some(handle) = as_handle(value, registry) {
-            return self.handle(&handle).serialize(serializer).map(Ok);
-        }
-        if let Some(other) = stand_in(value, self.world) {
-            let other =
-                TypedReflectSerializer::with_processor(other.as_partial_reflect(), registry, self);
-            return other.serialize(serializer).map(Ok);
-        }
-        if let Some(&entity) = value.downcast_ref::<Entity>() {
-            self.named.borrow_mut().insert(entity);
-        }
+        self.odd_numbers.update(|count| count + usize::from(is_infinite_or_nan(value)));
         Ok(Err(serializer))
     }
 }

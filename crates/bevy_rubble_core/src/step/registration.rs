@@ -6,9 +6,13 @@ use bevy::{
     ecs::reflect::ReflectComponentFns,
     prelude::*,
     reflect::{GetTypeRegistration, TypeRegistry},
+    utils::TypeIdMap,
 };
 
-use crate::model::state::{StateRole, StateType, StateVisitor};
+use crate::{
+    law::checks::Checked,
+    model::state::{StateRole, StateType, StateVisitor},
+};
 
 /// One type of the state.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +30,19 @@ pub(crate) struct StateList {
     pub types: Vec<Listed>,
     /// Registers each type that a `Shared` may hold.
     pub shared: Vec<fn(&mut TypeRegistry)>,
+    /// The checks that loaded values of each type must pass.
+    pub checks: TypeIdMap<Check>,
+}
+
+type Check = Box<dyn Fn(&dyn Reflect) -> Checked + Send + Sync>;
+
+/// Has `RubbleSave` refuse damaged text in which a `T` fails `check`.
+pub fn register_check<T: Reflect>(app: &mut App, check: fn(&T) -> Checked) {
+    let check = move |value: &dyn Reflect| value.downcast_ref().map_or(Ok(()), check);
+    app.world_mut()
+        .get_resource_or_init::<StateList>()
+        .checks
+        .insert(TypeId::of::<T>(), Box::new(check));
 }
 
 /// Lets `RubbleSave` write a `Shared` that holds a `T`.

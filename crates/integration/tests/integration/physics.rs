@@ -105,3 +105,46 @@ fn cut_pieces_become_bodies_that_together_weigh_what_their_victim_would() {
     assert_eq!((masses.len(), app.count::<With<Flight>>()), (8, 0));
     assert_within(masses.iter().map(|it| f64::from(it.1.value())).sum(), 1200., 0.05, "their mass");
 }
+
+#[test]
+fn bodies_on_victims_and_pieces_go_on_after_a_load() {
+    let game = || {
+        let physics = (
+            TransformPlugin,
+            AssetPlugin::default(),
+            ImagePlugin::default(),
+            PhysicsPlugins::default(),
+        );
+        let mut app = app_with((physics, GoblynBlastPlugin::default()));
+        let give_collider = |add: On<Add, Blastable>, mut commands: Commands| {
+            commands.entity(add.entity).insert(Collider::circle(9.));
+        };
+        app.add_observer(rubble_integration::pieces::hand_over_piece).add_observer(give_collider);
+        app
+    };
+    let places = |app: &mut App| {
+        let mut places: Vec<_> =
+            app.frames(32).placed::<RigidBody>().into_iter().map(|(at, _)| at).collect();
+        places.sort_by(|a, b| a.x.total_cmp(&b.x));
+        assert_eq!(app.count::<With<Collider>>(), 5);
+        places
+    };
+    let mut same = game();
+    let body = (RigidBody::Dynamic, LinearVelocity(Vec2::X * 50.), GravityScale(3.));
+    same.spawn((Blastable::new(1), body, Transform::from_xyz(5000., 0., 0.)));
+    same.spawn((
+        Blastable::cut(4).with_outward_speed(200.0..=200.0),
+        Sprite::from_color(Color::WHITE, Vec2::splat(30.)),
+    ));
+    same.trigger(Blast::default()).frames(32);
+    let text = RubbleSave::default().save(same.world_mut()).unwrap();
+    let expected = places(&mut same);
+    for mut app in [same, game()] {
+        RubbleSave::default().load(app.world_mut(), &text).unwrap();
+        for (loaded, &played) in places(&mut app).into_iter().zip(&expected) {
+            // The fixed clock is the game's, and may be a tick out.
+            assert_near(loaded, played, 9.);
+        }
+    }
+    assert_quiet();
+}

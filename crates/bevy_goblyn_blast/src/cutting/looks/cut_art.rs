@@ -31,6 +31,11 @@ pub(crate) struct PieceStyle<'a> {
 }
 
 impl CutArt {
+    #[cfg(feature = "saving")]
+    pub fn check(&self) -> bevy_rubble_core::internal::Checked {
+        self.parts.iter().try_for_each(Part::check)
+    }
+
     /// The number of a piece's part, and its number within that.
     fn find(&self, index: u32) -> Option<(usize, usize)> {
         let part = self.parts.partition_point(|part| part.first <= index).checked_sub(1)?;

@@ -23,7 +23,7 @@ use crate::{
 
 type UndrawnPiece = (With<ChunkShape>, Without<Drawn<Chunk>>);
 
-pub(super) fn draw_new_pieces(
+pub(crate) fn draw_new_pieces(
     mut commands: Commands,
     looks: Res<ChunkLooks>,
     state: Res<BlastState>,
@@ -50,6 +50,14 @@ pub(super) fn draw_new_pieces(
 /// `None` while any of the art is loading.
 fn draw(world: &mut World, shared: &Shared, inside: Option<Color>) -> Option<()> {
     let art = shared.get::<CutArt>().filter(|it| it.drawings.get().is_none())?;
+    #[cfg(feature = "pbr")]
+    for part in &art.parts {
+        if let PartArt::Model(model) = &part.art
+            && super::insides::awaits_colors(world, &model.surfaces)
+        {
+            return None;
+        }
+    }
     let cut_again = |part: &Part| match &part.art {
         PartArt::Picture(picture, _) if picture.image == LOST_IMAGE => Some(None),
         PartArt::Model(model)

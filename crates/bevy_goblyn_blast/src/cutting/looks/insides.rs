@@ -83,6 +83,21 @@ pub(super) fn spots_near(
     nearest[..count].iter().map(spot).collect()
 }
 
+/// Whether a material or a texture that insides take their colours from is still loading.
+pub(super) fn awaits_colors(world: &World, surfaces: &[MeshSurface]) -> bool {
+    let (Some(server), Some(materials)) =
+        (world.get_resource::<AssetServer>(), world.get_resource::<Assets<StandardMaterial>>())
+    else {
+        return false;
+    };
+    surfaces.iter().filter_map(|surface| surface.paint.standard()).any(|material| {
+        let texture =
+            materials.get(material).and_then(|material| material.base_color_texture.as_ref());
+        server.load_state(material).is_loading()
+            || texture.is_some_and(|texture| server.load_state(texture).is_loading())
+    })
+}
+
 /// The material of a piece's inside: `chosen`, or the most typical colour of its `spots`.
 pub(super) fn inside_paint(
     world: &mut World,

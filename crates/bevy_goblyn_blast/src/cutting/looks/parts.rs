@@ -51,6 +51,40 @@ pub(super) struct Model {
 }
 
 impl Part {
+    /// Refuses what no victim could have drawn.
+    #[cfg(feature = "saving")]
+    pub fn check(&self) -> bevy_rubble_core::internal::Checked {
+        use bevy_rubble_core::internal::check;
+
+        let most = crate::model::Blastable::MAX_CUT;
+        check(
+            (1..=most).contains(&self.count),
+            "count",
+            self.count,
+            format_args!("from 1 to {most}"),
+        )?;
+        let has_size = self.size().is_finite() && self.reach().is_finite();
+        check(has_size, "pose", self.pose, "finite")?;
+        match &self.art {
+            PartArt::Picture(_, slices) => {
+                let is_share = |rect: &Rect| {
+                    rect.size().min_element() > 0.
+                        && rect.min.abs().max(rect.max.abs()).max_element() < 2.
+                };
+                check(
+                    slices.as_flattened().iter().all(is_share),
+                    "art",
+                    "sliced outside itself",
+                    "sliced from 0 to 1",
+                )
+            }
+            PartArt::Glyph(glyph) => {
+                check(glyph.is_whole(), "size", glyph.size, "that of its glyph's pixels")
+            }
+            PartArt::Model(_) => Ok(()),
+        }
+    }
+
     fn bounds(&self) -> [Vec3; 2] {
         match &self.art {
             PartArt::Model(model) => model.bounds,

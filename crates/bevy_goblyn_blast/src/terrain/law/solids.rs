@@ -19,7 +19,7 @@ pub(crate) struct Solids {
     settled: Group,
     loose: Group,
     /// The step that this is of, and its seconds.
-    step: u32,
+    pub step: u32,
     pub seconds: f32,
     pub is_flat: bool,
     /// Whether a load or a rollback has come since the last step. The list then says nothing of what has come or gone.

@@ -164,6 +164,20 @@ impl TileTerrain {
     pub(crate) fn filled_tile(&self, cell: IVec2) -> TerrainTile {
         self.shapes.get(&cell).copied().unwrap_or(TerrainTile::Solid)
     }
+
+    /// [`validate`](Self::validate), and what [`set`](Self::set) would have refused.
+    #[cfg(feature = "saving")]
+    pub(crate) fn check_loaded(&self) -> Result<(), InvalidSetting> {
+        let corners = self.filled.iter().flat_map(|filled| [filled.min, filled.max]);
+        let pages = self
+            .pages
+            .keys()
+            .chain(self.edited.keys())
+            .map(|page| page.saturating_mul(IVec2::splat(8)));
+        corners.chain(pages).try_for_each(|cell| check_tile(cell, TerrainTile::Solid))?;
+        self.shapes.iter().try_for_each(|(&cell, &tile)| check_tile(cell, tile))?;
+        self.validate()
+    }
 }
 
 fn check_tile(cell: IVec2, tile: TerrainTile) -> Result<(), InvalidSetting> {

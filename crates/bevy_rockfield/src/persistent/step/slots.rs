@@ -2,7 +2,7 @@
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use bevy_rand::prelude::WyRand;
-use bevy_rubble_core::internal::{compose, seeded};
+use bevy_rubble_core::internal::{Birth, compose, seeded};
 
 use crate::{
     law::{Arrival, Bounds},
@@ -11,7 +11,7 @@ use crate::{
         law::{DriftLayers, Slot, SpacedCells, Window},
         model::{Memory, RockId, RockTrack},
     },
-    step::spawning::{Spawn, count_in, new_rock, spawn},
+    step::spawning::{count_in, new_rock, spawn},
     zones::{
         law::rank_of,
         step::{fields::first_presences, thinning::Thinning},
@@ -41,7 +41,7 @@ pub(crate) fn admit(
     state: &mut RockfieldState,
     dt: f32,
     cache: &mut SlotCache,
-) -> Option<Spawn> {
+) -> Option<Birth> {
     let new_cache = || ((state.fingerprint, state.seed), default());
     let cells = field.no_overlap.then(|| &mut cache.0.entry(entity).or_insert_with(new_cache).1);
     let (arrivals, tracks) = fill_slots(field, state, cells);

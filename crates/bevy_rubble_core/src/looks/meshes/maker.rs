@@ -2,7 +2,10 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{materials::Materials, stones::Stones};
+use super::{
+    materials::Materials,
+    stones::{STONES, stone},
+};
 use crate::{
     looks::{
         description::Description,
@@ -18,14 +21,12 @@ pub(crate) struct MeshMaker<'w> {
     meshes: Option<ResMut<'w, Assets<Mesh>>>,
     assets: Option<ResMut<'w, Assets<StandardMaterial>>>,
     materials: ResMut<'w, Materials>,
-    stones: ResMut<'w, Stones>,
 }
 
 impl MeshMaker<'_> {
     /// The built-in stone that `pick` chooses.
     pub fn stone(&mut self, pick: impl FnOnce(usize) -> Option<usize>) -> Option<Handle<Mesh>> {
-        let stones = self.stones.get(self.meshes.as_mut()?);
-        Some(stones[pick(stones.len())?].clone())
+        stone(pick(STONES)?, self.meshes.as_mut()?)
     }
 
     pub fn with_material(

@@ -1,22 +1,30 @@
 //! The built-in meshes: balls with slices cut off, made when first needed.
 
-use bevy::{mesh::VertexAttributeValues, prelude::*};
+use core::ops::DerefMut;
+
+use bevy::{asset::uuid::Uuid, mesh::VertexAttributeValues, prelude::*};
 use rand::RngExt;
 
 use crate::{law::random::seeded, law::spin::random_direction};
 
-const STONES: u64 = 6;
+pub(super) const STONES: usize = 6;
+/// Saved games know the stones by this number and those after it.
+const FIRST: u128 = 0x6f0c_1a52_7d0e_4b57_9a43_52b1_c7e0_d9b0;
 
-#[derive(Resource, Default)]
-pub(crate) struct Stones(Vec<Handle<Mesh>>);
+pub(super) fn stone(index: usize, meshes: &mut ResMut<Assets<Mesh>>) -> Option<Handle<Mesh>> {
+    make(Uuid::from_u128(FIRST + index as u128), meshes)
+}
 
-impl Stones {
-    pub(super) fn get(&mut self, meshes: &mut ResMut<Assets<Mesh>>) -> &[Handle<Mesh>] {
-        if self.0.is_empty() {
-            self.0 = (0..STONES).filter_map(carve).map(|stone| meshes.add(stone)).collect();
-        }
-        &self.0
+/// The stone with this `uuid`, if there is one.
+pub(crate) fn make(
+    uuid: Uuid,
+    meshes: &mut impl DerefMut<Target = Assets<Mesh>>,
+) -> Option<Handle<Mesh>> {
+    let index = uuid.as_u128().checked_sub(FIRST).filter(|&index| index < STONES as u128)?;
+    if !meshes.contains(uuid) {
+        meshes.insert(uuid, carve(index as u64)?).ok()?;
     }
+    Some(uuid.into())
 }
 
 fn carve(index: u64) -> Option<Mesh> {

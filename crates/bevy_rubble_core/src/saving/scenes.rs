@@ -1,0 +1,194 @@
+//! The nodes of scenes from files. A node is known by its path of `Name`s from its root.
+//!
+//! A loaded scene spawns some frames later. Until then each node that the save names has a *placeholder*, which then
+//! hands over to the node.
+
+use bevy::{
+    ecs::{
+        change_detection::{MAX_CHANGE_AGE, Tick},
+        component::ComponentCloneBehavior,
+        entity::{EntityHashMap, EntityHashSet, SceneEntityMapper},
+        relationship::RelationshipHookMode,
+        world::DeferredWorld,
+    },
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+    world_serialization::{WorldInstance, WorldInstanceReady, WorldInstanceSpawner},
+};
+
+use super::selection::is_relationship_target;
+use crate::step::entities::{entities_with, is_disabled, not_for_clones};
+
+/// The nodes of this root's scene, with their paths, from the top down. Those that are gone stay in the list.
+#[derive(Component)]
+#[component(clone_behavior = Custom(not_for_clones))]
+pub(super) struct Nodes {
+    pub scene: AssetId<WorldAsset>,
+    pub list: Vec<(String, Entity)>,
+    /// Whether these are placeholders.
+    pub are_awaited: bool,
+}
+
+/// The real nodes of a root that has placeholders.
+#[derive(Component)]
+pub(super) struct Arrived(pub Nodes);
+
+impl Nodes {
+    /// `None` unless they are of the scene that `root` has now.
+    pub fn of(root: EntityRef<'_>) -> Option<&Self> {
+        root.get::<Self>()
+            .filter(|nodes| root.get::<WorldAssetRoot>().is_some_and(|it| it.id() == nodes.scene))
+    }
+
+    pub fn gone(&self, world: &World) -> Vec<&str> {
+        let gone = self.list.iter().filter(|&&(_, node)| world.get_entity(node).is_err());
+        gone.map(|(path, _)| path.as_str()).collect()
+    }
+}
+
+pub(super) fn has_scene_file(entity: EntityRef) -> bool {
+    entity.get::<WorldAssetRoot>().is_some_and(|root| root.0.path().is_some())
+}
+
+/// Each node, with its root and its path.
+pub(super) fn all_nodes(world: &World) -> EntityHashMap<(Entity, &str)> {
+    let mut all = EntityHashMap::new();
+    for root in entities_with::<Nodes>(world) {
+        let arrived = world.get::<Arrived>(root).map(|arrived| &arrived.0);
+        for nodes in world.get::<Nodes>(root).into_iter().chain(arrived) {
+            all.extend(nodes.list.iter().map(|(path, node)| (*node, (root, path.as_str()))));
+        }
+    }
+    all
+}
+
+/// The roots that have lost nodes.
+pub(super) fn worn_roots(world: &World) -> impl Iterator<Item = Entity> {
+    let is_worn = |&root: &Entity| {
+        Nodes::of(world.entity(root)).is_some_and(|nodes| !nodes.gone(world).is_empty())
+    };
+    entities_with::<Nodes>(world).into_iter().filter(is_worn)
+}
+
+/// Notes a scene's nodes before the game's commands can despawn any.
+pub(super) fn note_nodes(ready: On<WorldInstanceReady>, mut world: DeferredWorld) -> Option<()> {
+    let root = world.get_entity(ready.entity).ok().filter(|&root| has_scene_file(root))?;
+    let spawned =
+        world.get_resource::<WorldInstanceSpawner>()?.iter_instance_entities(ready.instance_id);
+    let spawned: EntityHashSet = spawned.collect();
+    let tops = root.get::<Children>().into_iter().flatten().copied();
+    let list = paths(&world, tops.collect(), |node| spawned.contains(&node));
+    let nodes = Nodes { scene: root.get::<WorldAssetRoot>()?.id(), list, are_awaited: false };
+    // The game's own observer may load a game first.
+    world.commands().entity(ready.entity).queue_silenced(|mut root: EntityWorldMut| {
+        match root.get::<Nodes>().is_some_and(|old| old.are_awaited) {
+            true => root.insert(Arrived(nodes)),
+            false => root.insert(nodes),
+        };
+    });
+    Some(())
+}
+
+/// The path of each node from the `tops` down. Siblings with one name are numbered.
+fn paths(
+    world: &World,
+    tops: Vec<Entity>,
+    is_node: impl Fn(Entity) -> bool,
+) -> Vec<(String, Entity)> {
+    let mut list = Vec::<(String, Entity)>::new();
+    let add = |list: &mut Vec<_>, above: String, siblings: &[Entity]| {
+        let mut seen = HashMap::new();
+        for &node in siblings.iter().filter(|&&node| is_node(node)) {
+            let name = world.get::<Name>(node).map_or("", Name::as_str);
+            list.push(match *seen.entry(name).and_modify(|earlier| *earlier += 1).or_insert(0) {
+                0 => (format!("{above}/{name}"), node),
+                earlier => (format!("{above}/{name}#{earlier}"), node),
+            });
+        }
+    };
+    add(&mut list, String::new(), &tops);
+    for index in 0.. {
+        let Some((path, node)) = list.get(index) else { break };
+        if let Some(children) = world.get::<Children>(*node) {
+            let path = path.clone();
+            add(&mut list, path, children);
+        }
+    }
+    list
+}
+
+/// Spawns the nodes of a `root` that are not there, and were not `gone` at the save, as their scene has them.
+pub(super) fn regrow(world: &mut World, root: Entity, nodes: &mut Nodes, gone: &HashSet<&str>) {
+    let is_missing = |world: &World, (path, node): &(String, Entity)| {
+        world.get_entity(*node).is_err() && !gone.contains(path.as_str())
+    };
+    if !nodes.list.iter().any(|node| is_missing(world, node)) {
+        return;
+    }
+    let registry = world.resource::<AppTypeRegistry>().clone();
+    let scene = world.resource::<Assets<WorldAsset>>().get(nodes.scene);
+    // A copy, since the game's observers may want the assets.
+    let Some(Ok(WorldAsset { world: scene })) = scene.map(|scene| scene.clone_with(&registry))
+    else {
+        return;
+    };
+    let is_top = |node: &EntityRef| {
+        !node.contains::<ChildOf>() && !node.contains::<bevy::ecs::resource::IsResource>()
+    };
+    let tops = scene.iter_entities().filter(is_top).map(|node| node.id());
+    let originals: HashMap<_, _> = paths(&scene, tops.collect(), |_| true).into_iter().collect();
+
+    let mut map = EntityHashMap::new();
+    let mut missing = Vec::new();
+    for node in &mut nodes.list {
+        let Some(&original) = originals.get(&node.0) else { continue };
+        if is_missing(world, node) {
+            node.1 = world.spawn(ChildOf(root)).id();
+            missing.push((scene.entity(original), node.1));
+        }
+        map.insert(original, node.1);
+    }
+    let registry = registry.read();
+    SceneEntityMapper::world_scope(&mut map, world, |world, mapper| {
+        for (original, node) in missing {
+            let infos = original
+                .archetype()
+                .iter_components()
+                .filter_map(|id| scene.components().get_info(id));
+            for info in infos.filter(|info| !is_relationship_target(info)) {
+                if !matches!(info.clone_behavior(), ComponentCloneBehavior::Ignore)
+                    && let Some(reflect) =
+                        info.type_id().and_then(|id| registry.get_type_data::<ReflectComponent>(id))
+                    && let (Some(value), Ok(mut node)) =
+                        (reflect.reflect(original), world.get_entity_mut(node))
+                {
+                    let hooks = RelationshipHookMode::Run;
+                    reflect.apply_or_insert_mapped(
+                        &mut node,
+                        value.as_partial_reflect(),
+                        &registry,
+                        mapper,
+                        hooks,
+                    );
+                }
+            }
+        }
+    });
+}
+
+/// Has the scene of a disabled `root` spawned, which Bevy would pass over.
+pub(super) fn spawn_if_disabled(world: &mut World, root: Entity) -> Option<()> {
+    let entity = world.get_entity(root).ok().filter(|&root| is_disabled(world, root))?;
+    let old = entity.get::<WorldInstance>().map(|instance| **instance);
+    // Or Bevy would spawn it again if it were enabled at once.
+    let long_ago = Tick::new(world.change_tick().get().wrapping_sub(MAX_CHANGE_AGE));
+    let mut scene = world.get_mut::<WorldAssetRoot>(root)?;
+    scene.set_last_changed(long_ago);
+    let scene = scene.0.clone();
+    let mut spawner = world.get_resource_mut::<WorldInstanceSpawner>()?;
+    if let Some(old) = old {
+        spawner.despawn_instance(old);
+    }
+    spawner.spawn_as_child(scene, root);
+    Some(())
+}
