@@ -111,7 +111,7 @@ fn bodies_on_victims_and_pieces_go_on_after_a_load() {
     let game = || {
         let physics = (
             TransformPlugin,
-            AssetPlugin::default(),
+            AssetPlugin { watch_for_changes_override: Some(false), ..default() },
             ImagePlugin::default(),
             PhysicsPlugins::default(),
         );
