@@ -29,6 +29,7 @@ mod pieces;
 mod placing;
 mod put;
 mod read;
+mod reader;
 mod restore;
 mod scenes;
 mod selection;

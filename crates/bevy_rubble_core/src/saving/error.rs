@@ -29,7 +29,7 @@ pub enum SaveError {
         "the saved game has the unknown type `{0}`: add its plugin or feature, or name it with `with_component`"
     )]
     UnknownType(String),
-    /// The text is damaged in another way. It holds the place, and the cause.
+    /// The text is damaged in another way, or has a bad value. It holds the place, and the cause.
     #[error("the saved game cannot be read: {0}")]
     Unreadable(String),
 }
