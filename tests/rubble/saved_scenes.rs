@@ -191,11 +191,17 @@ fn a_game_may_load_as_its_level_becomes_ready() {
     let mut app = game();
     chest(&mut app);
     let text = saved(app.trigger(Blast::new(Vec3::X * 100., 20.)).frames(1));
-    let mut new = game();
-    new.add_observer(move |_: On<WorldInstanceReady>, mut commands: Commands| {
+    // Observers run in an order that follows from their ids.
+    for others in 0..8 {
+        let mut new = game();
+        new.world_mut().spawn_batch(vec![(); others]);
         let text = text.clone();
-        commands.queue(move |world: &mut World| RubbleSave::default().load(world, &text).unwrap());
-    });
-    chest(&mut new);
-    assert_eq!(census(&mut new), [1, 0, 0, 2, 2]);
+        new.add_observer(move |_: On<WorldInstanceReady>, mut commands: Commands| {
+            let text = text.clone();
+            commands
+                .queue(move |world: &mut World| RubbleSave::default().load(world, &text).unwrap());
+        });
+        chest(&mut new);
+        assert_eq!(census(&mut new), [1, 0, 0, 2, 2]);
+    }
 }

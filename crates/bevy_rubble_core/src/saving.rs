@@ -67,6 +67,7 @@ pub(crate) fn plugin(app: &mut App) {
         .before(Simulation::Blasts)
         .before(TransformSystems::Propagate);
     app.init_resource::<memory::SaveMemory>()
+        .init_resource::<scenes::Arrived>()
         .init_resource::<waiting::Awaited>()
         .add_observer(note_nodes)
         .add_systems(SpawnScene, waiting::make_way.before(SceneSpawnerSystems::WorldInstanceSpawn))

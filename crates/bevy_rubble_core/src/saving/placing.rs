@@ -141,10 +141,13 @@ impl Places {
             // The game has since given it another scene, and nothing that is saved needs this one.
             return None;
         }
-        let arrived = entity.take::<Arrived>().map(|arrived| arrived.0);
+        if !is_same {
+            entity.resource_mut::<Arrived>().0.remove(&root);
+        }
+        let has_arrived = entity.resource::<Arrived>().0.contains_key(&root);
         let (placeholders, real) = match entity.take::<Nodes>() {
-            Some(nodes) if nodes.are_awaited => (nodes.list, arrived),
-            nodes => (Vec::new(), nodes),
+            Some(nodes) if nodes.are_awaited => (nodes.list, None),
+            nodes => (Vec::new(), nodes.filter(|_| !has_arrived)),
         };
         let placeholders: Vec<_> = placeholders.into_iter().map(|(_, node)| node).collect();
         despawn_sparing(world, &placeholders, spared);

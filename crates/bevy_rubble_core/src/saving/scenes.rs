@@ -29,9 +29,10 @@ pub(super) struct Nodes {
     pub are_awaited: bool,
 }
 
-/// The real nodes of a root that has placeholders.
-#[derive(Component)]
-pub(super) struct Arrived(pub Nodes);
+/// The nodes of the scenes that have just spawned, by their roots. The game's commands for them may still be waiting,
+/// so a load leaves them alone. It is a resource, so that it is filled before any of those commands can be a load.
+#[derive(Resource, Default)]
+pub(super) struct Arrived(pub EntityHashMap<Nodes>);
 
 impl Nodes {
     /// `None` unless they are of the scene that `root` has now.
@@ -53,11 +54,11 @@ pub(super) fn has_scene_file(entity: EntityRef) -> bool {
 /// Each node, with its root and its path.
 pub(super) fn all_nodes(world: &World) -> EntityHashMap<(Entity, &str)> {
     let mut all = EntityHashMap::new();
-    for root in entities_with::<Nodes>(world) {
-        let arrived = world.get::<Arrived>(root).map(|arrived| &arrived.0);
-        for nodes in world.get::<Nodes>(root).into_iter().chain(arrived) {
-            all.extend(nodes.list.iter().map(|(path, node)| (*node, (root, path.as_str()))));
-        }
+    let settled =
+        entities_with::<Nodes>(world).into_iter().filter_map(|root| Some((root, world.get(root)?)));
+    let arrived = world.resource::<Arrived>().0.iter().map(|(&root, nodes)| (root, nodes));
+    for (root, nodes) in settled.chain(arrived) {
+        all.extend(nodes.list.iter().map(|(path, node)| (*node, (root, path.as_str()))));
     }
     all
 }
@@ -79,13 +80,7 @@ pub(super) fn note_nodes(ready: On<WorldInstanceReady>, mut world: DeferredWorld
     let tops = root.get::<Children>().into_iter().flatten().copied();
     let list = paths(&world, tops.collect(), |node| spawned.contains(&node));
     let nodes = Nodes { scene: root.get::<WorldAssetRoot>()?.id(), list, are_awaited: false };
-    // The game's own observer may load a game first.
-    world.commands().entity(ready.entity).queue_silenced(|mut root: EntityWorldMut| {
-        match root.get::<Nodes>().is_some_and(|old| old.are_awaited) {
-            true => root.insert(Arrived(nodes)),
-            false => root.insert(nodes),
-        };
-    });
+    world.resource_mut::<Arrived>().0.insert(ready.entity, nodes);
     Some(())
 }
 

@@ -91,26 +91,32 @@ pub(super) fn make_way(
 }
 
 /// It is a system, so that the game's observers of the scene have had their say.
-pub(super) fn watch_scenes(
-    mut commands: Commands,
-    roots: Query<(), (With<Arrived>, Allow<Disabled>)>,
-) {
-    if !roots.is_empty() {
+pub(super) fn watch_scenes(mut commands: Commands, arrived: Res<Arrived>) {
+    if !arrived.0.is_empty() {
         commands.queue(|world: &mut World| _ = hand_over(world));
     }
 }
 
 /// Gives the nodes that have arrived what their placeholders have, and has whatever names those name them.
 fn hand_over(world: &mut World) -> Option<()> {
+    let mut arrived = Vec::new();
+    for (root, nodes) in core::mem::take(&mut world.resource_mut::<Arrived>().0) {
+        match world.get_entity_mut(root) {
+            Ok(entity) if entity.get::<Nodes>().is_some_and(|old| old.are_awaited) => {
+                arrived.push((root, nodes))
+            }
+            Ok(mut entity) => _ = entity.insert(nodes),
+            Err(_) => {}
+        }
+    }
+    arrived.first()?;
     let types = world.resource::<Awaited>().selection.types(world).ok()?;
     let holders = saved_entities(world, &types, &scenes::all_nodes(world));
     let mut heirs = Heirs::default();
     let mut gone = Vec::new();
-    for root in entities_with::<Arrived>(world) {
+    for (root, nodes) in arrived {
         let mut root = world.entity_mut(root);
-        let (Some(Arrived(nodes)), Some(awaited)) = (root.take(), root.take::<Nodes>()) else {
-            continue;
-        };
+        let Some(awaited) = root.take::<Nodes>() else { continue };
         let by_path: HashMap<_, _> = nodes.list.iter().cloned().collect();
         for (path, placeholder) in &awaited.list {
             match by_path.get(path).filter(|&&node| root.world().get_entity(node).is_ok()) {
