@@ -62,7 +62,7 @@ fn odd_field(value: &dyn PartialReflect) -> Option<&str> {
 /// Checks that no resource is missing, and that the entities make trees.
 pub(super) fn check_whole(saved: &Saved, types: &Types) -> Result<(), SaveError> {
     let refuse = |cause| Err(SaveError::Unreadable(cause));
-    for resource in types.resources().filter(|resource| saved.names(resource)) {
+    for resource in types.resources().filter(|resource| saved.lists(resource)) {
         let is_there = saved.resources.iter().any(|value| value.id() == resource.id);
         let may_be_absent = match &saved.absent {
             Some(absent) => absent.iter().any(|path| path == resource.path),

@@ -6,20 +6,20 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-/// The first two are as Bevy writes them.
+/// `Path` and `Uuid` are as Bevy writes them.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum SavedHandle {
     Path(AssetPath<'static>),
     Uuid(Uuid),
     /// An image's file, and its loader's settings.
     Image(AssetPath<'static>, Sealed),
-    /// An asset that was made in code: the key that its world knows it by, and one of the rest.
+    /// An asset that was made in code: its key in `SaveMemory`, and how to make it again if it is gone.
     Made(u64, Box<SavedHandle>),
-    /// Its place among the shared values.
+    /// An asset's index among the shared values.
     Value(usize),
     /// The corners of a box that stands for a mesh which could not be saved.
     Box(Vec3, Vec3),
-    /// Anything else that could not be.
+    /// Any other asset that could not be saved.
     Lost,
 }
 

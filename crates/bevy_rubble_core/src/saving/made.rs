@@ -51,16 +51,18 @@ struct SavedMesh {
 impl SavedMesh {
     fn new(mesh: &Mesh) -> Option<Self> {
         let attributes = mesh.try_attributes().ok()?;
-        (mesh.get_vertex_buffer_size() + mesh.get_index_buffer_bytes().map_or(0, <[u8]>::len)
-            <= MAX_BYTES)
-            .then(|| Self {
-                topology: mesh.primitive_topology(),
-                usage: mesh.asset_usage,
-                attributes: attributes
-                    .map(|(it, values)| (it.name.into(), it.id, values.clone()))
-                    .collect(),
-                indices: mesh.indices().cloned(),
-            })
+        let index_bytes = mesh.get_index_buffer_bytes().map_or(0, <[u8]>::len);
+        if mesh.get_vertex_buffer_size() + index_bytes > MAX_BYTES {
+            return None;
+        }
+        Some(Self {
+            topology: mesh.primitive_topology(),
+            usage: mesh.asset_usage,
+            attributes: attributes
+                .map(|(attribute, values)| (attribute.name.into(), attribute.id, values.clone()))
+                .collect(),
+            indices: mesh.indices().cloned(),
+        })
     }
 
     fn check(&self) -> Checked {

@@ -14,7 +14,11 @@ use super::{
     selection::{Reason, SavedType, Types},
     text::{Entry, Saved},
 };
-use crate::{model::state::StateRole, step::poses::lineage};
+use crate::{
+    law::order::vector_key,
+    model::state::StateRole,
+    step::poses::{ancestors, lineage},
+};
 
 /// What an entity is recognised by, in the save or in the world.
 #[derive(Clone)]
@@ -25,7 +29,8 @@ struct Card<'a> {
     /// A hash of its own and its ancestors' names.
     path: u64,
     scene: Option<UntypedAssetId>,
-    translation: Option<[u32; 3]>,
+    /// The `vector_key` of its translation.
+    translation: Option<(u64, u32)>,
     kind: Kind,
     is_link: bool,
 }
@@ -33,8 +38,10 @@ struct Card<'a> {
 /// What follows from an entity's types.
 #[derive(Clone, Copy, Default)]
 struct Kind {
-    /// Hashes of the game's and the engine's types, and of the engine's alone.
-    hashes: [u64; 2],
+    /// A hash of the game's own types and the types of art. It is 0 if there are none.
+    own_and_art: u64,
+    /// A hash of the types of art alone, which still matches after the game has added or removed a type.
+    art: u64,
     is_marked: bool,
 }
 
@@ -45,9 +52,10 @@ impl Kind {
             kind.is_marked |= saved.role == StateRole::Marker;
             let hash = FixedHasher.hash_one(saved.path);
             if saved.role == StateRole::Art {
-                kind.hashes = kind.hashes.map(|others| others ^ hash);
+                kind.own_and_art ^= hash;
+                kind.art ^= hash;
             } else if matches!(saved.reason, Reason::Asked | Reason::Unasked) {
-                kind.hashes[0] ^= hash;
+                kind.own_and_art ^= hash;
             }
         }
         kind
@@ -90,41 +98,15 @@ pub(super) fn find<T>(
         !taken.contains(&entity) && !nodes.contains_key(&entity)
     });
 
-    let by_name = matcher.pair(Pairing::IfUnique, |card| card.name.map(|_| card.path));
-    matcher.pair_ancestors(by_name);
-    // Without a name, a marked entity is replaced. Any other would be doubled, so more is tried.
-    matcher.saved.retain(|card| !card.kind.is_marked);
-    matcher.present.retain(|card| !card.kind.is_marked || card.name.is_some());
-    matcher.pair(Pairing::InOrder, |card| Some((card.path, card.scene?, card.translation)));
-    matcher.pair(Pairing::InOrder, |card| Some((card.path, card.scene?)));
-    for types in 0..2 {
-        let kind = |card: &Card| Some(card.kind.hashes[types]).filter(|&hash| hash != 0);
-        matcher.pair(Pairing::IfUnique, |card| {
-            Some((card.path, kind(card)?)).filter(|_| card.parent.is_none())
-        });
-    }
-    // A generation of children in each round.
-    loop {
-        let rounds = [0, 1].map(|types| {
-            matcher.pair(Pairing::InOrder, |card| {
-                Some((card.parent?, card.name, card.kind.hashes[types]))
-            })
-        });
-        if rounds.iter().all(Vec::is_empty) {
-            break;
-        }
-    }
-
-    matcher.saved.retain(|card| card.is_link);
-    matcher.pair(Pairing::IfUnique, |card| card.name);
-    // A game that starts the same way in each run has the same ids. The links of format 3 have no types.
-    let has_types = saved.token.is_some();
-    matcher.pair(Pairing::IfUnique, |card| {
-        Some((card.entity, card.name, has_types.then_some(card.kind.hashes[1])))
-    });
+    matcher.pair_by_names();
+    matcher.pair_unmarked();
+    // The links of format 3 have no types.
+    let links_have_types = saved.token.is_some();
+    matcher.pair_links(links_have_types);
     matcher.found
 }
 
+/// The entities that were saved from this world, or loaded into it from the same one.
 fn by_id(world: &World, saved: &Saved) -> EntityHashMap<Entity> {
     let memory = world.resource::<SaveMemory>();
     let Some(token) = saved.token else { return default() };
@@ -152,13 +134,13 @@ fn saved_cards<'a>(
     types: &Types,
     found: &EntityHashMap<Entity>,
 ) -> Vec<Card<'a>> {
-    let entries: EntityHashMap<_> = saved.entities.iter().map(|entry| (entry.id, entry)).collect();
+    let entries = saved.entries_by_id();
     let card = |entry: &'a Entry| {
         let line = lineage(entry.id, |entity| entries.get(&entity)?.parent());
         let kind = match &entry.link {
             Some(had) => Kind {
                 is_marked: false,
-                ..Kind::of(types.iter().filter(|it| had.iter().any(|path| path == it.path)))
+                ..Kind::of(types.iter().filter(|saved| had.iter().any(|path| path == saved.path)))
             },
             None => Kind::of(entry.values.iter().filter_map(|value| types.get(value.id()))),
         };
@@ -168,9 +150,7 @@ fn saved_cards<'a>(
             name: entry.get(),
             path: path_of(line.map(|entity| entries.get(&entity)?.get())),
             scene: entry.get::<WorldAssetRoot>().map(|root| root.id().untyped()),
-            translation: entry
-                .get::<Transform>()
-                .map(|pose| pose.translation.to_array().map(f32::to_bits)),
+            translation: entry.get::<Transform>().map(|pose| vector_key(pose.translation)),
             kind,
             is_link: entry.link.is_some(),
         }
@@ -197,16 +177,14 @@ fn present_cards<'a>(
         for entity in archetype.entities().iter().map(|entity| world.entity(entity.id())) {
             places.extend(entity.get::<Children>().into_iter().flatten().copied().zip(0..));
             if own.iter().any(|saved| !saved.is_resource) && is_free(entity.id()) {
-                let line = lineage(entity.id(), |entity| world.get(entity).map(ChildOf::parent));
+                let line = ancestors(world, entity.id());
                 cards.push(Card {
                     entity: entity.id(),
                     parent: entity.get().map(ChildOf::parent),
                     name: entity.get(),
                     path: path_of(line.map(|entity| world.get(entity))),
                     scene: entity.get::<WorldAssetRoot>().map(|root| root.id().untyped()),
-                    translation: entity
-                        .get::<Transform>()
-                        .map(|pose| pose.translation.to_array().map(f32::to_bits)),
+                    translation: entity.get::<Transform>().map(|pose| vector_key(pose.translation)),
                     kind,
                     is_link: false,
                 });
@@ -220,6 +198,47 @@ fn present_cards<'a>(
 }
 
 impl<'a> Matcher<'a> {
+    fn pair_by_names(&mut self) {
+        let parents = self.pair(Pairing::IfUnique, |card| card.name.map(|_| card.path));
+        self.pair_ancestors(parents);
+    }
+
+    /// A marked entity that is not found is replaced. An unmarked one would be doubled, so weaker keys are tried.
+    fn pair_unmarked(&mut self) {
+        self.saved.retain(|card| !card.kind.is_marked);
+        self.present.retain(|card| !card.kind.is_marked || card.name.is_some());
+
+        // The roots of scenes.
+        self.pair(Pairing::InOrder, |card| Some((card.path, card.scene?, card.translation)));
+        self.pair(Pairing::InOrder, |card| Some((card.path, card.scene?)));
+
+        // Entities without a parent, by their types.
+        let root_key = |card: &Card, types: u64| {
+            (card.parent.is_none() && types != 0).then_some((card.path, types))
+        };
+        self.pair(Pairing::IfUnique, |card| root_key(card, card.kind.own_and_art));
+        self.pair(Pairing::IfUnique, |card| root_key(card, card.kind.art));
+
+        // The children of what has been found, a generation in each round.
+        let child_key = |card: &Card<'a>, types: u64| Some((card.parent?, card.name, types));
+        loop {
+            let exact = self.pair(Pairing::InOrder, |card| child_key(card, card.kind.own_and_art));
+            let by_art = self.pair(Pairing::InOrder, |card| child_key(card, card.kind.art));
+            if exact.is_empty() && by_art.is_empty() {
+                break;
+            }
+        }
+    }
+
+    fn pair_links(&mut self, links_have_types: bool) {
+        self.saved.retain(|card| card.is_link);
+        self.pair(Pairing::IfUnique, |card| card.name);
+        // A game that starts the same way in each run has the same ids.
+        self.pair(Pairing::IfUnique, |card| {
+            Some((card.entity, card.name, links_have_types.then_some(card.kind.art)))
+        });
+    }
+
     /// Pairs the cards that have the same `key`, and returns the parents of each pair. `key` sees a saved card with the
     /// parent that it has in the world, or with one that nothing there has.
     fn pair<K: Hash + Eq>(

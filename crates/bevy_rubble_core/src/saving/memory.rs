@@ -43,6 +43,15 @@ impl SaveMemory {
         self.assets.get(&key)?.upgrade().map(UntypedHandle::Strong)
     }
 
+    /// Notes where the entities of the save with this `token` are now. `map` is from their ids in the save.
+    pub fn note_origins(&mut self, token: u64, map: &EntityHashMap<Entity>) {
+        for (&id, &entity) in map {
+            if token != self.token || id != entity {
+                self.origins.insert(entity, (token, id));
+            }
+        }
+    }
+
     pub fn remember(&mut self, assets: HashMap<u64, UntypedHandle>) {
         self.assets.retain(|_, asset| asset.strong_count() > 0);
         for (key, handle) in assets {

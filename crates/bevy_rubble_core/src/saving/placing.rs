@@ -2,14 +2,14 @@
 
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
-    platform::collections::{HashMap, HashSet},
+    platform::collections::HashSet,
     prelude::*,
 };
 
 use super::{
     matching,
     memory::SaveMemory,
-    scenes::{self, Arrived, Nodes},
+    scenes::{self, Arrived, Nodes, SceneNode},
     selection::Types,
     text::{Entry, Saved},
 };
@@ -39,13 +39,7 @@ pub(super) fn place(world: &mut World, saved: &Saved, types: &Types) -> Places {
     // The game's observers may have despawned more.
     places.map.retain(|_, entity| world.get_entity(*entity).is_ok());
     let needed = needed(saved);
-    for entry in
-        saved.entities.iter().filter(|entry| entry.node.is_none() && needed.contains(&entry.id))
-    {
-        if !places.map.contains_key(&entry.id) {
-            places.spawn(world, entry.id);
-        }
-    }
+    places.spawn_missing(world, needed.iter().copied().filter(|entry| entry.node.is_none()));
 
     let mut by_root = EntityHashMap::<Vec<_>>::new();
     for entry in &saved.entities {
@@ -57,32 +51,20 @@ pub(super) fn place(world: &mut World, saved: &Saved, types: &Types) -> Places {
         places.find_nodes(world, root, by_root.remove(&root.id).unwrap_or_default(), &found);
     }
     // A node that its scene no longer has is a plain entity.
-    for entry in saved.entities.iter().filter(|entry| needed.contains(&entry.id)) {
-        if !places.map.contains_key(&entry.id) {
-            places.spawn(world, entry.id);
-        }
-    }
+    places.spawn_missing(world, needed);
 
     world.resource_scope(|world, mut memory: Mut<SaveMemory>| {
         memory.origins.retain(|&entity, _| world.get_entity(entity).is_ok());
         if let Some(token) = saved.token {
-            let is_moved =
-                |(id, entity): &(&Entity, &Entity)| token != memory.token || id != entity;
-            let moved: Vec<_> = places
-                .map
-                .iter()
-                .filter(is_moved)
-                .map(|(&id, &entity)| (entity, (token, id)))
-                .collect();
-            memory.origins.extend(moved);
+            memory.note_origins(token, &places.map);
         }
     });
     places
 }
 
 /// The entries that must be in the world: those that are saved, with their ancestors and the roots of their scenes.
-fn needed(saved: &Saved) -> EntityHashSet {
-    let entries: EntityHashMap<_> = saved.entities.iter().map(|entry| (entry.id, entry)).collect();
+fn needed(saved: &Saved) -> Vec<&Entry> {
+    let entries = saved.entries_by_id();
     let mut next: Vec<_> = saved.entities.iter().filter(|entry| entry.link.is_none()).collect();
     let mut needed = EntityHashSet::new();
     while let Some(entry) = next.pop() {
@@ -91,7 +73,7 @@ fn needed(saved: &Saved) -> EntityHashSet {
             next.extend(above.iter().flatten().filter_map(|entity| entries.get(entity)));
         }
     }
-    needed
+    saved.entities.iter().filter(|entry| needed.contains(&entry.id)).collect()
 }
 
 /// Despawns the `doomed`, but not those of their descendants that are `spared`.
@@ -125,6 +107,18 @@ impl Places {
         entity
     }
 
+    fn spawn_missing<'a>(
+        &mut self,
+        world: &mut World,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) {
+        for entry in entries {
+            if !self.map.contains_key(&entry.id) {
+                self.spawn(world, entry.id);
+            }
+        }
+    }
+
     /// Gives the scene of `entry` the nodes that it had, and finds those that are `wanted` by their paths.
     fn find_nodes(
         &mut self,
@@ -149,27 +143,31 @@ impl Places {
             Some(nodes) if nodes.are_awaited => (nodes.list, None),
             nodes => (Vec::new(), nodes.filter(|_| !has_arrived)),
         };
-        let placeholders: Vec<_> = placeholders.into_iter().map(|(_, node)| node).collect();
+        let placeholders: Vec<_> = placeholders.into_iter().map(|node| node.entity).collect();
         despawn_sparing(world, &placeholders, spared);
 
         let gone: HashSet<_> = entry.gone.iter().map(String::as_str).collect();
         let nodes = match real.filter(|nodes| is_same && nodes.scene == scene.id()) {
             Some(mut nodes) => {
-                let doomed = nodes.list.iter().filter(|(path, _)| gone.contains(path.as_str()));
-                despawn_sparing(world, &doomed.map(|&(_, node)| node).collect::<Vec<_>>(), spared);
+                let doomed = nodes.list.iter().filter(|node| gone.contains(node.path.as_str()));
+                let doomed: Vec<_> = doomed.map(|node| node.entity).collect();
+                despawn_sparing(world, &doomed, spared);
                 scenes::regrow(world, root, &mut nodes, &gone);
-                let by_path: HashMap<_, _> = nodes.list.iter().cloned().collect();
-                let found =
-                    wanted.into_iter().filter_map(|(path, id)| Some((id, *by_path.get(path)?)));
+                let by_path = scenes::by_path(&nodes.list);
+                let found = wanted
+                    .into_iter()
+                    .filter_map(move |(path, id)| Some((id, *by_path.get(path)?)));
                 self.map.extend(found.filter(|&(_, node)| world.get_entity(node).is_ok()));
                 nodes
             }
             None => {
-                let mut list: Vec<_> = wanted
-                    .into_iter()
-                    .map(|(path, id)| (path.into(), self.spawn(world, id)))
-                    .collect();
-                list.extend(entry.gone.iter().map(|path| (path.clone(), Entity::PLACEHOLDER)));
+                let mut list = Vec::new();
+                for (path, id) in wanted {
+                    list.push(SceneNode { path: path.into(), entity: self.spawn(world, id) });
+                }
+                for path in &entry.gone {
+                    list.push(SceneNode { path: path.clone(), entity: Entity::PLACEHOLDER });
+                }
                 Nodes { scene: scene.id(), list, are_awaited: true }
             }
         };

@@ -1,9 +1,6 @@
 //! Puts one saved value in the world.
 
-use bevy::{
-    prelude::*,
-    reflect::{ReflectMut, ReflectRef, TypeRegistry},
-};
+use bevy::{prelude::*, reflect::TypeRegistry};
 
 use super::{
     selection::{Reason, Types, is_relationship_target},
@@ -39,12 +36,12 @@ impl Putter<'_> {
         }
 
         let mut entity = world.get_entity_mut(entity).ok()?;
-        let own = self.types.get(saved.id());
+        let kind = self.types.get(saved.id());
         if let Some(old) = reflect.reflect(entity.as_readonly()) {
             let keeps_art = saved.has_lost_art
-                && own.is_some_and(|own| own.role == StateRole::Art && !own.is_resource);
-            // The plugins' own are replaced whole, as in a rollback, so that none of their caches is left.
-            let is_plugins = own.is_some_and(|own| own.reason == Reason::Plugin);
+                && kind.is_some_and(|kind| kind.role == StateRole::Art && !kind.is_resource);
+            // The plugins' own types are replaced whole, as in a rollback, so that none of their caches is left.
+            let is_plugins = kind.is_some_and(|kind| kind.reason == Reason::Plugin);
             if keeps_art
                 || !is_plugins && old.reflect_partial_eq(value.as_partial_reflect()) == Some(true)
             {
@@ -66,10 +63,10 @@ impl Putter<'_> {
         let id = reflect.register_component(world);
         let holder = world.resource_entities().get(id).unwrap_or_else(|| world.spawn_empty().id());
         if saved.has_lost_art
-            && self.types.get(saved.id()).is_some_and(|own| own.role == StateRole::Art)
-            && let Some(own) = reflect.reflect(world.entity(holder))
+            && self.types.get(saved.id()).is_some_and(|kind| kind.role == StateRole::Art)
+            && let Some(old) = reflect.reflect(world.entity(holder))
             && let Some(default) = self.registry.get_type_data::<ReflectDefault>(saved.id())
-            && default.default().reflect_partial_eq(own) == Some(false)
+            && default.default().reflect_partial_eq(old) == Some(false)
         {
             // A game that makes its looks in code has them in this run too, and with their art.
             return Some(());
@@ -81,10 +78,8 @@ impl Putter<'_> {
 /// Sets a struct's reflected fields, and leaves those that are never saved.
 fn set_fields(old: &mut dyn Reflect, new: &dyn Reflect) -> Option<()> {
     let is_camera = new.reflect_type_path() == "bevy_camera::camera::Camera";
-    let (ReflectMut::Struct(old), ReflectRef::Struct(new)) = (old.reflect_mut(), new.reflect_ref())
-    else {
-        return None;
-    };
+    let old = old.reflect_mut().as_struct().ok()?;
+    let new = new.reflect_ref().as_struct().ok()?;
     // What a camera has computed is of this run's window.
     for (name, field) in new.iter_fields().filter(|&(name, _)| !(is_camera && name == "computed")) {
         old.field_mut(name)?.try_as_reflect_mut()?.set(field.reflect_clone().ok()?).ok()?;

@@ -32,7 +32,7 @@ pub(super) fn restore(world: &mut World, selection: &Selection, types: &Types, m
     let Places { mut map, new, new_scenes } = place(world, &saved, types);
     // A link that is there is left as it is.
     saved.entities.retain(|entry| {
-        map.get(&entry.id).is_some_and(|it| entry.link.is_none() || new.contains(it))
+        map.get(&entry.id).is_some_and(|entity| entry.link.is_none() || new.contains(entity))
     });
     let registry = world.resource::<AppTypeRegistry>().clone();
     let registry = &*registry.read();
@@ -65,7 +65,7 @@ pub(super) fn restore(world: &mut World, selection: &Selection, types: &Types, m
         }
     }
 
-    let covered = types.iter().filter(|own| saved.covers(own)).collect();
+    let covered = types.iter().filter(|own| saved.has_all_of(own)).collect();
     Restorer { putter: Putter { types, registry }, saved: &saved, covered, new: &new }.run(world);
     for root in new_scenes {
         scenes::spawn_if_disabled(world, root);
@@ -93,7 +93,7 @@ pub(super) fn restore(world: &mut World, selection: &Selection, types: &Types, m
 struct Restorer<'a> {
     putter: Putter<'a>,
     saved: &'a Saved,
-    /// The types that whatever lacks them in the save must lose.
+    /// The types that the save has every value of. Any other value of one is removed.
     covered: Vec<&'a SavedType>,
     new: &'a EntityHashSet,
 }
@@ -110,7 +110,7 @@ impl Restorer<'_> {
             let mut going = self.extras(entity.as_readonly(), entry, |_| true);
             going.extend(derived.iter().filter(|&&id| entity.contains_id(id)));
             if entity.get().is_some_and(|child_of: &ChildOf| {
-                entry.parent().is_some_and(|it| it != child_of.parent())
+                entry.parent().is_some_and(|parent| parent != child_of.parent())
             }) {
                 // First, or two entities that have changed places would be each other's parent for a moment.
                 going.extend(entity.world().component_id::<ChildOf>());
@@ -189,14 +189,12 @@ impl Restorer<'_> {
         loaded: &EntityHashMap<u32>,
         old_children: &EntityHashSet,
     ) {
-        let is_observed = |it: &EntityRef| {
-            it.archetype().has_add_observer() || it.archetype().has_insert_observer()
-        };
-        let Some(entity) =
-            world.get_entity(entry.id).ok().filter(|it| entry.link.is_none() && is_observed(it))
-        else {
+        let Ok(entity) = world.get_entity(entry.id) else { return };
+        let archetype = entity.archetype();
+        let is_observed = archetype.has_add_observer() || archetype.has_insert_observer();
+        if entry.link.is_some() || !is_observed {
             return;
-        };
+        }
         let added = self.extras(entity, entry, |own| own.role != StateRole::Art);
         let is_changed = |saved: &&Value| {
             let reflect = self.putter.registry.get_type_data::<ReflectComponent>(saved.id());
@@ -206,20 +204,19 @@ impl Restorer<'_> {
             })
         };
         let changed: Vec<_> = entry.values.iter().filter(is_changed).collect();
-        let children = entity.get::<Children>().into_iter().flatten().copied();
-        let (saved_children, others): (Vec<_>, Vec<_>) =
-            children.partition(|child| loaded.contains_key(child));
+        let mut children: Vec<_> =
+            entity.get::<Children>().into_iter().flatten().copied().collect();
 
         world.entity_mut(entry.id).remove_by_ids(&added);
         for value in changed {
             self.putter.component(world, entry.id, value);
         }
-        // Or each load would add another set.
-        for child in others
-            .into_iter()
-            .filter(|child| !saved_children.is_empty() && !old_children.contains(child))
-        {
-            world.try_despawn(child).ok();
+        // An observer that spawns children has doubled those that were loaded, so despawn the new ones.
+        if children.iter().any(|child| loaded.contains_key(child)) {
+            children.retain(|child| !loaded.contains_key(child) && !old_children.contains(child));
+            for child in children {
+                world.try_despawn(child).ok();
+            }
         }
     }
 }

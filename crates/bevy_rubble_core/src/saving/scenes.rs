@@ -24,9 +24,14 @@ use crate::step::entities::{entities_with, is_disabled, not_for_clones};
 #[component(clone_behavior = Custom(not_for_clones))]
 pub(super) struct Nodes {
     pub scene: AssetId<WorldAsset>,
-    pub list: Vec<(String, Entity)>,
+    pub list: Vec<SceneNode>,
     /// Whether these are placeholders.
     pub are_awaited: bool,
+}
+
+pub(super) struct SceneNode {
+    pub path: String,
+    pub entity: Entity,
 }
 
 /// The nodes of the scenes that have just spawned, by their roots. The game's commands for them may still be waiting,
@@ -37,14 +42,19 @@ pub(super) struct Arrived(pub EntityHashMap<Nodes>);
 impl Nodes {
     /// `None` unless they are of the scene that `root` has now.
     pub fn of(root: EntityRef<'_>) -> Option<&Self> {
-        root.get::<Self>()
-            .filter(|nodes| root.get::<WorldAssetRoot>().is_some_and(|it| it.id() == nodes.scene))
+        root.get::<Self>().filter(|nodes| {
+            root.get::<WorldAssetRoot>().is_some_and(|scene| scene.id() == nodes.scene)
+        })
     }
 
     pub fn gone(&self, world: &World) -> Vec<&str> {
-        let gone = self.list.iter().filter(|&&(_, node)| world.get_entity(node).is_err());
-        gone.map(|(path, _)| path.as_str()).collect()
+        let gone = self.list.iter().filter(|node| world.get_entity(node.entity).is_err());
+        gone.map(|node| node.path.as_str()).collect()
     }
+}
+
+pub(super) fn by_path(nodes: &[SceneNode]) -> HashMap<&str, Entity> {
+    nodes.iter().map(|node| (node.path.as_str(), node.entity)).collect()
 }
 
 pub(super) fn has_scene_file(entity: EntityRef) -> bool {
@@ -58,7 +68,7 @@ pub(super) fn all_nodes(world: &World) -> EntityHashMap<(Entity, &str)> {
         entities_with::<Nodes>(world).into_iter().filter_map(|root| Some((root, world.get(root)?)));
     let arrived = world.resource::<Arrived>().0.iter().map(|(&root, nodes)| (root, nodes));
     for (root, nodes) in settled.chain(arrived) {
-        all.extend(nodes.list.iter().map(|(path, node)| (*node, (root, path.as_str()))));
+        all.extend(nodes.list.iter().map(|node| (node.entity, (root, node.path.as_str()))));
     }
     all
 }
@@ -85,28 +95,27 @@ pub(super) fn note_nodes(ready: On<WorldInstanceReady>, mut world: DeferredWorld
 }
 
 /// The path of each node from the `tops` down. Siblings with one name are numbered.
-fn paths(
-    world: &World,
-    tops: Vec<Entity>,
-    is_node: impl Fn(Entity) -> bool,
-) -> Vec<(String, Entity)> {
-    let mut list = Vec::<(String, Entity)>::new();
-    let add = |list: &mut Vec<_>, above: String, siblings: &[Entity]| {
-        let mut seen = HashMap::new();
-        for &node in siblings.iter().filter(|&&node| is_node(node)) {
-            let name = world.get::<Name>(node).map_or("", Name::as_str);
-            list.push(match *seen.entry(name).and_modify(|earlier| *earlier += 1).or_insert(0) {
-                0 => (format!("{above}/{name}"), node),
-                earlier => (format!("{above}/{name}#{earlier}"), node),
-            });
+fn paths(world: &World, tops: Vec<Entity>, is_node: impl Fn(Entity) -> bool) -> Vec<SceneNode> {
+    let named = |above: &str, siblings: &[Entity]| {
+        let mut nodes = Vec::new();
+        let mut counts = HashMap::new();
+        for &entity in siblings.iter().filter(|&&entity| is_node(entity)) {
+            let name = world.get::<Name>(entity).map_or("", Name::as_str);
+            let earlier = counts.entry(name).or_insert(0);
+            let path = match *earlier {
+                0 => format!("{above}/{name}"),
+                _ => format!("{above}/{name}#{earlier}"),
+            };
+            *earlier += 1;
+            nodes.push(SceneNode { path, entity });
         }
+        nodes
     };
-    add(&mut list, String::new(), &tops);
+    let mut list = named("", &tops);
     for index in 0.. {
-        let Some((path, node)) = list.get(index) else { break };
-        if let Some(children) = world.get::<Children>(*node) {
-            let path = path.clone();
-            add(&mut list, path, children);
+        let Some(node) = list.get(index) else { break };
+        if let Some(children) = world.get::<Children>(node.entity) {
+            list.extend(named(&node.path, children));
         }
     }
     list
@@ -114,8 +123,8 @@ fn paths(
 
 /// Spawns the nodes of a `root` that are not there, and were not `gone` at the save, as their scene has them.
 pub(super) fn regrow(world: &mut World, root: Entity, nodes: &mut Nodes, gone: &HashSet<&str>) {
-    let is_missing = |world: &World, (path, node): &(String, Entity)| {
-        world.get_entity(*node).is_err() && !gone.contains(path.as_str())
+    let is_missing = |world: &World, node: &SceneNode| {
+        world.get_entity(node.entity).is_err() && !gone.contains(node.path.as_str())
     };
     if !nodes.list.iter().any(|node| is_missing(world, node)) {
         return;
@@ -131,17 +140,18 @@ pub(super) fn regrow(world: &mut World, root: Entity, nodes: &mut Nodes, gone: &
         !node.contains::<ChildOf>() && !node.contains::<bevy::ecs::resource::IsResource>()
     };
     let tops = scene.iter_entities().filter(is_top).map(|node| node.id());
-    let originals: HashMap<_, _> = paths(&scene, tops.collect(), |_| true).into_iter().collect();
+    let originals = paths(&scene, tops.collect(), |_| true);
+    let originals = by_path(&originals);
 
     let mut map = EntityHashMap::new();
     let mut missing = Vec::new();
     for node in &mut nodes.list {
-        let Some(&original) = originals.get(&node.0) else { continue };
+        let Some(&original) = originals.get(node.path.as_str()) else { continue };
         if is_missing(world, node) {
-            node.1 = world.spawn(ChildOf(root)).id();
-            missing.push((scene.entity(original), node.1));
+            node.entity = world.spawn(ChildOf(root)).id();
+            missing.push((scene.entity(original), node.entity));
         }
-        map.insert(original, node.1);
+        map.insert(original, node.entity);
     }
     let registry = registry.read();
     SceneEntityMapper::world_scope(&mut map, world, |world, mapper| {
@@ -175,7 +185,7 @@ pub(super) fn regrow(world: &mut World, root: Entity, nodes: &mut Nodes, gone: &
 pub(super) fn spawn_if_disabled(world: &mut World, root: Entity) -> Option<()> {
     let entity = world.get_entity(root).ok().filter(|&root| is_disabled(world, root))?;
     let old = entity.get::<WorldInstance>().map(|instance| **instance);
-    // Or Bevy would spawn it again if it were enabled at once.
+    // Hide the change, or Bevy would spawn the scene again if the root were enabled at once.
     let long_ago = Tick::new(world.change_tick().get().wrapping_sub(MAX_CHANGE_AGE));
     let mut scene = world.get_mut::<WorldAssetRoot>(root)?;
     scene.set_last_changed(long_ago);

@@ -2,7 +2,7 @@
 
 use core::any::TypeId;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
 use super::selection::SavedType;
 use crate::model::{shared::Shared, state::StateRole};
@@ -30,14 +30,19 @@ pub(super) struct Saved {
 }
 
 impl Saved {
-    pub fn names(&self, saved: &SavedType) -> bool {
+    pub fn entries_by_id(&self) -> EntityHashMap<&Entry> {
+        self.entities.iter().map(|entry| (entry.id, entry)).collect()
+    }
+
+    /// Whether the type is in the save's list, `covers`.
+    pub fn lists(&self, saved: &SavedType) -> bool {
         self.covers.iter().any(|path| path == saved.path)
     }
 
-    /// Whether whatever lacks this type here lacked it at the save.
-    pub fn covers(&self, saved: &SavedType) -> bool {
+    /// Whether the save has every value of this type, so that a load removes the type wherever the save has none.
+    pub fn has_all_of(&self, saved: &SavedType) -> bool {
         let is_art = saved.role == StateRole::Art && !saved.is_resource && self.token.is_some();
-        (is_art || self.names(saved)) && !self.unsaved.iter().any(|path| path == saved.path)
+        (is_art || self.lists(saved)) && !self.unsaved.iter().any(|path| path == saved.path)
     }
 }
 

@@ -3,10 +3,10 @@
 use bevy::{
     asset::{RecursiveDependencyLoadState, UntypedAssetId},
     ecs::{
-        entity::{EntityHashMap, EntityHashSet, EntityMapper},
+        component::ComponentId,
+        entity::{EntityHashMap, EntityHashSet, EntityIndexSet, EntityMapper},
         entity_disabling::Disabled,
     },
-    platform::collections::HashMap,
     prelude::*,
     reflect::ReflectFromReflect,
     world_serialization::WorldInstanceSpawner,
@@ -17,7 +17,7 @@ use super::{
     placing::despawn_sparing,
     put::Putter,
     scenes::{self, Arrived, Nodes},
-    selection::{Reason, SavedType, Selection},
+    selection::{Reason, SavedType, Selection, Types},
     text::Value,
 };
 use crate::{
@@ -61,7 +61,7 @@ impl Awaited {
     }
 }
 
-/// It runs last in a frame, so that looks have seen what has come.
+/// Ends the wait for art once it has all come. This runs last in a frame, so that looks have seen what has come.
 pub(super) fn watch_files(mut commands: Commands, loads: Res<Loads>, awaited: Res<Awaited>) {
     if loads.await_art || !awaited.files.is_empty() {
         commands.queue(|world: &mut World| {
@@ -82,7 +82,7 @@ pub(super) fn make_way(
 ) {
     let awaited = roots.iter().filter(|(_, nodes)| nodes.are_awaited);
     for (root, nodes) in awaited.filter(|(_, nodes)| scenes.contains(nodes.scene)) {
-        for &(_, placeholder) in &nodes.list {
+        for placeholder in nodes.list.iter().map(|node| node.entity) {
             if parents.get(placeholder) == Ok(&ChildOf(root)) {
                 commands.entity(placeholder).try_remove::<ChildOf>();
             }
@@ -90,14 +90,14 @@ pub(super) fn make_way(
     }
 }
 
-/// It is a system, so that the game's observers of the scene have had their say.
+/// Hands over to the scenes that have spawned. This is a system, so that the game's observers of them run first.
 pub(super) fn watch_scenes(mut commands: Commands, arrived: Res<Arrived>) {
     if !arrived.0.is_empty() {
         commands.queue(|world: &mut World| _ = hand_over(world));
     }
 }
 
-/// Gives the nodes that have arrived what their placeholders have, and has whatever names those name them.
+/// Replaces each placeholder whose scene has spawned by its node, the *heir*.
 fn hand_over(world: &mut World) -> Option<()> {
     let mut arrived = Vec::new();
     for (root, nodes) in core::mem::take(&mut world.resource_mut::<Arrived>().0) {
@@ -112,31 +112,49 @@ fn hand_over(world: &mut World) -> Option<()> {
     arrived.first()?;
     let types = world.resource::<Awaited>().selection.types(world).ok()?;
     let holders = saved_entities(world, &types, &scenes::all_nodes(world));
-    let mut heirs = Heirs::default();
+    let mut heirs = EntityHashMap::new();
     let mut gone = Vec::new();
     for (root, nodes) in arrived {
-        let mut root = world.entity_mut(root);
-        let Some(awaited) = root.take::<Nodes>() else { continue };
-        let by_path: HashMap<_, _> = nodes.list.iter().cloned().collect();
-        for (path, placeholder) in &awaited.list {
-            match by_path.get(path).filter(|&&node| root.world().get_entity(node).is_ok()) {
-                Some(&node) if root.world().get_entity(*placeholder).is_ok() => {
-                    _ = heirs.0.insert(*placeholder, node)
-                }
-                node => gone.extend(node),
+        let Some(placeholders) = world.entity_mut(root).take::<Nodes>() else { continue };
+        let by_path = scenes::by_path(&nodes.list);
+        let exists = |entity| world.get_entity(entity).is_ok();
+        for placeholder in &placeholders.list {
+            let node = by_path.get(placeholder.path.as_str()).copied();
+            let Some(node) = node.filter(|&node| exists(node)) else { continue };
+            if exists(placeholder.entity) {
+                heirs.insert(placeholder.entity, node);
+            } else {
+                gone.push(node);
             }
         }
-        root.insert(nodes);
+        drop(by_path);
+        world.entity_mut(root).insert(nodes);
     }
 
+    pass_on_values(world, &types, holders, &heirs);
+    pass_on_children(world, &heirs);
+    let nodes: EntityHashSet = heirs.values().copied().collect();
+    gone.extend(heirs.keys());
+    despawn_sparing(world, &gone, &nodes);
+    Some(())
+}
+
+/// Copies each placeholder's components to its heir. Where one of the `holders` or a resource refers to a
+/// placeholder, it is made to refer to the heir.
+fn pass_on_values(
+    world: &mut World,
+    types: &Types,
+    mut holders: EntityIndexSet,
+    heirs: &EntityHashMap<Entity>,
+) {
     let registry = world.resource::<AppTypeRegistry>().clone();
     let registry = &*registry.read();
-    let putter = Putter { types: &types, registry };
-    let resources =
-        types.resources().filter_map(|own| world.resource_entities().get(own.component?));
-    for holder in holders.into_iter().chain(resources.collect::<Vec<_>>()) {
+    let putter = Putter { types, registry };
+    holders
+        .extend(types.resources().filter_map(|own| world.resource_entities().get(own.component?)));
+    for holder in holders {
         let Ok(entity) = world.get_entity(holder) else { continue };
-        let heir = heirs.0.get(&holder).copied();
+        let heir = heirs.get(&holder).copied();
         let mut values = Vec::new();
         for own in types.of(entity.archetype()) {
             let copier = registry.get_type_data::<ReflectFromReflect>(own.id);
@@ -145,49 +163,56 @@ fn hand_over(world: &mut World) -> Option<()> {
             else {
                 continue;
             };
-            own.reflect.map_entities(&mut *value, &mut heirs);
-            if core::mem::take(&mut heirs.1) || heir.is_some() {
+            let mut mapper = ToHeirs { heirs, has_mapped: false };
+            own.reflect.map_entities(&mut *value, &mut mapper);
+            if mapper.has_mapped || heir.is_some() {
                 values.push(Value::new(value));
             }
         }
-        // The game may have made a node a victim that was one no longer.
-        let is_lacking = |own: &&SavedType| {
-            own.reason == Reason::Plugin
-                && own.role == StateRole::Marker
-                && !own.is_in(entity.archetype())
-        };
-        let lacking: Vec<_> =
-            types.iter().filter(is_lacking).filter_map(|own| own.component).collect();
-        if let Some(mut node) = heir.and_then(|node| world.get_entity_mut(node).ok()) {
-            node.remove_by_ids(&lacking);
+        if let Some(heir) = heir {
+            // The game's observers may have given the new node a `Blastable` that it had lost before the save.
+            let lacking = markers_lacking(entity, types);
+            if let Ok(mut node) = world.get_entity_mut(heir) {
+                node.remove_by_ids(&lacking);
+            }
         }
         for value in &values {
             putter.component(world, heir.unwrap_or(holder), value);
         }
     }
+}
 
-    for (&placeholder, &node) in &heirs.0 {
+/// The plugins' markers that `entity` does not have.
+fn markers_lacking(entity: EntityRef, types: &Types) -> Vec<ComponentId> {
+    let is_lacking = |own: &&SavedType| {
+        own.reason == Reason::Plugin
+            && own.role == StateRole::Marker
+            && !own.is_in(entity.archetype())
+    };
+    types.iter().filter(is_lacking).filter_map(|own| own.component).collect()
+}
+
+fn pass_on_children(world: &mut World, heirs: &EntityHashMap<Entity>) {
+    for (&placeholder, &node) in heirs {
         let children = world.get::<Children>(placeholder).into_iter().flatten().copied();
-        let children: Vec<_> = children.filter(|child| !heirs.0.contains_key(child)).collect();
+        let children: Vec<_> = children.filter(|child| !heirs.contains_key(child)).collect();
         if let Ok(mut node) = world.get_entity_mut(node) {
             node.add_children(&children);
         }
     }
-    let nodes: EntityHashSet = heirs.0.values().copied().collect();
-    gone.extend(heirs.0.keys());
-    despawn_sparing(world, &gone, &nodes);
-    Some(())
 }
 
-/// The node of each placeholder, and whether one has been asked for.
-#[derive(Default)]
-struct Heirs(EntityHashMap<Entity>, bool);
+/// Maps each placeholder to its heir, and notes whether it has met one.
+struct ToHeirs<'a> {
+    heirs: &'a EntityHashMap<Entity>,
+    has_mapped: bool,
+}
 
-impl EntityMapper for Heirs {
+impl EntityMapper for ToHeirs<'_> {
     fn get_mapped(&mut self, entity: Entity) -> Entity {
-        let node = self.0.get(&entity).copied();
-        self.1 |= node.is_some();
-        node.unwrap_or(entity)
+        let heir = self.heirs.get(&entity).copied();
+        self.has_mapped |= heir.is_some();
+        heir.unwrap_or(entity)
     }
 
     fn set_mapped(&mut self, _: Entity, _: Entity) {}
