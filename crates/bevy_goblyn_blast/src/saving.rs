@@ -74,8 +74,7 @@ fn check_chunk(chunk: &Chunk) -> Checked {
     check_number("radius", chunk.radius, NON_NEGATIVE)?;
     check_number("launched", chunk.launched as f32, ANY_SIGN)?;
     check_vector("shrink and fade", Vec3::new(chunk.shrink, chunk.fade, 0.))?;
-    check_number("bounce.vertical", chunk.bounce.vertical, 0.0..=0.95)?;
-    check_number("bounce.ground", chunk.bounce.ground, 0.0..=1.)
+    chunk.bounce.check()
 }
 
 fn check_progress(progress: &Progress) -> Checked {
@@ -86,7 +85,8 @@ fn check_progress(progress: &Progress) -> Checked {
         .try_for_each(|&throws| check_number("throws", throws as f32, 0.0..=f32::MAX))
 }
 
-/// The list of solids is of the game that was running. Those that were not saved have not come or gone for all that.
+/// Empties the list of solids, which is of the game that was running, so that the next step builds it afresh.
+/// Each tracker is renumbered, so that a solid which was not saved does not seem to have just appeared.
 fn forget_the_level(
     _: On<Loaded>,
     state: Res<BlastState>,

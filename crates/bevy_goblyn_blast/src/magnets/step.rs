@@ -9,7 +9,7 @@ use bevy::{
 use bevy_rubble_core::{
     ShiftOrigin,
     internal::{
-        Frame, Poses, Tree, check_vector, despawn_all, edit_all, settle, sort_key, vector_key,
+        Frame, Poses, Tree, check_vector, despawn_all, edit_all, flush_step, sort_key, vector_key,
     },
 };
 
@@ -155,11 +155,12 @@ fn collect(world: &mut World, arrivals: Vec<ChunkCollected>) -> Option<()> {
         going.push(event.entity);
         if !core::mem::replace(&mut attracted.has_arrived, true) {
             world.trigger(event);
-            settle(world)?;
+            flush_step(world)?;
         }
     }
-    let (going, kept): (Vec<_>, Vec<_>) =
-        going.into_iter().partition(|&entity| world.get::<Chunk>(entity).is_some());
+    // An observer keeps what it has collected by removing `Chunk`.
+    let kept: Vec<_> =
+        going.extract_if(.., |entity| world.get::<Chunk>(*entity).is_none()).collect();
     for entity in kept {
         if let Ok(mut entity) = world.get_entity_mut(entity) {
             entity.remove::<Attracted>();

@@ -9,9 +9,17 @@ use bevy_rubble_core::{
 };
 
 use super::blastable::Blastable;
+use crate::law::Bounce;
 
 const MAX_EXTRAS: u32 = 32;
 const MAX_EMITTERS: u32 = 8;
+
+impl Bounce {
+    pub(crate) fn check(self) -> Checked {
+        check_number("bounce.vertical", self.vertical, 0.0..=0.95)?;
+        check_number("bounce.ground", self.ground, 0.0..=1.)
+    }
+}
 
 impl Blastable {
     /// Returns the error that the plugin would log for these settings.
@@ -59,8 +67,7 @@ impl Blastable {
         }
         check_number("radius", self.radius, NON_NEGATIVE)?;
         check_option("jitter", self.jitter, NON_NEGATIVE)?;
-        check_number("bounce.vertical", self.bounce.vertical, 0.0..=0.95)?;
-        check_number("bounce.ground", self.bounce.ground, 0.0..=1.)?;
+        self.bounce.check()?;
         check_number("height", self.height, NON_NEGATIVE)?;
         check_span("spin", self.spin, ANY_SIGN)?;
         check_option("lifetime", self.lifetime, NON_NEGATIVE)?;

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
-use bevy_rubble_core::internal::Shared;
+use bevy_rubble_core::internal::{Frame, Shared};
 
 use super::{settings::BlastSettings, state::BlastState};
 use crate::law::{Body, Bounce, NEVER, Sides, share_left};
@@ -180,6 +180,18 @@ impl Flight {
     /// What the chunk keeps of this flight, if it ends here.
     pub(crate) fn at_rest(&self) -> Resting {
         Resting { spin: self.spin, height: self.position.z, lands_at: self.lands_at, seat: None }
+    }
+
+    /// The translation that shows it, for a chunk whose translation in its parent's `frame` is `now`.
+    #[inline]
+    pub(crate) fn local_translation(
+        &self,
+        settings: &BlastSettings,
+        frame: &Frame,
+        now: Vec3,
+    ) -> Vec3 {
+        let z = frame.point_to_world(now).z;
+        frame.point_to_local(settings.translation(self.position, self.floor, z))
     }
 
     /// The height of its centre when it is on its ground.

@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 use bevy_rubble_core::internal::{
-    DirectMotion, Movable, allow_disabled, despawn_all, settle, write_global_transforms,
+    DirectMotion, Movable, allow_disabled, despawn_all, flush_step, write_global_transforms,
 };
 
 use crate::model::{BlastState, Chunk, ChunkExpired, Expiring, Retiring};
@@ -76,7 +76,7 @@ fn announce_and_retire(world: &mut World, chunks: Vec<Entity>) -> Option<()> {
     for &entity in &chunks {
         if world.get::<Chunk>(entity).is_some() {
             world.trigger(ChunkExpired { entity });
-            settle(world)?;
+            flush_step(world)?;
         }
     }
     chunks.retain(|&entity| world.get::<Chunk>(entity).is_some());

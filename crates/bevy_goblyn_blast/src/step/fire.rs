@@ -4,7 +4,7 @@ use core::mem::take;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_rubble_core::internal::{
-    Loads, scramble, seed_or_next, settle, sort_by_place, vector_key,
+    Loads, flush_step, scramble, seed_or_next, sort_by_place, vector_key,
 };
 
 use super::{
@@ -96,11 +96,9 @@ fn aim(world: &mut World, links_are_due: bool) {
     world.resource_mut::<Stricken>().extend(bursts.iter().filter_map(|burst| burst.victim));
     let mut shattering = world.resource_mut::<Shattering>();
     for &Burst { victim, position, ref blast, .. } in &bursts {
-        shattering.shattered.extend(victim.map(|entity| Strike {
-            entity,
-            position,
-            blast: blast.clone(),
-        }));
+        if let Some(entity) = victim {
+            shattering.shattered.push_back(Strike { entity, position, blast: blast.clone() });
+        }
     }
     shattering.hits = tough.into();
     shattering.blasts = blasts;
@@ -109,7 +107,7 @@ fn aim(world: &mut World, links_are_due: bool) {
 
 /// Does the work that is under way. `None` if a load has replaced it.
 fn fire(world: &mut World) -> Option<()> {
-    settle(world)?;
+    flush_step(world)?;
     world.resource_mut::<Shattering>().firing = true;
     // Each victim gets its event before any is despawned, since one may be another's child.
     while let Some(Strike { entity, position, blast }) =
@@ -117,7 +115,7 @@ fn fire(world: &mut World) -> Option<()> {
     {
         if world.get_entity(entity).is_ok() {
             world.trigger(Shattered { entity, position, blast });
-            settle(world)?;
+            flush_step(world)?;
         }
     }
     remove_victims(world)?;
@@ -128,12 +126,12 @@ fn fire(world: &mut World) -> Option<()> {
             && let Some(blast) = world.resource::<Shattering>().blasts.get(blast).cloned()
         {
             world.trigger(BlastHit { entity, distance, blast });
-            settle(world)?;
+            flush_step(world)?;
         }
     }
     let blasts = take(&mut world.resource_mut::<Shattering>().blasts);
     rethrow_resting(world, blasts);
-    settle(world)?;
+    flush_step(world)?;
 
     // Taken last, so that a `Shatter` from an observer above is launched in this step.
     // Their children may break with them, which takes one more round.

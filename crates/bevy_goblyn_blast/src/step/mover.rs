@@ -125,9 +125,7 @@ impl Flyer<'_> {
     /// Brings a `pose` in some `frame` up to `flight`, after some `seconds` more in the air.
     #[inline(always)]
     pub fn show(self, flight: &Flight, pose: &mut Transform, frame: &Frame, seconds: f32) {
-        let z = frame.point_to_world(pose.translation).z;
-        pose.translation =
-            frame.point_to_local(self.settings.translation(flight.position, flight.floor, z));
+        pose.translation = flight.local_translation(self.settings, frame, pose.translation);
 
         if !self.traits.is_some_and(|traits| traits.face_velocity) {
             pose.rotation = spun(pose.rotation, frame.spin_to_local(flight.spin), seconds);

@@ -3,7 +3,7 @@
 use core::cmp::Reverse;
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{Frame, pose_in, settle};
+use bevy_rubble_core::internal::{Frame, flush_step, pose_in};
 
 use crate::{
     law::{Body, Sides, lying},
@@ -23,7 +23,7 @@ pub(super) fn apply_traces(world: &mut World, mut traces: Vec<(Entity, Trace)>) 
     });
 
     for (entity, trace) in traces {
-        if settle(world).is_none() {
+        if flush_step(world).is_none() {
             return;
         }
         let Some(pose) = pose_in(world, entity) else { continue };

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
-        Warnings, is_disabled, normalized, pose_in, prepare_despawns, settle, sort_by_place,
+        Warnings, flush_step, is_disabled, normalized, pose_in, prepare_despawns, sort_by_place,
         with_depth,
     },
 };
@@ -131,9 +131,10 @@ pub(super) fn remove_victims(world: &mut World) -> Option<()> {
         && let Some(burst) = bursts.get(*removed)
     {
         let keep = burst.blastable.keep;
-        if let Some((victim, blast)) = burst.victim.zip(Some(burst.blast.clone())) {
+        if let Some(victim) = burst.victim {
+            let blast = burst.blast.clone();
             remove_victim(world, victim, keep, &blast);
-            settle(world)?;
+            flush_step(world)?;
         }
         world.resource_mut::<Shattering>().removed += 1;
     }
@@ -174,8 +175,10 @@ fn despawn_victim(world: &mut World, victim: Entity, blast: &Blast) -> Option<()
             let was_firing = world.resource::<Shattering>().firing;
             world.trigger(Shatter::new(entity, blast.clone()));
             world.flush();
-            // Only a load ends that here.
-            (world.resource::<Shattering>().firing == was_firing).then_some(())?;
+            // A load resets `firing`, and this victim is then of a game that has gone.
+            if world.resource::<Shattering>().firing != was_firing {
+                return None;
+            }
         }
     }
     world.try_despawn(victim).ok();

@@ -1,7 +1,7 @@
 //! What becomes of a rock that has left, shrunk away, lost its field or been given a bad velocity.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{check_vector, pose_in, prepare_despawns, settle};
+use bevy_rubble_core::internal::{check_vector, flush_step, pose_in, prepare_despawns};
 
 use crate::{
     law::Arrival,
@@ -33,7 +33,7 @@ pub(crate) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, 
     outcomes.sort_by_key(|&(outcome, _)| outcome);
     prepare_despawns::<Rock>(world, outcomes.iter().rev().map(|&(_, entity)| entity));
     for (outcome, entity) in outcomes.into_iter().rev() {
-        if settle(world).is_none() {
+        if flush_step(world).is_none() {
             return;
         }
         match outcome {
@@ -83,7 +83,7 @@ pub(super) fn remove(world: &mut World, entity: Entity, absent: Option<Arrival>)
         }
     }
     world.trigger(RockLeft { entity });
-    if settle(world).is_none() {
+    if flush_step(world).is_none() {
         return;
     }
     match world.get_entity_mut(entity) {

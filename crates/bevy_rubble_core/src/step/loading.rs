@@ -34,7 +34,7 @@ pub fn step_goes_on(loads: Res<Loads>) -> bool {
 
 /// Applies the commands of the game's observers. `None` if one has loaded another game, so that the step must end.
 #[must_use]
-pub fn settle(world: &mut World) -> Option<()> {
+pub fn flush_step(world: &mut World) -> Option<()> {
     world.flush();
     (!world.resource::<Loads>().has_interrupted).then_some(())
 }

@@ -1,7 +1,7 @@
 //! Throws a step's runs. Their chunks fly the rest of the step, in which they may emit in turn: that is the next wave.
 
 use bevy::prelude::*;
-use bevy_rubble_core::internal::{scramble, settle};
+use bevy_rubble_core::internal::{flush_step, scramble};
 
 use super::{
     arcs::Flown,
@@ -27,7 +27,7 @@ pub(crate) fn throw_if_needed(mut commands: Commands, mut runs: ResMut<Runs>) {
 }
 
 fn throw_waves(world: &mut World, mut runs: Vec<Run>) {
-    while !runs.is_empty() && settle(world).is_some() {
+    while !runs.is_empty() && flush_step(world).is_some() {
         runs.sort_unstable_by_key(|run| (run.seed, run.first));
         let throws = throws(&runs, world.resource());
         let mut next = Vec::new();

@@ -105,11 +105,11 @@ impl Disturbed<'_, '_> {
             let position = self.poses.position(row.transform, row.child_of);
             let area = surroundings(space.flatten(position), row.chunk.radius);
             let has_changed = edits.has_any_in(area);
-            if has_changed || level.solids.has_mover_in(area) {
-                shifts.extend(
-                    shift_of(&row, position, has_changed, level, settings)
-                        .map(|shift| (row.chunk.serial, shift)),
-                );
+            let is_disturbed = has_changed || level.solids.has_mover_in(area);
+            if is_disturbed
+                && let Some(shift) = shift_of(&row, position, has_changed, level, settings)
+            {
+                shifts.push((row.chunk.serial, shift));
             }
         }
         if !shifts.is_empty() {
@@ -167,9 +167,8 @@ impl Shift {
         let frame = Frame::of(world, entity);
         let Ok(mut chunk) = world.get_entity_mut(entity) else { return };
         if let Some(mut transform) = chunk.get_mut::<Transform>() {
-            let z = frame.point_to_world(transform.translation).z;
             transform.translation =
-                frame.point_to_local(settings.translation(flight.position, flight.floor, z));
+                flight.local_translation(settings, &frame, transform.translation);
             if let Some(turn) = turn {
                 let turn = Quat::from_vec4(frame.spin_to_local(turn.xyz()).extend(turn.w));
                 transform.rotation =
