@@ -141,6 +141,7 @@ const CACHES: &[&str] = &[
     "RockReader",
     "StateList",
     // The simulation's.
+    "AwaitsCamera",
     "Clocks",
     "Loads",
     "Reported",

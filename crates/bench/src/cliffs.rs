@@ -188,6 +188,21 @@ fn many_blasts(count: u32) -> f64 {
     time(BlastState::MAX_WAITING, || step(&mut app))
 }
 
+/// A step of an emitter whose chunks leave trails, which are nested `depth` deep. Any depth fills the budget.
+fn trails(depth: u32) -> impl FnMut() -> f64 {
+    const BUDGET: u32 = 10_000;
+    let spark = Blastable::new(1).with_lifetime(2.).with_outward_speed(100.0..=200.0);
+    let mut throws = spark.clone();
+    for _ in 0..depth {
+        throws = spark.clone().with_emitter(ChunkEmitter::new(EmitWhen::Every(0.01), throws));
+    }
+    let mut app = blast_app();
+    app.insert_resource(slow_fall(BUDGET).with_space(BlastSpace::Weightless2d));
+    app.world_mut().spawn(ChunkEmitter::new(EmitWhen::Every(0.04), throws));
+    steps(&mut app, 150);
+    move || time(8 * BUDGET, || steps(&mut app, 8))
+}
+
 pub fn measure() {
     use_threads(1);
     let dust = ChunkEmitter::new(EmitWhen::Lands, Blastable::new(1).with_lifetime(0.1));
@@ -212,6 +227,8 @@ pub fn measure() {
             ("chunks too large for a tunnel", &mut || tunnel(160.)),
             ("a full budget of 100,000", &mut trickle(THINGS)),
             ("as many, with room", &mut trickle(2 * THINGS)),
+            ("one trail", &mut trails(1)),
+            ("trails nested three deep", &mut trails(3)),
             ("one blast", &mut small_blasts(1, None)),
             ("1,000 blasts", &mut small_blasts(1000, None)),
             (

@@ -64,7 +64,54 @@ fn first_cut(triangles: u32) -> impl FnMut() -> f64 {
     }
 }
 
-/// The same for a square sprite, for each pixel.
+/// The same for many copies of a `shape` that overlap, in one mesh.
+fn first_cut_of_heap(shape: Mesh, copies: u32) -> impl FnMut() -> f64 {
+    let placed = |index: u32| {
+        let angles = Vec3::new(1.1, 2.3, 3.7) * index as f32;
+        let turn = Quat::from_euler(default(), angles.x, angles.y, angles.z);
+        shape.clone().translated_by(Vec3::X * (index % 7) as f32 / 7.).rotated_by(turn)
+    };
+    let mut heap = placed(0);
+    for index in 1..copies {
+        heap.merge(&placed(index)).unwrap();
+    }
+    let triangles = heap.indices().unwrap().len() / 3;
+    let mut app = app();
+    move || {
+        let look = look(&mut app, heap.clone());
+        break_all(&mut app, (Blastable::cut(16), look), 1) / triangles as f64
+    }
+}
+
+/// A disc in colours that differ from pixel to pixel.
+fn disc(app: &mut App, side: u32) -> Sprite {
+    let pixel = |index: u32| {
+        let from_middle = UVec2::new(index % side, index / side).as_vec2() / side as f32 - 0.5;
+        [index as u8, (index / side) as u8, 90, if from_middle.length() < 0.5 { 255 } else { 0 }]
+    };
+    let mut image = Image { data: Some((0..side * side).flat_map(pixel).collect()), ..default() };
+    image.texture_descriptor.size.width = side;
+    image.texture_descriptor.size.height = side;
+    app.world_mut().resource_mut::<Assets<Image>>().add(image).into()
+}
+
+/// The longest of the first frames of some different sprites, for each pixel. They may be blasted as they spawn.
+fn new_sprites(sprites: u32, side: u32, is_blasted: bool) -> impl FnMut() -> f64 {
+    move || {
+        let mut app = app();
+        app.insert_resource(slow_fall(99_999)).update();
+        for index in 0..sprites {
+            let sprite = disc(&mut app, side);
+            app.world_mut().spawn((spread(index), Blastable::cut(12), sprite));
+        }
+        if is_blasted {
+            app.world_mut().trigger(gentle_blast());
+        }
+        (0..4).map(|_| time(sprites * side * side, || app.update())).fold(0., f64::max)
+    }
+}
+
+/// A first cut of a square sprite, for each pixel.
 fn first_cut_of_sprite(side: u32) -> impl FnMut() -> f64 {
     let mut app = app();
     app.insert_resource(slow_fall(99_999));
@@ -113,6 +160,16 @@ pub fn measure() {
         &mut [
             ("a first cut of 10,000 triangles", &mut first_cut(10_000)),
             ("a first cut of 100,000 triangles", &mut first_cut(100_000)),
+            (
+                "a bush of 100 balls",
+                &mut first_cut_of_heap(Sphere::new(0.4).mesh().ico(1).unwrap(), 100),
+            ),
+            (
+                "2,000 crossed sticks",
+                &mut first_cut_of_heap(Cuboid::new(0.05, 2., 0.05).into(), 2000),
+            ),
+            ("200 small sprites, blasted as they spawn", &mut new_sprites(200, 64, true)),
+            ("spawning 16 large sprites", &mut new_sprites(16, 1024, false)),
             ("a first cut of 300 pixels across", &mut first_cut_of_sprite(300)),
             ("a first cut of 1,000 pixels across", &mut first_cut_of_sprite(1000)),
             ("a mesh of art that is cut already", &mut crowd(Blastable::cut(16))),

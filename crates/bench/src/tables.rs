@@ -45,6 +45,10 @@ const BIRTHS: &[Case] = &[
 const CUTS: &[Case] = &[
     Case("a first cut of 100,000 triangles", "a first cut of 10,000 triangles", 1.5),
     Case("a first cut of 1,000 pixels across", "a first cut of 300 pixels across", 1.5),
+    Case("a bush of 100 balls", "a first cut of 10,000 triangles", CLIFF),
+    Case("2,000 crossed sticks", "a first cut of 10,000 triangles", CLIFF),
+    Case("200 small sprites, blasted as they spawn", "a first cut of 300 pixels across", CLIFF),
+    Case("spawning 16 large sprites", "a first cut of 1,000 pixels across", 0.05),
     Case("a mesh of art that is cut already", "a plain stone", 2.),
     Case("posing a cut of 10,000 triangles", "a first cut of 10,000 triangles", 0.5),
 ];
@@ -70,6 +74,7 @@ const CLIFFS: &[Case] = &[
     Case("two tile edits far apart", "one tile edit", CLIFF),
     Case("chunks too large for a tunnel", "chunks that fit a tunnel", CLIFF),
     Case("a full budget of 100,000", "as many, with room", CLIFF),
+    Case("trails nested three deep", "one trail", CLIFF),
     Case("1,000 blasts", "one blast", CLIFF),
     Case("1,000 blasts and a huge one", "1,000 blasts", CLIFF),
     Case("250,000 blasts on 10,000 victims", "250,000 blasts on one victim", CLIFF),

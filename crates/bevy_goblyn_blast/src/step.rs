@@ -5,6 +5,8 @@
 
 mod begin;
 mod budget;
+#[cfg(feature = "sprites")]
+mod camera;
 mod expiry;
 mod fire;
 mod idle;
@@ -59,4 +61,12 @@ pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
         .configure_sets(schedule, sets)
         .add_systems(schedule, systems)
         .add_plugins((requests::plugin, tracking::plugin));
+    #[cfg(feature = "sprites")]
+    app.add_plugins(camera::plugin).add_systems(
+        schedule,
+        camera::suit_main_camera
+            .run_if(resource_exists::<camera::AwaitsCamera>)
+            .in_set(Begin)
+            .before_ignore_deferred(begin::begin_step),
+    );
 }

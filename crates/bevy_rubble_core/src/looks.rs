@@ -47,7 +47,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (sprites::update_sprites, writer::let_children_inherit).in_set(LookStep::Draw),
             ),
         );
-    #[cfg(feature = "pbr")]
+    #[cfg(feature = "batch")]
     batch::add_renderer(app);
 }
 

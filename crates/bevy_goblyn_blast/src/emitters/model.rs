@@ -46,7 +46,7 @@ impl ChunkEmitter {
             self.when
         };
         let blast = self.blast.map(|blast| Blast {
-            speed: blast.speed * factor,
+            speed: blast.speed.map(|speed| speed * factor),
             radius: blast.radius * factor,
             angle_scale: blast.angle_scale.map(|distance| distance * factor),
             ..blast

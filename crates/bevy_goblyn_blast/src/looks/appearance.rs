@@ -6,7 +6,10 @@ use bevy_rubble_core::{
     internal::{LookClock, Picture, PieceMesh, Shared, Warnings, cut_style, shown_at},
 };
 
-use crate::model::{Burst, ChunkGrid};
+use crate::{
+    cutting::looks::cut_art::CutArt,
+    model::{Burst, ChunkGrid},
+};
 
 #[cfg(feature = "pbr")]
 type VictimMaterial = Handle<StandardMaterial>;
@@ -45,6 +48,10 @@ pub(crate) struct Whole {
 }
 
 impl Appearance {
+    pub fn on_layers(layers: RenderLayers) -> Shared {
+        Shared::new(Self { layers: Some(layers), ..default() })
+    }
+
     #[cfg(feature = "saving")]
     pub fn check(&self) -> bevy_rubble_core::internal::Checked {
         self.grids
@@ -82,7 +89,9 @@ pub(crate) fn appearance_of(
     burst: &Burst,
     cut_art: Shared,
 ) -> Shared {
-    let mut appearance = Appearance { layers: entity.get().cloned(), ..default() };
+    // A model's meshes have the layers, and not its root.
+    let of_part = || cut_art.get::<CutArt>()?.piece(0)?.layers;
+    let mut appearance = Appearance { layers: entity.get().or_else(of_part).cloned(), ..default() };
     let cutting = (0..).zip(burst.blastable.emissions()).find(|(_, it)| it.cut.is_some());
     appearance.pieces = cutting.map(|(number, _)| (number, cut_art));
     #[cfg(feature = "pbr")]

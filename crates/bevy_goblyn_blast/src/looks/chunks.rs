@@ -73,18 +73,6 @@ impl ChunkStyles<'_, '_> {
     }
 }
 
-/// The look of the built-in meshes.
-fn stones_3d() -> Option<&'static Look> {
-    #[cfg(feature = "pbr")]
-    {
-        static STONES: std::sync::LazyLock<bevy_rubble_core::Look3d> =
-            std::sync::LazyLock::new(default);
-        Some(bevy_rubble_core::internal::looks_of_kind(&STONES, 0).1)
-    }
-    #[cfg(not(feature = "pbr"))]
-    None
-}
-
 impl Drawable for Chunk {
     type Looks = ChunkStyles<'static, 'static>;
     type Row = (
@@ -114,8 +102,10 @@ impl Drawable for Chunk {
 
     fn may_draw(styles: &LooksOf<Self>) -> bool {
         let Conditions { is_flat, has_3d, .. } = *styles.known;
-        let draws = |look: &Look| !is_off(look) && (is_flat || is_for_3d(look));
-        styles.looks.all().any(draws) || !styles.with_art.is_empty() || has_3d && !is_flat
+
+        styles.looks.all().any(|look| !is_off(look))
+            || !styles.with_art.is_empty()
+            || has_3d && !is_flat
     }
 
     fn describe<'a>(
@@ -136,9 +126,8 @@ impl Drawable for Chunk {
             (true, None) => (of_kind, styles.looks.shared()),
             (false, _) => {
                 let mut looks = styles.looks_in_3d(chunk.kind, own);
-                // A victim that could not be cut still breaks into something.
-                let first = looks.next().or_else(|| pieces.and(stones_3d()));
-                first.map(|look| (look, looks.next().unwrap_or(look)))?
+                let look = looks.next().or(own).unwrap_or(of_kind);
+                (look, looks.next().unwrap_or(look))
             }
         };
         let variant = scramble(chunk.serial.into()) as u32;

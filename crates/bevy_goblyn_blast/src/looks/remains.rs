@@ -4,8 +4,7 @@ use bevy::{camera::visibility::RenderLayers, prelude::*};
 use bevy_rubble_core::{
     Piece, Remains, ShiftOrigin,
     internal::{
-        Batching, Billboard, Drawn, Loaded, LookClock, LookStep, PieceMesh, Poses, Visibilities,
-        Warnings,
+        Billboard, Drawn, Loaded, LookClock, LookStep, PieceMesh, Poses, Visibilities, Warnings,
     },
 };
 
@@ -13,13 +12,10 @@ use super::settings::ChunkLooks;
 use crate::model::{BlastState, Chunk, Resting, Retiring};
 
 pub(super) fn plugin(app: &mut App) {
-    let unbatched = resource_added::<Remains>.and_then(not(resource_exists::<Batching>));
-    let report =
-        || error!("Remains are not drawn without BatchPlugin: add it after DefaultPlugins.");
-    app.add_observer(stamp).add_observer(shift).add_observer(clear).add_systems(
-        PostUpdate,
-        (report.run_if(unbatched), follow_settings).chain().in_set(LookStep::Draw),
-    );
+    app.add_observer(stamp)
+        .add_observer(shift)
+        .add_observer(clear)
+        .add_systems(PostUpdate, follow_settings.in_set(LookStep::Draw));
 }
 
 fn follow_settings(remains: Option<ResMut<Remains>>, looks: Res<ChunkLooks>) {

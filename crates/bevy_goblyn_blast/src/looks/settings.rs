@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bevy::{camera::visibility::RenderLayers, platform::collections::HashMap, prelude::*};
 use bevy_rubble_core::Look;
 
-/// How chunks are drawn. The default is the built-in stones, with shadows, in 2D only.
+/// How chunks are drawn. The default is the built-in stones, with shadows if they are seen from above.
 ///
 /// A [`Blastable`](crate::Blastable) with a look of its own uses that. A chunk that is cut from a sprite
 /// keeps that picture, unless its look is [`Look::none`].
@@ -121,7 +121,7 @@ impl ChunkLooks {
     }
 }
 
-/// Insert it, and chunks in 3D that have no more particular look are drawn with this one. By default they are built-in stones, of their
+/// Insert it, and chunks in 3D that have no more particular look are drawn with this one. With or without it, they are by default built-in stones, of their
 /// victim's material if it has one. Their render layers are as [`ChunkLooks`] has them.
 ///
 /// ```

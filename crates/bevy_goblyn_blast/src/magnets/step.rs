@@ -9,12 +9,16 @@ use bevy::{
 use bevy_rubble_core::{
     ShiftOrigin,
     internal::{
-        Frame, Poses, Tree, check_vector, despawn_all, edit_all, flush_step, sort_key, vector_key,
+        Frame, Poses, Tree, check_vector, despawn_all, edit_all, flush_step, is_disabled, pose_in,
+        sort_key, vector_key,
     },
 };
 
 use super::model::{Attracted, ChunkCollected, ChunkMagnet};
-use crate::model::{BlastState, Chunk, Flight, Resting, Status, Tracker};
+use crate::{
+    model::{BlastState, Chunk, Flight, Resting, Status, Tracker},
+    terrain::{model::TerrainPath, step::level::with_level},
+};
 
 /// A magnet that goes further than this many times its reach in one step has jumped.
 const LONGEST_SWEEP: f32 = 10.;
@@ -151,11 +155,18 @@ pub(super) fn pull_if_needed(
 fn collect(world: &mut World, arrivals: Vec<ChunkCollected>) -> Option<()> {
     let mut going = Vec::new();
     for event in arrivals {
+        let is_wanted = drawing_magnet(world, event.magnet, event.kind).is_some();
         let Some(mut attracted) = world.get_mut::<Attracted>(event.entity) else { continue };
-        going.push(event.entity);
-        if !core::mem::replace(&mut attracted.has_arrived, true) {
+        if attracted.has_arrived {
+            going.push(event.entity);
+        } else if is_wanted {
+            attracted.has_arrived = true;
+            going.push(event.entity);
             world.trigger(event);
             flush_step(world)?;
+        } else {
+            // An observer of an earlier arrival has taken the magnet away.
+            let_go(world, event.entity);
         }
     }
     // An observer keeps what it has collected by removing `Chunk`.
@@ -170,29 +181,54 @@ fn collect(world: &mut World, arrivals: Vec<ChunkCollected>) -> Option<()> {
     Some(())
 }
 
+/// The settings and the track of `magnet`, if it still draws in chunks of this `kind`.
+fn drawing_magnet(world: &World, magnet: Entity, kind: u32) -> Option<(&ChunkMagnet, &Tracker)> {
+    let entity = world.get_entity(magnet).ok().filter(|&entity| !is_disabled(world, entity))?;
+    let settings = entity.get::<ChunkMagnet>()?;
+    let draws = settings.status != Status::Refused && settings.kind.is_none_or(|own| own == kind);
+    draws.then_some((settings, entity.get()?))
+}
+
+/// Lets a chunk fall. One that has been pulled into a wall is put back where it went in, since the nearest way out may
+/// lead out of the level.
+fn let_go(world: &mut World, entity: Entity) -> Option<()> {
+    let &Attracted { start, spin, floor, .. } = world.get(entity)?;
+    let radius = world.get::<Chunk>(entity)?.radius;
+    let settings = world.resource::<BlastState>().settings.clone();
+    let mut position = pose_in(world, entity)?.translation();
+    let line = [start, position].map(|point| settings.space.flatten(point));
+    with_level(world, |_, level| {
+        let level = level.frozen_at(1.);
+        if level.push_out(line[1], radius, None).is_some()
+            && let Some(hit) = level.sweep(line, radius, false)
+        {
+            position = start.lerp(position, hit.fraction);
+        }
+    });
+
+    let flight = Flight { spin, ..Flight::starting_at(position, radius, Some(floor), &settings) };
+    let mut chunk = world.entity_mut(entity);
+    if let Some(mut path) = chunk.get_mut::<TerrainPath>() {
+        *path = default();
+    }
+    chunk.remove::<Attracted>().insert(flight);
+    Some(())
+}
+
 /// Moves a chunk towards its magnet, or lets it go if that has gone. Returns the event, if it has arrived.
 fn pull(world: &mut World, entity: Entity) -> Option<ChunkCollected> {
-    let &Attracted { magnet, since, start, velocity, spin, floor, has_arrived } =
-        world.get(entity)?;
-    let &Chunk { kind, radius, .. } = world.get(entity)?;
+    let &Attracted { magnet, since, start, velocity, has_arrived, .. } = world.get(entity)?;
+    let kind = world.get::<Chunk>(entity)?.kind;
     if has_arrived {
         return Some(ChunkCollected { entity, magnet, kind });
     }
-    let BlastState { settings, clock, steps, .. } = world.resource();
-    let frame = Frame::of(world, entity);
-
-    // A disabled magnet is not tracked.
-    let tracker = world.get::<Tracker>(magnet).filter(|tracker| tracker.is_of_step(*steps));
-    let running =
-        world.get::<ChunkMagnet>(magnet).filter(|magnet| magnet.status == Status::Running);
-    let Some((tracker, running)) = tracker.zip(running) else {
-        let position = frame.point_to_world(world.get::<Transform>(entity)?.translation);
-        let flight =
-            Flight { spin, ..Flight::starting_at(position, radius, Some(floor), settings) };
-        world.entity_mut(entity).remove::<Attracted>().insert(flight);
+    let Some((running, tracker)) = drawing_magnet(world, magnet, kind) else {
+        let_go(world, entity);
         return None;
     };
 
+    let BlastState { settings, clock, .. } = world.resource();
+    let frame = Frame::of(world, entity);
     let share = ((clock - since) as f32 / running.pull_time).min(1.);
     let free = start + velocity * (running.pull_time * share * (1. - share / 2.));
     let position = free + settings.space.flatten(tracker.pose().position - free) * share * share;

@@ -36,8 +36,8 @@ pub struct Blast {
     pub source: Vec3,
     /// How far it reaches, in world units. Default: 200.
     pub radius: f32,
-    /// The speed that it launches chunks at, in units/s. Default: 600.
-    pub speed: f32,
+    /// The speed that it launches chunks at, in units/s. Default: 600 in 2D, and 6 in 3D.
+    pub speed: Option<f32>,
     /// From 0 to 1: the most that a chunk's speed falls short, as a share of it. Default: 0.
     pub speed_spread: f32,
     /// The distance, in world units, that makes a fountain one degree flatter. Default: what
@@ -75,7 +75,7 @@ impl Blast {
         Self {
             source,
             radius,
-            speed: 600.,
+            speed: None,
             speed_spread: 0.,
             angle_scale: None,
             min_angle: 10.,
@@ -107,7 +107,7 @@ impl Blast {
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         check_vector("source", self.source)?;
         check_number("radius", self.radius, NON_NEGATIVE)?;
-        check_number("speed", self.speed, NON_NEGATIVE)?;
+        check_option("speed", self.speed, NON_NEGATIVE)?;
         check_number("speed_spread", self.speed_spread, 0.0..=1.)?;
         check_option("angle_scale", self.angle_scale, 1. / MAX_MAGNITUDE..=MAX_MAGNITUDE)?;
         if let Launch::Cone { direction, angle } = self.launch {
@@ -119,7 +119,8 @@ impl Blast {
     }
 
     pub(crate) fn launch_law(&self, space: BlastSpace) -> LaunchLaw {
-        let Self { source, radius, speed, angle_scale, min_angle, launch, .. } = *self;
+        let Self { source, radius, angle_scale, min_angle, launch, .. } = *self;
+        let speed = self.speed.unwrap_or(if space.is_flat() { 600. } else { 6. });
         LaunchLaw { space, launch, source, radius, speed, angle_scale, min_angle }
     }
 }

@@ -13,6 +13,25 @@ use super::{
 };
 use crate::law::{Bounce, default_lifetime};
 
+/// A zero that the game has not set, so that a `cut` may have a default of its own. Only its sign tells it from the
+/// game's 0, so it is a plain 0 to whoever reads the field, and to every formula.
+const UNSET: f32 = -0.;
+
+/// The bounce of a `cut` that sets none.
+const CUT_BOUNCE: Bounce = Bounce { vertical: 0.3, ground: 0.55 };
+
+fn is_unset(number: f32) -> bool {
+    number.to_bits() == UNSET.to_bits()
+}
+
+fn is_bounce_unset(bounce: &Bounce) -> bool {
+    is_unset(bounce.vertical) && is_unset(bounce.ground)
+}
+
+fn is_speed_unset(speed: &Span) -> bool {
+    is_unset(speed.max)
+}
+
 /// Makes an entity a victim: a [`Blast`](crate::Blast) that reaches it despawns it, with its
 /// children, and throws these chunks.
 ///
@@ -54,7 +73,8 @@ pub struct Blastable {
     /// The most that a chunk after the first strays from the launch velocity on each axis, in
     /// units/s. Default: a fifth of the blast's speed, but 0 in a cone or an all-round radial burst.
     pub jitter: Option<f32>,
-    /// The speed that chunks keep when they land. Default: none.
+    /// The speed that chunks keep when they land. Default: none, but (0.3, 0.55) with a `cut`.
+    #[cfg_attr(feature = "presets", serde(skip_serializing_if = "is_bounce_unset"))]
     pub bounce: Bounce,
     /// How far above the victim chunks start, in world units. Default: 0.
     pub height: f32,
@@ -77,7 +97,9 @@ pub struct Blastable {
     /// Cuts the victim's sprite into rectangles. Default: none.
     pub grid: Option<ChunkGrid>,
     /// Speed that is added away from the victim's middle, in units/s: through its own place for a
-    /// cut piece, and otherwise in any direction (from the ground, any upward one). Default: 0 to 0.
+    /// cut piece, and otherwise in any direction (from the ground, any upward one). Default: 0 to 0, but the
+    /// pieces of a `cut` burst apart, each by about 4 times its distance from the middle in a second.
+    #[cfg_attr(feature = "presets", serde(skip_serializing_if = "is_speed_unset"))]
     pub outward_speed: Span,
     /// How quickly the air slows chunks, per second. With no gravity, a chunk travels its speed
     /// divided by this. Default: 0.
@@ -132,7 +154,7 @@ impl Blastable {
             keep: false,
             kind: 0,
             jitter: None,
-            bounce: default(),
+            bounce: Bounce { vertical: UNSET, ground: UNSET },
             height: 0.,
             start_radius: 0.,
             spin: (-8.0..=8.0).into(),
@@ -142,7 +164,7 @@ impl Blastable {
             chunk_radius: None,
             cut: None,
             grid: None,
-            outward_speed: default(),
+            outward_speed: (UNSET..=UNSET).into(),
             drag: 0.,
             weightless_drag: None,
             gravity_scale: 1.,
@@ -164,7 +186,7 @@ impl Blastable {
     /// # use bevy::prelude::*;
     /// # use bevy_goblyn_blast::prelude::*;
     /// fn spawn_vase(mut commands: Commands, assets: Res<AssetServer>) {
-    ///     commands.spawn((Sprite::from(assets.load("vase.png")), Blastable::cut(12).with_bounce(0.3, 0.6)));
+    ///     commands.spawn((Sprite::from(assets.load("vase.png")), Blastable::cut(12)));
     /// }
     /// ```
     pub fn cut(pieces: u32) -> Self {
@@ -259,6 +281,20 @@ impl Blastable {
     /// What it throws: its own chunks, then each of its extras.
     pub(crate) fn emissions(&self) -> impl Iterator<Item = &Self> + Clone {
         core::iter::once(self).chain(&self.extras)
+    }
+
+    /// The bounce that its chunks get.
+    pub(crate) fn effective_bounce(&self) -> Bounce {
+        match self.cut {
+            Some(_) if is_bounce_unset(&self.bounce) => CUT_BOUNCE,
+            _ if is_bounce_unset(&self.bounce) => default(),
+            _ => self.bounce,
+        }
+    }
+
+    /// Whether its pieces part by their distance from the middle, since it sets no speed for that.
+    pub(crate) fn bursts_apart(&self) -> bool {
+        self.cut.is_some() && is_speed_unset(&self.outward_speed)
     }
 
     fn drag_in(&self, settings: &BlastSettings) -> Option<f32> {

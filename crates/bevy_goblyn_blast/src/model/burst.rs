@@ -15,6 +15,9 @@ pub(crate) trait ReadArt: Sync {
 
     /// Fills in a burst's `pieces` and `appearance`.
     fn describe(&self, world: &World, shown: EntityRef, burst: &mut Burst);
+
+    /// The appearance that an `emitter` passes on to what it throws, if it has any.
+    fn describe_emitter(&self, emitter: EntityRef) -> Option<Shared>;
 }
 
 /// The looks insert this.

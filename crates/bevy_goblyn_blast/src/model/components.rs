@@ -258,3 +258,8 @@ pub struct ChunkArt {
     /// 0 for the victim's own chunks, and counting its extras from 1.
     pub(crate) emission: u8,
 }
+
+impl ChunkArt {
+    /// The `emission` of what an emitter throws, which takes nothing but layers from how that or its victim looked.
+    pub(crate) const EMITTED: u8 = u8::MAX;
+}

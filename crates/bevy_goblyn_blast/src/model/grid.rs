@@ -92,7 +92,9 @@ impl ChunkGrid {
 }
 
 /// Names the entity, usually a child, whose art and pose this victim's `cut` or [`ChunkGrid`] cuts.
-#[derive(Component, Clone, Debug, PartialEq, Reflect, MapEntities)]
+///
+/// In `bsn!`, it takes an entity's `#Name`.
+#[derive(Component, Clone, Debug, PartialEq, Reflect, MapEntities, FromTemplate)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 pub struct CutFrom(#[entities] pub Entity);

@@ -13,6 +13,9 @@ use crate::law::{BlastSpace, depth_at};
 /// The world that chunks fly in. With a bad value the plugin logs one error and keeps the last
 /// good settings.
 ///
+/// While this equals its default and no game has been loaded, a 3D main camera sets `YUp` and a gravity of 9.8, once.
+/// A networked game should set them itself, since its server may have no camera.
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_goblyn_blast::prelude::*;

@@ -102,7 +102,7 @@ impl Tracker {
     }
 
     /// Whether it has been tracked in this `step`.
-    pub fn is_of_step(&self, step: u32) -> bool {
+    fn is_of_step(&self, step: u32) -> bool {
         self.step == Some(step)
     }
 

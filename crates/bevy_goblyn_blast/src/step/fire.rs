@@ -171,6 +171,7 @@ fn throws<'a>(world: &mut World, bursts: &'a [Burst]) -> Vec<Throw<'a>> {
             floor: burst.floor,
             time,
             seed: seed_or_next(burst.blast.seed, &mut source) ^ place,
+            appearance: burst.appearance.clone(),
             burst: Some(burst),
         }
     };

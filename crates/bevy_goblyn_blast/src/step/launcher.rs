@@ -1,8 +1,13 @@
 //! Makes the components of one throw's chunks.
 
+use core::ops::RangeInclusive;
+
 use bevy::prelude::*;
 use bevy_rand::prelude::WyRand;
-use bevy_rubble_core::internal::{Shared, facing, random_tumble, scramble, seeded};
+use bevy_rubble_core::{
+    Span,
+    internal::{Shared, facing, random_tumble, scramble, seeded},
+};
 use rand::RngExt;
 
 use crate::{
@@ -20,6 +25,9 @@ use crate::{
 /// How far each of a victim's extras is in front of the one before, in 2D.
 const EXTRA_DEPTH: f32 = 0.002;
 
+/// By default, a cut piece leaves the middle at some such multiple of its distance from there, in a second.
+const BURST_RATE: RangeInclusive<f32> = 3.0..=5.0;
+
 /// The chunks of a `Blastable` and its extras, from one place at one time.
 pub(crate) struct Throw<'a> {
     pub blastable: &'a Blastable,
@@ -33,7 +41,9 @@ pub(crate) struct Throw<'a> {
     /// On the plugin's clock.
     pub time: f64,
     pub seed: u64,
-    /// Where its victim and art are, unless an emitter throws it.
+    /// How its victim or its emitter looked.
+    pub appearance: Shared,
+    /// Its victim and pieces, unless an emitter throws it.
     pub burst: Option<&'a Burst>,
 }
 
@@ -123,8 +133,7 @@ impl<'a> Launcher<'a> {
         let usual_radius =
             default_chunk_radius(cell, throw.blastable.radius, emission.count(), speed);
 
-        let appearance = throw.burst.map(|burst| burst.appearance.clone()).unwrap_or_default();
-        let has_art = !emission.look.is_empty() || !appearance.is_empty();
+        let has_art = !emission.look.is_empty() || !throw.appearance.is_empty();
         Self {
             shared_velocity: is_fountain.then(|| law.velocity_at(throw.position, &mut rng)),
             depth: if space.is_flat() { EXTRA_DEPTH * f32::from(number) } else { 0. },
@@ -133,15 +142,15 @@ impl<'a> Launcher<'a> {
                 radius: emission.chunk_radius.unwrap_or(usual_radius),
                 victim: throw.burst.and_then(|burst| burst.victim),
                 launched: throw.time,
-                bounce: emission.bounce,
+                bounce: emission.effective_bounce(),
                 sides: cell.map_or(Sides::Any, Sides::of),
                 ..default()
             },
             traits: Some(emission.traits(&state.settings)).filter(|traits| *traits != default()),
             art: has_art.then(|| ChunkArt {
                 look: emission.look.clone(),
-                victim: appearance,
-                emission: number,
+                victim: throw.appearance.clone(),
+                emission: if throw.burst.is_some() { number } else { ChunkArt::EMITTED },
             }),
             emitters: (!emission.emits.is_empty())
                 .then(|| Shared::new(EmitterList(emission.emits.clone()))),
@@ -260,14 +269,20 @@ impl<'a> Launcher<'a> {
 
         let is_on_ground = self.has_ground() && flight.position.z <= flight.ground();
         if self.emission.outward_speed.max > 0. {
-            let offset = self.middle.map_or(Vec3::ZERO, |middle| {
-                let middle = self.flight_from(middle, 0.);
-                flight.position - middle.position + Vec3::Z * (flight.floor - middle.floor)
-            });
-            let way = outward_direction(offset, space, &mut self.rng);
+            let way = outward_direction(self.offset_from_middle(flight), space, &mut self.rng);
             let speed = self.emission.outward_speed.at(self.rng.random());
             velocity += start_velocity(way, is_on_ground, space) * speed;
+        } else if self.emission.bursts_apart() {
+            let rate = Span::from(BURST_RATE).at(self.rng.random());
+            velocity += start_velocity(self.offset_from_middle(flight), is_on_ground, space) * rate;
         }
         start_velocity(velocity, is_on_ground, space)
+    }
+
+    /// Where a `flight` starts among the cells or pieces, in the ground frame. Zero for a chunk that is not cut.
+    fn offset_from_middle(&self, flight: &Flight) -> Vec3 {
+        let Some(middle) = self.middle else { return Vec3::ZERO };
+        let middle = self.flight_from(middle, 0.);
+        flight.position - middle.position + Vec3::Z * (flight.floor - middle.floor)
     }
 }

@@ -121,7 +121,7 @@ fn a_seed_gives_the_same_chunks_at_any_rate_in_any_order_and_space() {
                 .with_lifetime_spread(0.5)
                 .with_emitter(trail);
             let emitter = ChunkEmitter::new(EmitWhen::Every(0.13), sparks)
-                .with_blast(Blast::default().with_speed_spread(0.5));
+                .with_blast(Blast::default().with_speed(600.).with_speed_spread(0.5));
             for x in places {
                 app.spawn((emitter.clone(), Transform::from_xyz(x, 400., 0.)));
             }
@@ -220,6 +220,7 @@ fn drag_pulls_chunks_towards_the_wind_exactly() {
 fn spreads_fill_their_ranges() {
     let mut app = app_in(BlastSpace::Weightless3d, 60);
     let blast = Blast::default()
+        .with_speed(600.)
         .with_launch(Launch::Cone { direction: Vec3::X, angle: 9. })
         .with_speed_spread(0.5);
     let chunks = app

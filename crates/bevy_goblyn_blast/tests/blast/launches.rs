@@ -35,7 +35,8 @@ fn assert_uniform(values: impl Iterator<Item = f32>, low: f32, high: f32) {
 #[test]
 fn a_radial_burst_is_round_in_every_space() {
     for in_space in spaces::SPACES {
-        let blast = Blast::new(HIGH, 0.).with_launch(Launch::Radial).with_min_angle(30.);
+        let blast =
+            Blast::new(HIGH, 0.).with_speed(600.).with_launch(Launch::Radial).with_min_angle(30.);
         let all = velocities(in_space, HIGH, default(), blast);
         assert!(all.iter().all(|velocity| (velocity.length() - 600.).abs() < 0.01));
         let turn = |velocity: &Vec3| {
@@ -68,7 +69,9 @@ fn a_radial_blast_pushes_straight_away_downward_too_and_its_jitter_is_round() {
 
 #[test]
 fn a_cone_sends_chunks_at_its_speed_evenly_within_its_angle() {
-    let cone = |direction| Blast::new(HIGH, 9.).with_launch(Launch::Cone { direction, angle: 25. });
+    let cone = |direction| {
+        Blast::new(HIGH, 9.).with_speed(600.).with_launch(Launch::Cone { direction, angle: 25. })
+    };
     for in_space in spaces::SPACES {
         let is_3d = matches!(in_space, BlastSpace::YUp | BlastSpace::Weightless3d);
         let axis = Vec3::new(-2., -1., if is_3d { 2. } else { 0. }).normalize();

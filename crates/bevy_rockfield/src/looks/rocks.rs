@@ -73,13 +73,12 @@ impl<'w> FieldItem<'w, '_> {
             .into_iter()
             .flatten()
             .filter(move |look| is_flat || is_for_3d(look))
+            .chain([of_kind.unwrap_or(self.look)])
     }
 
     fn may_draw(&self) -> bool {
         let mut looks = self.settings.kinds.iter().filter_map(RockKind::look).chain([self.look]);
-        let is_flat = self.state.is_flat();
-        looks.any(|look| !is_off(look) && (is_flat || is_for_3d(look)))
-            || !is_flat && self.look_3d.is_some()
+        looks.any(|look| !is_off(look)) || !self.state.is_flat() && self.look_3d.is_some()
     }
 }
 

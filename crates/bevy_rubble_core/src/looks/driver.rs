@@ -121,7 +121,7 @@ fn animate<T: Drawable>(
 
 type KeptRow<'a> = (Entity, &'a mut Piece, Has<Batched>, Has<Billboard>);
 
-/// A piece that the game has kept by removing its `T` stays as it is, and is a sprite if it was batched in 2D.
+/// A piece that the game has kept by removing its `T` stays as it is, and is a sprite if a sprite can show it.
 fn keep_pieces<T: Drawable>(
     mut commands: Commands,
     images: Res<Assets<Image>>,
@@ -132,7 +132,7 @@ fn keep_pieces<T: Drawable>(
         piece.stop_aging(clock.0);
         let mut entity = commands.entity(entity);
         entity.try_remove::<(Drawn<T>, Animated)>();
-        if is_batched && !is_billboard {
+        if is_batched && !is_billboard && !piece.detail.is_additive {
             entity
                 .try_remove::<Batched>()
                 .try_insert_if_new(following_sprite(&piece, &images, clock.0));

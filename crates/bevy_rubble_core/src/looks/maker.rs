@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{art::ArtWatch, description::Description, markers::Drawing};
 use crate::model::{
-    look::{Art, BuiltIn, Cells, is_off},
+    look::{Art, BuiltIn, Cells, is_for_3d, is_off},
     picture::Picture,
     piece::{Choice, new_piece},
     warnings::Warnings,
@@ -31,7 +31,7 @@ impl PieceMaker<'_> {
                 "A look draws nothing, since its art is meshes and its world is 2D."
             }
             false if !cfg!(feature = "pbr") => {
-                "A look draws nothing, since its world is 3D. Turn on the `pbr` feature."
+                "Rocks or chunks are not drawn, since their world is 3D. Turn on the `pbr` feature, or give them `Look::none()`."
             }
             _ => return true,
         };
@@ -43,7 +43,8 @@ impl PieceMaker<'_> {
     pub fn make(&mut self, thing: &Description) -> Option<Drawing> {
         let stones = if thing.is_flat { Art::BuiltIn(BuiltIn::Stones) } else { Art::Stones3d };
         let kept = [thing.look, thing.fallback].into_iter().find(|look| !look.has_lost_art());
-        let art = kept.map_or(&stones, |look| &look.art);
+        let art =
+            kept.filter(|look| thing.is_flat || is_for_3d(look)).map_or(&stones, |look| &look.art);
         let mut choice = Choice::default();
         let mut pick = |choices: usize| {
             let index = thing.choose(choices)?;

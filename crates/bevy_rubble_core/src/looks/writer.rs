@@ -181,11 +181,12 @@ impl LookWriter<'_, '_> {
     }
 
     fn batches(&self, thing: &Description) -> bool {
-        let batches = self.batching.is_some() && !thing.look.unbatched;
+        let adds_light = thing.look.additive && cfg!(feature = "batch");
+        let batches = (self.batching.is_some() || adds_light) && !thing.look.unbatched;
         if thing.look.additive && !batches {
             self.maker.warnings.once(
                 "An `additive` look is blended like any other, since sprites cannot add light. Turn on \
-                 the `batch` feature, add BatchPlugin, and leave the look's `batching` on.",
+                 the `batch` feature, and leave the look's `batching` on.",
             );
         }
         batches

@@ -13,7 +13,7 @@ const CURVE_SAMPLES: u16 = 129;
 ///
 /// The default is the built-in stones. Each rock or chunk takes one image or atlas cell, scaled
 /// so that its longer side is the diameter. One that already has a sprite or mesh
-/// is left alone. In 3D, with the `pbr` feature, any art but those stones faces the camera.
+/// is left alone. In 3D, with the `pbr` feature, those stones are meshes, and any other art faces the camera.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -123,6 +123,9 @@ pub enum Flipbook {
     OverLife,
 }
 
+// `bsn!` takes any type that is `Clone`, `Default` and `Unpin`, which a `Handle` keeps this from being.
+impl Unpin for Look {}
+
 impl Look {
     /// Draws nothing, for games that draw the entities themselves.
     pub fn none() -> Self {
@@ -192,7 +195,7 @@ impl Look {
     }
 
     /// With `true`, the art adds its light to what is behind it, as fire does, and leaves no shadow or
-    /// remains. Only batches can do that: sprites blend as usual, with one warning. Default: `false`.
+    /// remains. It is drawn in a batch, with or without `BatchPlugin`, so it has no `Sprite`. Default: `false`.
     #[must_use]
     pub fn with_additive(self, additive: bool) -> Self {
         Self { additive, ..self }
@@ -338,7 +341,7 @@ pub fn inside_color(look: &Look) -> Option<Color> {
     look.inside
 }
 
-/// Whether `look` applies in 3D, where the flat built-in stones are never drawn.
+/// Whether `look` has art of its own for 3D. The default stones give way to any look that has.
 #[inline]
 pub fn is_for_3d(look: &Look) -> bool {
     !matches!(look.art, Art::BuiltIn(BuiltIn::Stones))

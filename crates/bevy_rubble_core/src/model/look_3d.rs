@@ -29,6 +29,9 @@ pub struct Look3d {
     kinds: HashMap<u32, Look>,
 }
 
+// For `bsn!`, as for `Look`.
+impl Unpin for Look3d {}
+
 impl Default for Look3d {
     fn default() -> Self {
         Self { look: Look { art: Art::Stones3d, ..default() }, kinds: default() }

@@ -3,8 +3,13 @@
 use core::marker::PhantomData;
 
 use bevy::{
-    asset::{AssetEventSystems, AssetLoader, AsyncReadExt, LoadContext, io::Reader},
-    ecs::entity_disabling::Disabled,
+    asset::{
+        AssetEventSystems, AssetLoader, AsyncReadExt, HandleTemplate, LoadContext, io::Reader,
+    },
+    ecs::{
+        entity_disabling::Disabled,
+        template::{SpecializeFromTemplate, TemplateContext},
+    },
     platform::collections::HashMap,
     prelude::*,
 };
@@ -55,6 +60,54 @@ impl<T: Asset> Preset<T> {
         &self.handle
     }
 }
+
+/// What a [`Preset`] is in `bsn!`, where `Preset::<Blastable>::new` takes a path or a handle.
+pub struct PresetTemplate<T: Asset>(HandleTemplate<T>);
+
+impl<T: Asset> PresetTemplate<T> {
+    /// Follows the asset at a path, or behind a handle.
+    pub fn new(asset: impl Into<HandleTemplate<T>>) -> Self {
+        Self(asset.into())
+    }
+}
+
+impl<T: Asset> Default for PresetTemplate<T> {
+    fn default() -> Self {
+        Self(default())
+    }
+}
+
+impl<T: Asset> Template for PresetTemplate<T> {
+    type Output = Preset<T>;
+
+    fn build_template(&self, context: &mut TemplateContext) -> Result<Preset<T>> {
+        self.0.build_template(context).map(Preset::new)
+    }
+
+    fn clone_template(&self) -> Self {
+        Self(self.0.clone_template())
+    }
+}
+
+impl<T: Asset> FromTemplate for Preset<T> {
+    type Template = PresetTemplate<T>;
+}
+
+/// For `template_value`.
+impl<T: Asset> Template for Preset<T> {
+    type Output = Self;
+
+    fn build_template(&self, _: &mut TemplateContext) -> Result<Self> {
+        Ok(self.clone_template())
+    }
+
+    fn clone_template(&self) -> Self {
+        Self::new(self.handle.clone())
+    }
+}
+
+// As for `Handle`, this keeps Bevy's templates for every `Unpin` type from applying.
+impl<T: Asset> Unpin for Preset<T> where for<'a> [()]: SpecializeFromTemplate {}
 
 /// Whether assets can be registered yet. If not, says that `plugin` came too early.
 pub fn assets_ready(app: &App, plugin: &str) -> bool {

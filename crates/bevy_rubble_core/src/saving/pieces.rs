@@ -100,6 +100,7 @@ mod with_sprites {
         match (kept.mesh, sprite) {
             (Some(mesh), _) => entity.insert((piece, mesh)),
             _ if kept.is_billboard => entity.insert((piece, Batched, Billboard)),
+            _ if kept.is_additive && cfg!(feature = "batch") => entity.insert((piece, Batched)),
             (None, Some(sprite)) => entity.insert_if_new((piece, sprite)),
             (None, None) => entity.insert(piece),
         };

@@ -35,7 +35,7 @@ pub(super) fn read(world: &mut World, text: &str) -> Result<Saved, SaveError> {
         is_old: true,
         error: None,
     };
-    let outcome = ron::Options::default().from_str_seed(text, Game(&mut reader));
+    let outcome = upgrade::options().from_str_seed(text, Game(&mut reader));
     outcome.map(|()| reader.saved).map_err(|error| {
         let depth: i64 = text
             .bytes()

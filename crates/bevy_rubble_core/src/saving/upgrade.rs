@@ -43,6 +43,11 @@ pub(super) const SOLID_PLACE: &str = "bevy_goblyn_blast::SolidPlace";
 pub(super) const EMITTING: &str = "bevy_goblyn_blast::Emitting";
 pub(super) const TRACKER: &str = "bevy_goblyn_blast::Tracker";
 
+/// Reads a plain value where there is now an `Option`, as for a blast's `speed`.
+pub(super) fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+}
+
 /// One of format 3's `links`, which had only a name.
 pub(super) fn link((id, name): (Entity, Option<String>)) -> Entry {
     let values = name.map(|name| Value::new(Box::new(Name::new(name))));

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     cutting::law::outline::{Outline, nearest_faces},
-    looks::appearance::appearance_of,
+    looks::appearance::{Appearance, appearance_of},
     model::{BlastState, Blastable, Burst, ChunkShape, CutPiece, ReadArt},
 };
 
@@ -42,6 +42,10 @@ impl ReadArt for Reader {
             _ => default(),
         };
         burst.appearance = appearance_of(world, shown, burst, art);
+    }
+
+    fn describe_emitter(&self, emitter: EntityRef) -> Option<Shared> {
+        emitter.get().cloned().map(Appearance::on_layers)
     }
 }
 

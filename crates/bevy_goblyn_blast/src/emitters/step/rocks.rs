@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_rubble_core::internal::{RockReader, Shared, Warnings, pose_in, scramble, vector_key};
 
 use super::{
-    runs::{Follower, Runs},
+    runs::{Follower, Runs, Thrower},
     watch::lead_along_track,
 };
 use crate::{
@@ -58,7 +58,7 @@ fn follow_field(
             emitters: EmitterList::of(shared),
             shared: shared.clone(),
             progress: &mut progress,
-            floor: None,
+            thrower: &Thrower { entity: Some(rock.entity), ..default() },
             state: world.resource(),
             runs: &mut runs,
         };

@@ -44,6 +44,16 @@ impl Moment {
     }
 }
 
+/// What an emitter's throws take from its entity.
+#[derive(Clone, Default)]
+pub(super) struct Thrower {
+    /// A chunk that was born within the step has none yet, and one that has expired is gone by the throw.
+    pub entity: Option<Entity>,
+    /// How a chunk's victim looked.
+    pub appearance: Shared,
+    pub floor: Option<f32>,
+}
+
 /// Throws of one emitter, evenly spaced from one moment to another.
 pub(super) struct Run {
     /// An [`EmitterList`], and an index into it.
@@ -54,7 +64,7 @@ pub(super) struct Run {
     pub first: u64,
     pub count: u64,
     pub ends: [Moment; 2],
-    pub floor: Option<f32>,
+    pub thrower: Thrower,
     /// At a landing, the surface's.
     pub normal: Option<Vec3>,
 }
@@ -75,7 +85,7 @@ pub(super) struct Follower<'a> {
     /// A copy of those that outlives the entity. If there is none, the first run makes one.
     pub shared: Shared,
     pub progress: &'a mut Progress,
-    pub floor: Option<f32>,
+    pub thrower: &'a Thrower,
     pub state: &'a BlastState,
     pub runs: &'a mut Vec<Run>,
 }
@@ -93,7 +103,7 @@ fn longest_life(throws: &Blastable, settings: &BlastSettings) -> f64 {
 pub(super) fn follow_emitters(
     inherited: Option<&mut Emitting>,
     own: Option<&mut ChunkEmitter>,
-    floor: Option<f32>,
+    thrower: &Thrower,
     state: &BlastState,
     runs: &mut Vec<Run>,
     mut follow: impl FnMut(&mut Follower),
@@ -104,7 +114,7 @@ pub(super) fn follow_emitters(
             emitters: EmitterList::of(emitters),
             shared,
             progress,
-            floor,
+            thrower,
             state,
             runs,
         });
@@ -116,7 +126,7 @@ pub(super) fn follow_emitters(
             emitters,
             shared: default(),
             progress: &mut progress,
-            floor,
+            thrower,
             state,
             runs,
         });
@@ -205,7 +215,7 @@ impl Follower<'_> {
             first,
             count,
             ends,
-            floor: self.floor,
+            thrower: self.thrower.clone(),
             normal,
         });
     }

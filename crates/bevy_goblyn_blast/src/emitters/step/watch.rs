@@ -5,13 +5,13 @@ use bevy_rubble_core::internal::{Poses, Warnings, spun};
 
 use super::{
     arcs::Flown,
-    runs::{Follower, Moment, Run, Runs, follow_emitters},
+    runs::{Follower, Moment, Run, Runs, Thrower, follow_emitters},
 };
 use crate::{
     law::{BlastSpace, NEVER, Pose},
     model::{
-        BlastState, Chunk, ChunkEmitter, ChunkTraits, Emitting, Expiring, Flight, Traces, Tracker,
-        VictimFloor,
+        BlastState, Chunk, ChunkArt, ChunkEmitter, ChunkTraits, Emitting, Expiring, Flight, Traces,
+        Tracker, VictimFloor,
     },
     rocks::model::BlastableRocks,
     step::mover::Flyer,
@@ -22,6 +22,8 @@ use crate::{
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(crate) struct Emitters {
+    entity: Entity,
+    art: Option<&'static ChunkArt>,
     inherited: Option<&'static mut Emitting>,
     own: Option<&'static mut ChunkEmitter>,
     chunk: Option<&'static Chunk>,
@@ -41,7 +43,11 @@ impl EmittersItem<'_, '_> {
         runs: &mut Vec<Run>,
         follow: impl FnMut(&mut Follower),
     ) {
-        let floor = self.flight.map(|flight| flight.floor).or(self.floor.map(|floor| floor.0));
+        let thrower = Thrower {
+            entity: Some(self.entity),
+            appearance: self.art.map(|art| art.victim.clone()).unwrap_or_default(),
+            floor: self.flight.map(|flight| flight.floor).or(self.floor.map(|floor| floor.0)),
+        };
         // Those of a rock, or of a chunk that the game has kept, are not followed here.
         let inherited = self.inherited.as_deref_mut().zip(self.chunk).map(|(inherited, chunk)| {
             // While it lies still, a chunk's emitters may not be followed at all.
@@ -49,7 +55,7 @@ impl EmittersItem<'_, '_> {
             inherited
         });
         let own = self.own.as_mut().map(|own| own.bypass_change_detection());
-        follow_emitters(inherited, own, floor, state, runs, follow);
+        follow_emitters(inherited, own, &thrower, state, runs, follow);
     }
 }
 

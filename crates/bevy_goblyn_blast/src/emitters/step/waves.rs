@@ -5,11 +5,11 @@ use bevy_rubble_core::internal::{flush_step, scramble};
 
 use super::{
     arcs::Flown,
-    runs::{Run, Runs, follow_emitters},
+    runs::{Run, Runs, Thrower, follow_emitters},
 };
 use crate::{
     law::{Launch, Want, share_budget},
-    model::{Blast, BlastState, Blastable, Trace},
+    model::{ArtReader, Blast, BlastState, Blastable, Trace},
     step::{
         launch::launch,
         launcher::{Newborn, Throw},
@@ -29,6 +29,9 @@ pub(crate) fn throw_if_needed(mut commands: Commands, mut runs: ResMut<Runs>) {
 fn throw_waves(world: &mut World, mut runs: Vec<Run>) {
     while !runs.is_empty() && flush_step(world).is_some() {
         runs.sort_unstable_by_key(|run| (run.seed, run.first));
+        for run in &mut runs {
+            take_layers(world, &mut run.thrower);
+        }
         let throws = throws(&runs, world.resource());
         let mut next = Vec::new();
         launch(
@@ -40,11 +43,23 @@ fn throw_waves(world: &mut World, mut runs: Vec<Run>) {
     }
 }
 
+/// An entity's own layers come before those of its victim.
+fn take_layers(world: &World, thrower: &mut Thrower) {
+    if let Some(entity) = thrower.entity.and_then(|entity| world.get_entity(entity).ok())
+        && let Some(art) = world.get_resource::<ArtReader>()
+        && let Some(appearance) = art.describe_emitter(entity)
+    {
+        thrower.appearance = appearance;
+    }
+}
+
 fn watch(newborn: &mut Newborn, trace: &Trace, state: &BlastState, runs: &mut Vec<Run>) {
-    let Newborn { pose, chunk, flight, traits, emitting, .. } = newborn;
+    let Newborn { pose, chunk, flight, traits, art, emitting, .. } = newborn;
     let flyer = Flyer { chunk, traits: traits.as_ref(), settings: &state.settings };
     let flown = Flown { flyer, pose: *pose, flight, trace };
-    follow_emitters(emitting.as_mut(), None, Some(flight.floor), state, runs, |follower| {
+    let appearance = art.as_ref().map(|art| art.victim.clone()).unwrap_or_default();
+    let thrower = Thrower { entity: None, appearance, floor: Some(flight.floor) };
+    follow_emitters(emitting.as_mut(), None, &thrower, state, runs, |follower| {
         let end = flown.lead(follower);
         if chunk.deadline <= state.clock && trace.ending != Ending::Lost {
             follower.happen(&end, None);
@@ -104,9 +119,10 @@ fn throw<'a>(run: &'a Run, index: u64, state: &BlastState) -> Throw<'a> {
         position,
         height: at.height,
         velocity: at.velocity * emitter.inherit_velocity,
-        floor: run.floor.filter(|floor| floor.is_finite() && state.has_floor()),
+        floor: run.thrower.floor.filter(|floor| floor.is_finite() && state.has_floor()),
         time: at.time,
         seed: run.seed ^ scramble(run.first.wrapping_add(index)),
+        appearance: run.thrower.appearance.clone(),
         burst: None,
     }
 }

@@ -8,6 +8,7 @@ macro_rules! terrain_plugin {
             use ::$avian::{
                 math::Vector,
                 parry::{
+                    bounding_volume::Aabb,
                     math::Pose,
                     query::{ShapeCastOptions, cast_shapes},
                     shape::{Ball, SharedShape},
@@ -29,7 +30,7 @@ macro_rules! terrain_plugin {
             };
 
             /// Makes avian's colliders the terrain, in place of the floor: those of static, kinematic and dynamic bodies,
-            /// but not sensors, disabled colliders, or chunks' own. Chunks push nothing back. Add it in any order.
+            /// but not what avian's bodies pass through, nor chunks' own colliders. Chunks push nothing back. Add it in any order.
             #[derive(Clone, Debug)]
             pub struct $plugin {
                 layers: LayerMask,
@@ -104,13 +105,34 @@ macro_rules! terrain_plugin {
                 }
 
                 fn ways_out(&self, center: DVec3, radius: f64) -> Vec<DVec3> {
-                    let nearest = self.project_local_point(TO_OWN(center), false);
-                    let offset = center - TO_WORLD(nearest.point).as_dvec3();
-                    let out =
-                        (if nearest.is_inside { -offset } else { offset }).normalize_or(DVec3::Y);
-                    let overlaps = nearest.is_inside || offset.length() < radius * (1. - 1e-4);
-                    Vec::from_iter(overlaps.then_some(out * radius - offset))
+                    let point = TO_OWN(center);
+                    let Some(compound) = self.as_compound() else {
+                        return Vec::from_iter(way_out(self, &Pose::IDENTITY, point, radius));
+                    };
+                    // The surface that is nearest may be that of one part, within another.
+                    let near = Aabb::from_half_extents(point, Vector::splat(radius as f32));
+                    let parts = compound.bvh().intersect_aabb(&near);
+                    parts
+                        .map(|index| &compound.shapes()[index as usize])
+                        .filter_map(|(pose, part)| way_out(part, pose, point, radius))
+                        .collect()
                 }
+            }
+
+            /// The shortest move that frees a ball from a `shape` at `pose`, if they overlap.
+            fn way_out(
+                shape: &SharedShape,
+                pose: &Pose,
+                center: Vector,
+                radius: f64,
+            ) -> Option<DVec3> {
+                // A heightfield has no inside, and without a limit every triangle of it is tried.
+                let limit = if shape.as_heightfield().is_some() { radius as f32 } else { f32::MAX };
+                let nearest = shape.project_point_with_max_dist(pose, center, false, limit)?;
+                let offset = TO_WORLD(center - nearest.point).as_dvec3();
+                let out = (if nearest.is_inside { -offset } else { offset }).normalize_or(DVec3::Y);
+                let overlaps = nearest.is_inside || offset.length() < radius * (1. - 1e-4);
+                overlaps.then_some(out * radius - offset)
             }
 
             type Wanted =
@@ -122,7 +144,7 @@ macro_rules! terrain_plugin {
                 entity: Entity,
                 collider: Ref<'static, Collider>,
                 layers: Option<&'static CollisionLayers>,
-                of: Option<&'static ColliderOf>,
+                of: &'static ColliderOf,
                 position: Option<&'static Position>,
                 tracker: Option<&'static mut Tracker>,
             }
@@ -135,15 +157,22 @@ macro_rules! terrain_plugin {
                 position: &'static Position,
                 rotation: &'static Rotation,
                 center: &'static ComputedCenterOfMass,
+                is_asleep: Has<Sleeping>,
             }
 
-            /// The motion of a collider at `position` on `body`, if that moves.
-            fn motion_on(body: BodyRowItem, position: Option<&Position>) -> Option<Motion> {
+            /// The motion of a collider at `position` on `body`, if that moves. avian's clock runs at `pace` times the
+            /// chunks'.
+            fn motion_on(
+                body: BodyRowItem,
+                position: Option<&Position>,
+                pace: f32,
+            ) -> Option<Motion> {
                 let center = body.position.0 + *body.rotation * body.center.0;
                 let arm = position.unwrap_or(body.position).0 - center;
-                let spin = SPIN(body.angular);
-                let velocity = TO_WORLD(body.linear.0) + spin.cross(TO_WORLD(arm));
-                let moves = !body.kind.is_static() && [velocity, spin] != [Vec3::ZERO; 2];
+                let spin = SPIN(body.angular) * pace;
+                let velocity = TO_WORLD(body.linear.0) * pace + spin.cross(TO_WORLD(arm));
+                let is_free = !body.kind.is_static() && !body.is_asleep;
+                let moves = is_free && [velocity, spin] != [Vec3::ZERO; 2];
                 (moves && velocity.is_finite()).then_some(Motion::Moves { velocity, spin })
             }
 
@@ -155,14 +184,20 @@ macro_rules! terrain_plugin {
                 layers: Res<Layers>,
                 poses: Poses,
                 mut colliders: Query<ColliderRow, Wanted>,
-                bodies: Query<BodyRow, Without<Sleeping>>,
+                bodies: Query<BodyRow, Without<RigidBodyDisabled>>,
+                clock: Option<Res<Time<Physics>>>,
             ) {
+                let running = clock.filter(|clock| !clock.is_paused());
+                let pace =
+                    running.map_or(0., |clock| clock.relative_speed()) / state.settings.time_scale;
                 for ColliderRowItem { entity, collider, layers: own, of, position, tracker } in
                     &mut colliders
                 {
                     if own.copied().unwrap_or_default().memberships & layers.0 == LayerMask::NONE {
                         continue;
                     }
+                    // To avian, a collider with no body that is enabled is a sensor.
+                    let Ok(body) = bodies.get(of.body) else { continue };
                     let mut first;
                     let tracker = match tracker {
                         Some(tracker) => tracker.into_inner(),
@@ -181,8 +216,7 @@ macro_rules! terrain_plugin {
                     if collider.is_changed() && listed().is_some_and(|solid| solid.form != form) {
                         tracker.jump();
                     }
-                    let body = of.and_then(|of| bodies.get(of.body).ok());
-                    let motion = body.and_then(|body| motion_on(body, position));
+                    let motion = motion_on(body, position, pace);
                     surveyor.note(entity, tracker, motion, form, |_| Arc::new(shape.clone()));
                 }
             }

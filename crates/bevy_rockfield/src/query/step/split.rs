@@ -4,13 +4,14 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     Span,
     internal::{
-        Frame, NON_NEGATIVE, Warnings, check, check_option, compose, random_tumble, seeded,
+        Frame, NON_NEGATIVE, Warnings, check, check_option, compose, query_all, random_tumble,
+        seeded,
     },
 };
 use rand::Rng;
 
 use crate::{
-    model::{Drift, RememberedRock, Rock, RockPresence, RockfieldState},
+    model::{Drift, RememberedRock, Rock, RockPresence, Rockfield, RockfieldState},
     query::{law::spread_ways, model::SplitRock},
 };
 
@@ -23,6 +24,18 @@ pub(crate) fn split(request: On<SplitRock>, mut commands: Commands) {
         Ok(()) => commands.queue(move |world: &mut World| replace(world, entity, parts, speed)),
         Err(error) => error!("SplitRock ignored: {error}"),
     }
+}
+
+/// Whether `field` may have some `more` rocks.
+fn has_room(world: &mut World, field: Entity, more: u32) -> bool {
+    let most = (Rockfield::MAX_ROCKS - more) as usize;
+    let mut rocks = query_all::<&Rock>(world);
+    if rocks.query(world).count() <= most {
+        return true;
+    }
+    // Counting by field reads every rock.
+    let has_others = query_all::<&Rockfield>(world).query(world).count() > 1;
+    has_others && rocks.iter(world).filter(|rock| rock.field == field).count() <= most
 }
 
 fn replace(world: &mut World, entity: Entity, parts: u32, speed: Option<f32>) {
@@ -42,6 +55,10 @@ fn replace(world: &mut World, entity: Entity, parts: u32, speed: Option<f32>) {
     let drift = old.get::<Drift>().cloned().unwrap_or_default();
     let presence = old.get::<RockPresence>().copied();
     let parent = old.get::<ChildOf>().cloned();
+    if !has_room(world, rock.field, parts - 1) {
+        return world.resource::<Warnings>().once(
+ "A SplitRock leaves its rock whole, since the field would pass its limit of 2,000,000 rocks.");
+    }
     world.despawn(entity);
 
     let radius = rock.radius / if flat { (parts as f32).sqrt() } else { ops::cbrt(parts as f32) };

@@ -2,6 +2,9 @@
 
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_pbr::{fog as fogs, mesh_view_bindings, mesh_view_types, prepass_utils, view_transformations}
+#ifdef OIT_ENABLED
+#import bevy_core_pipeline::oit::oit_draw
+#endif
 #import rubble::quad::{art_at, for_target, read_corner}
 
 struct Vertex {
@@ -76,5 +79,16 @@ fn fragment(in: Vertex) -> @location(0) vec4<f32> {
     color = vec4(color.rgb - fogged(vec4(0.0), in.place.xyz).rgb, color.a);
 #endif
 #endif
-    return for_target(color, view.color_grading);
+    color = for_target(color, view.color_grading);
+#ifdef OIT_ENABLED
+#ifdef ADDITIVE
+    // Bevy can only blend its fragments, so light is as faint as one can be, and that much brighter.
+    color = vec4(color.rgb * 255.0, select(0.0, 1.0 / 255.0, color.a > 1e-3));
+#endif
+    if color.a > 1e-3 {
+        oit_draw(in.clip, color);
+    }
+    discard;
+#endif
+    return color;
 }

@@ -64,9 +64,8 @@ fn queue_billboards(
         else {
             continue;
         };
-        let for_meshes = |layout: &_| {
-            meshes.specialize(key | MeshPipelineKey::BLEND_PREMULTIPLIED_ALPHA, layout).ok()
-        };
+        let for_meshes =
+            |layout: &_| meshes.specialize(key | MeshPipelineKey::BLEND_ALPHA, layout).ok();
         let Some(both) = pipelines.for_view(ViewKey::Deep(key), for_meshes, &cache) else {
             continue;
         };

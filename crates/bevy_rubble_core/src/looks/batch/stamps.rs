@@ -21,8 +21,7 @@ const PAGE: usize = 8192;
 /// Insert it, and resting chunks that expire or lose their place in the budget stay on the
 /// ground as pictures, at almost no cost. Those that shrink or fade away leave nothing.
 ///
-/// Remains are only a look: they are not entities and are not saved. They need
-/// [`BatchPlugin`](crate::BatchPlugin).
+/// Remains are only a look: they are not entities and are not saved.
 ///
 /// ```
 /// # use bevy::prelude::*;
