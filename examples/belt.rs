@@ -1,7 +1,7 @@
 //! A belt that orbits, and is a place: shoot some rocks apart, fly off, and come back to find them gone.
 //!
 //! The arrow keys fly and space fires; until you press one, it flies itself. It needs
-//! `bevy_goblyn_blast`'s `batch` and `presets` features.
+//! `bevy_goblyn_blast`'s `presets` feature.
 
 use bevy::{camera::ScalingMode, prelude::*};
 use bevy_goblyn_blast::prelude::*;

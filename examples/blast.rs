@@ -43,7 +43,7 @@ fn crowd(
     mut colors: ResMut<Assets<ColorMaterial>>,
 ) {
     let disc = Mesh2d(meshes.add(Circle::new(14.)));
-    let victim = Blastable::cut(5).with_bounce(0.4, 0.7);
+    let victim = Blastable::cut(5);
     let victim = victim.with_lifetime(3.).with_shrink(0.5);
     for n in (1..=120).map(|n| n as f32) {
         let spot = Vec2::from_angle(n * 2.4) * n.sqrt() * Vec2::new(26., 14.) + MIDDLE.xy();

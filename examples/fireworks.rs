@@ -1,6 +1,6 @@
 //! A night of fireworks over a campfire. Click to send up one more.
 //!
-//! It needs `bevy_goblyn_blast`'s `batch` and `presets` features.
+//! It needs `bevy_goblyn_blast`'s `presets` feature.
 
 use bevy::{camera::ScalingMode, input::common_conditions::input_just_pressed, prelude::*};
 use bevy_goblyn_blast::prelude::*;

@@ -1,6 +1,6 @@
 //! A tile level in the rain: crates break under a sword and a grenade, and their pieces and coins land on ledges and a lift.
 //!
-//! Click to lob a grenade. It needs `bevy_goblyn_blast`'s `batch` and `presets` features.
+//! Click to lob a grenade. It needs `bevy_goblyn_blast`'s `presets` feature.
 
 use std::time::Duration;
 

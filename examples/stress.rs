@@ -1,6 +1,4 @@
 //! Many rocks and chunks, with live counts and frame times. Run it with `--release`.
-//!
-//! It needs the `batch` feature of both plugins.
 
 use bevy::{
     camera::ScalingMode,

@@ -23,7 +23,6 @@ struct Props([Vec<(Mesh3d, MeshMaterial3d<StandardMaterial>, Transform)>; 3]);
 pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((DefaultPlugins, RockfieldPlugin::default(), GoblynBlastPlugin::default()))
-        .insert_resource(BlastSettings::default().with_space(BlastSpace::YUp).with_gravity(9.8))
         .insert_resource(HeightTerrain::from_fn(
             Rect::new(-60., -60., 60., 60.),
             UVec2::splat(121),

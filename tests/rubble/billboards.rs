@@ -3,6 +3,7 @@
 use bevy::{
     camera::{Hdr, RenderTarget, ScalingMode, Viewport, visibility::RenderLayers},
     core_pipeline::{
+        oit::OrderIndependentTransparencySettings,
         prepass::{DeferredPrepass, DepthPrepass},
         tonemapping::Tonemapping,
     },
@@ -153,4 +154,15 @@ fn a_streak_points_along_its_motion_on_the_screen_on_a_browsers_device() {
             "{size}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver"]
+fn quads_keep_their_place_among_meshes_with_order_independent_transparency() {
+    let mut studio = studio();
+    studio.app.insert(studio.camera, (OrderIndependentTransparencySettings::default(), Msaa::Off));
+    square(&mut studio, Vec3::Z * 2., LinearRgba::RED.with_alpha(0.5), false);
+    square(&mut studio, Vec3::Z * 3., LinearRgba::BLUE * 0.5, true);
+    pane(&mut studio, 0., LinearRgba::GREEN.with_alpha(0.8));
+    assert_middle(&mut studio, [0.5, 0.4, 0.25]);
 }

@@ -12,7 +12,7 @@ use super::{
     *,
 };
 
-fn app(space: BlastSpace) -> App {
+pub fn app(space: BlastSpace) -> App {
     let mut app = new_app();
     app.add_plugins((default_plugins(None), both(), BatchPlugin)).start();
     app.insert_resource(BlastSettings::default().with_space(space));
@@ -25,7 +25,7 @@ pub fn add<A: Asset>(app: &mut App, asset: impl Into<A>) -> Handle<A> {
 }
 
 /// A gradient that is clear outside a ring.
-fn ring(side: u32) -> Image {
+pub fn ring(side: u32) -> Image {
     let mut image = gradient(side, side, 90);
     for (index, pixel) in (0..).zip(image.data.as_mut().unwrap().chunks_mut(4)) {
         let from_middle =

@@ -19,7 +19,7 @@ use super::{
 
 type Triangles = Vec<[Vec3; 3]>;
 
-fn app() -> App {
+pub fn app() -> App {
     let mut app = new_app();
     app.add_plugins((default_plugins(None), both())).start();
     app.insert_resource(BlastSettings::default().with_space(BlastSpace::YUp).with_gravity(9.8));
@@ -186,6 +186,50 @@ fn heaps_of_random_triangles_break() {
     }
 }
 
+/// Copies of a `shape`, at random turns, and places within `reach` of the middle.
+fn heap(shape: &Triangles, copies: u32, reach: f32, rng: &mut impl rand::Rng) -> Triangles {
+    let mut vector = || Vec3::new(rng.random(), rng.random(), rng.random()) * 2. - 1.;
+    let mut heap = Vec::new();
+    for _ in 0..copies {
+        let turn = Quat::from_scaled_axis(3. * vector());
+        let place = reach * vector();
+        heap.extend(shape.iter().map(|corners| corners.map(|corner| turn * corner + place)));
+    }
+    heap
+}
+
+#[test]
+fn no_heap_of_shapes_takes_ten_times_the_memory_of_a_ball_to_cut() {
+    let mut app = app();
+    let rng = &mut bevy_rand::prelude::WyRand::seed_from_u64(3);
+    let mut bytes_a_triangle = |model: &Triangles| {
+        let mut pieces = Vec::new();
+        let cut = allocation_counter::measure(|| {
+            pieces = break_mesh(&mut app, soup(model), 16, default())
+        });
+        assert!(pieces.len() >= 14);
+        (cut.bytes_total as f64 / model.len() as f64, back_faces(&pieces))
+    };
+    let ball = |subdivisions| shape(Sphere::new(0.4).mesh().ico(subdivisions).unwrap(), default());
+    let (of_ball, _) = bytes_a_triangle(&ball(9));
+    let shapes = [
+        ball(1),
+        shape(Cuboid::new(0.05, 2., 0.05), default()),
+        shape(Cuboid::new(1., 1., 0.02), default()),
+        shape(Torus::new(0.4, 0.6).mesh().major_resolution(8).minor_resolution(4), default()),
+    ];
+    for (number, shape) in shapes.iter().enumerate() {
+        for reach in [0., rng.random_range(0.1..1.), rng.random_range(1.0..3.)] {
+            let (of_heap, backs) =
+                bytes_a_triangle(&heap(shape, 2000 / shape.len() as u32, reach, rng));
+            assert!(
+                of_heap < 10. * of_ball && backs < 0.01,
+                "{number} within {reach}: {of_heap}, {of_ball}, {backs}"
+            );
+        }
+    }
+}
+
 #[test]
 fn a_mesh_that_cannot_be_cut_gives_stones_with_one_warning() {
     let mut app = app();
@@ -303,7 +347,7 @@ pub fn column_as_a_file(app: &mut App) -> Handle<Mesh> {
     handle
 }
 
-fn bent_column(studio: &mut Studio) -> impl Bundle + use<> {
+pub fn bent_column(studio: &mut Studio) -> impl Bundle + use<> {
     let joints = [0., 1.1]
         .map(|angle| studio.app.spawn(Transform::from_rotation(Quat::from_rotation_z(angle))))
         .into();

@@ -105,9 +105,9 @@ fn shards_are_irregular_and_hold_each_pixel_once_where_it_was() {
 fn what_cannot_be_drawn_as_asked_says_so_once() {
     let mut app = app();
     for _ in 0..2 {
-        throw_one(&mut app, Look::glow().with_additive(true));
+        throw_one(&mut app, Look::glow().with_additive(true).with_batching(false));
     }
-    assert_logged_once("add BatchPlugin");
+    assert_logged_once("`batching` on");
     let tiny = Sprite::from(add(&mut app, gradient(3, 3, 0)));
     app.spawn((tiny, Blastable::from_grid(default()).with_look(Look::default().with_shards(true))));
     assert_eq!(

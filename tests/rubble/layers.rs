@@ -164,6 +164,8 @@ const CACHES: &[&str] = &[
     "Materials",
     "NamedArt",
     "PieceMesh",
+    "Rehearsed",
+    "Round",
     "Recent",
     "Rehearsal",
     "Shadow",

@@ -6,6 +6,10 @@ mod billboards;
 mod cutting;
 #[cfg(feature = "pbr")]
 mod cutting_3d;
+#[cfg(feature = "pbr")]
+mod cutting_3d_art;
+mod cutting_ahead;
+mod defaults;
 mod determinism;
 mod direct_motion;
 mod effects;
@@ -33,6 +37,7 @@ mod saving;
 mod scene;
 mod stored;
 mod studio;
+mod templates;
 mod time;
 
 use bevy::{

@@ -35,12 +35,11 @@ fn color(app: &App, material: &Material) -> Color {
 }
 
 #[test]
-fn rocks_get_shared_meshes_only_on_request_which_follow_their_radius_and_presence() {
+fn rocks_get_shared_meshes_which_follow_their_radius_and_presence() {
     let mut app = app();
     app.spawn(Camera3d::default());
     let field = app
         .spawn(Rockfield::new(20).with_kinds([RockKind::new(1.), RockKind::new(1.)]).with_seed(1));
-    assert!(drawn(app.frames(2)).is_empty());
     for tint in [Color::BLACK, Color::WHITE] {
         app.insert(field, Look3d::default().with_kind(1, Look3d::default().with_tint(tint)))
             .frames(20);
@@ -67,7 +66,7 @@ fn rocks_get_shared_meshes_only_on_request_which_follow_their_radius_and_presenc
             12
         );
     }
-    app.world_mut().entity_mut(field).remove::<Look3d>();
+    app.world_mut().entity_mut(field).remove::<Look3d>().insert(Look::none());
     assert_eq!(app.frames(1).count::<With<Mesh3d>>(), 0);
     assert_quiet();
 }

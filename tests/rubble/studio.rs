@@ -66,6 +66,31 @@ impl Studio {
         Self::start(app)
     }
 
+    /// As Bevy is by default, it compiles pipelines in the background, and draws nothing with one until then.
+    #[cfg(feature = "pbr")]
+    pub fn with_background_compiling() -> Self {
+        bevy::pbr::skins_use_uniform_buffers(&WgpuLimits::downlevel_webgl2_defaults());
+        let mut app = new_app();
+        app.add_plugins((both(), default_plugins(None).set(RenderPlugin::default())));
+        Self::start(app)
+    }
+
+    /// Runs frames until no pipeline is being compiled.
+    #[cfg(feature = "pbr")]
+    pub fn await_pipelines(&mut self) {
+        use bevy::render::render_resource::PipelineCache;
+
+        let is_waiting = |app: &App| {
+            app.sub_app(RenderApp)
+                .world()
+                .resource::<PipelineCache>()
+                .waiting_pipelines()
+                .next()
+                .is_some()
+        };
+        while is_waiting(self.app.frames(5)) {}
+    }
+
     fn start(mut app: App) -> Self {
         app.start();
         // The log is captured by thread, and batches are filled and their pipelines made in these schedules.

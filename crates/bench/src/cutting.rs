@@ -169,7 +169,6 @@ pub fn measure() {
                 &mut first_cut_of_heap(Cuboid::new(0.05, 2., 0.05).into(), 2000),
             ),
             ("200 small sprites, blasted as they spawn", &mut new_sprites(200, 64, true)),
-            ("spawning 16 large sprites", &mut new_sprites(16, 1024, false)),
             ("a first cut of 300 pixels across", &mut first_cut_of_sprite(300)),
             ("a first cut of 1,000 pixels across", &mut first_cut_of_sprite(1000)),
             ("a mesh of art that is cut already", &mut crowd(Blastable::cut(16))),
@@ -177,4 +176,6 @@ pub fn measure() {
             ("posing a cut of 10,000 triangles", &mut skinned()),
         ],
     );
+    // By itself, since it leaves another thread at work.
+    report(11, &mut [("spawning 16 large sprites", &mut new_sprites(16, 1024, false))]);
 }

@@ -66,16 +66,20 @@ pub mod internal {
         },
     };
     #[cfg(feature = "pbr")]
-    pub use crate::{looks::meshes::materials::inside_material, model::look_3d::looks_of_kind};
+    pub use crate::{
+        looks::meshes::{materials::inside_material, painter::spawn_rehearsal},
+        model::look_3d::looks_of_kind,
+    };
     #[cfg(feature = "sprites")]
     pub use crate::{
         looks::{
             description::*,
             driver::{DrawNow, draw},
             markers::*,
-            meshes::shades::rounded,
+            meshes::traits::SurfaceTraits,
             sets::LookStep,
             shadow::*,
+            texels::*,
             visibility::Visibilities,
         },
         model::{

@@ -16,6 +16,7 @@ pub(crate) mod sets;
 pub(crate) mod shadow;
 pub(crate) mod sprites;
 mod stones;
+pub(crate) mod texels;
 pub(crate) mod visibility;
 mod writer;
 
@@ -34,6 +35,7 @@ use sets::LookStep;
 
 pub(crate) fn plugin(app: &mut App) {
     register_shared::<Curves>(app);
+    register_shared::<meshes::traits::SurfaceTraits>(app);
     register_check(app, Look::validate);
     app.init_resource::<art::ArtWatch>()
         .init_resource::<markers::Drawables>()

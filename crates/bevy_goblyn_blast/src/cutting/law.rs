@@ -6,6 +6,7 @@
 #[cfg(feature = "pbr")]
 mod caps;
 pub(super) mod cells;
+pub(super) mod filling;
 mod islands;
 pub(super) mod model;
 pub(super) mod outline;
@@ -13,5 +14,7 @@ pub(super) mod shards;
 mod sites;
 #[cfg(feature = "pbr")]
 mod solid;
+#[cfg(feature = "pbr")]
+mod tangles;
 #[cfg(feature = "pbr")]
 mod weld;

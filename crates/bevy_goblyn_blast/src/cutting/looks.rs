@@ -3,20 +3,27 @@
 //! `grids` cuts a sprite where the simulation has put its cells.
 
 mod ahead;
+mod atlas;
 mod cache;
 pub(crate) mod cut_art;
 pub(crate) mod cuts;
 pub(crate) mod drawings;
+#[cfg(feature = "pbr")]
+mod fills;
 mod gather;
 mod glyphs;
 pub(crate) mod grids;
 #[cfg(feature = "pbr")]
 mod insides;
 mod meshes;
+mod morphs;
 mod parts;
 mod pictures;
 mod pixels;
 mod plan;
+#[cfg(feature = "pbr")]
+mod rehearsal;
+mod resampling;
 #[cfg(feature = "pbr")]
 mod skins;
 #[cfg(feature = "text")]
@@ -39,10 +46,13 @@ impl Plugin for ArtPlugin {
             drawings::draw_new_pieces,
         )
             .chain_ignore_deferred();
-        app.init_resource::<cuts::Cuts>().insert_resource(ArtReader(&plan::Reader)).add_systems(
-            PostUpdate,
-            (systems.in_set(LookStep::Notice), ahead::cut_ahead.in_set(LookStep::Follow)),
-        );
+        app.init_resource::<cuts::Cuts>()
+            .init_resource::<ahead::Round>()
+            .insert_resource(ArtReader(&plan::Reader))
+            .add_systems(
+                PostUpdate,
+                (systems.in_set(LookStep::Notice), ahead::cut_ahead.in_set(LookStep::Follow)),
+            );
     }
 
     fn finish(&self, app: &mut App) {

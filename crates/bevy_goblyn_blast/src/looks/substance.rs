@@ -1,7 +1,10 @@
 //! What a 3D victim is made of: its material, and the colours that its textures give it.
 
-use bevy::{mesh::VertexAttributeValues, prelude::*};
-use bevy_rubble_core::internal::{PieceMesh, Warnings};
+use bevy::{
+    mesh::{UvChannel, VertexAttributeValues},
+    prelude::*,
+};
+use bevy_rubble_core::internal::{PieceMesh, readable_bytes};
 
 /// How many colours a victim's stones choose from.
 const COLORS: u8 = 8;
@@ -10,7 +13,7 @@ const SAMPLES: usize = 48;
 
 type Surface<'a> = (&'a Handle<StandardMaterial>, Option<&'a Handle<Mesh>>);
 
-/// The first material among `entity` and its descendants. If that has a texture, some colours too, each as often as
+/// The first material among `entity` and its descendants. If that has a texture which can be read, some colours too, each as often as
 /// it is seen.
 pub(super) fn substance_of(
     world: &World,
@@ -21,7 +24,9 @@ pub(super) fn substance_of(
     find_surfaces(world, entity, 6, &mut surfaces);
     let first = surfaces.first()?.0;
     let material = world.get_resource::<Assets<StandardMaterial>>().and_then(|all| all.get(first));
-    let Some(material) = material.filter(|it| it.base_color_texture.is_some()) else {
+    let Some(material) = material.filter(|material| {
+        material.base_color_texture.is_some() && color_at(world, material, Vec2::ZERO).is_some()
+    }) else {
         return Some((first.clone(), Vec::new()));
     };
 
@@ -70,13 +75,17 @@ fn find_surfaces<'a>(
 fn samples(world: &World, (material, mesh): Surface) -> Option<Vec<(f32, LinearRgba)>> {
     let material = world.get_resource::<Assets<StandardMaterial>>()?.get(material)?;
     let mesh = mesh.and_then(|mesh| world.get_resource::<Assets<Mesh>>()?.get(mesh));
+    let channel = match material.base_color_channel {
+        UvChannel::Uv0 => Mesh::ATTRIBUTE_UV_0,
+        UvChannel::Uv1 => Mesh::ATTRIBUTE_UV_1,
+    };
     let attribute = |id| mesh?.try_attribute(id).ok();
     let (
         Some(VertexAttributeValues::Float32x3(points)),
         Some(VertexAttributeValues::Float32x2(uvs)),
-    ) = (attribute(Mesh::ATTRIBUTE_POSITION), attribute(Mesh::ATTRIBUTE_UV_0))
+    ) = (attribute(Mesh::ATTRIBUTE_POSITION), attribute(channel))
     else {
-        return Some(vec![(1e-9, color_at(world, material, Vec2::splat(0.5)))]);
+        return Some(vec![(1e-9, color_at(world, material, Vec2::splat(0.5))?)]);
     };
     let indices = mesh?.try_indices().ok();
     let index = |corner: usize| match indices {
@@ -97,26 +106,20 @@ fn samples(world: &World, (material, mesh): Surface) -> Option<Vec<(f32, LinearR
         let b = corner(1)?;
         let c = corner(2)?;
         let area = (b.0 - a.0).cross(c.0 - a.0).length() * stride as f32;
-        area.is_finite().then(|| (area, color_at(world, material, (a.1 + b.1 + c.1) / 3.)))
+        area.is_finite().then_some((area, color_at(world, material, (a.1 + b.1 + c.1) / 3.)?))
     };
     Some((0..triangles).step_by(stride).filter_map(sample).collect())
 }
 
-/// A material's colour at `uv`.
-pub(crate) fn color_at(world: &World, material: &StandardMaterial, uv: Vec2) -> LinearRgba {
-    let Some(texture) = &material.base_color_texture else { return material.base_color.into() };
-    let image = world.get_resource::<Assets<Image>>().and_then(|images| images.get(texture));
-    let texel = image.and_then(|image| {
-        let pixel = (material.uv_transform.transform_point2(uv).fract_gl() * image.size_f32()).as_uvec2();
-        let color = image.get_color_at(pixel.x.min(image.width().saturating_sub(1)), pixel.y.min(image.height().saturating_sub(1))).ok();
-        world.resource::<Warnings>().once_if(
-            color.is_none(),
-            "A victim's stones and inside faces are grey, since its texture's pixels cannot be read. It must be uncompressed, and kept in the main world.",
-        );
-        color
-    });
-    LinearRgba::from_vec4(
-        material.base_color.to_linear().to_vec4()
-            * texel.map_or(LinearRgba::gray(0.3), LinearRgba::from).to_vec4(),
-    )
+/// A material's colour at `uv`, unless its texture cannot be read.
+pub(crate) fn color_at(world: &World, material: &StandardMaterial, uv: Vec2) -> Option<LinearRgba> {
+    let Some(texture) = &material.base_color_texture else {
+        return Some(material.base_color.into());
+    };
+    let image = world.get_resource::<Assets<Image>>()?.get(texture)?;
+    readable_bytes(image)?;
+    let place = material.uv_transform.transform_point2(uv).fract_gl() * image.size_f32();
+    let pixel = place.as_uvec2().min(image.size() - 1);
+    let texel = image.get_color_at(pixel.x, pixel.y).ok()?.to_linear();
+    Some(LinearRgba::from_vec4(material.base_color.to_linear().to_vec4() * texel.to_vec4()))
 }

@@ -55,3 +55,51 @@ fn a_push_wakes_a_chunk_and_adds_to_a_flight() {
     assert_logged_once("PushChunk ignored");
     assert_near(app.frames(70).get::<Transform>(chunk).translation, [100., 0., 0.], 0.01);
 }
+
+#[test]
+fn a_magnet_that_is_taken_away_at_its_third_chunk_leaves_the_rest() {
+    let ways: [fn(EntityCommands); _] = [
+        |mut magnet| _ = magnet.remove::<ChunkMagnet>(),
+        |mut magnet| magnet.despawn(),
+        |mut magnet| _ = magnet.insert(bevy::ecs::entity_disabling::Disabled),
+        |mut magnet| _ = magnet.insert(ChunkMagnet::default().with_kind(2)),
+    ];
+    for take_away in ways {
+        let mut app = app_with_loot(&[10., 20., 30., 40., 50.]);
+        let collected = app.record::<ChunkCollected>();
+        app.add_observer(
+            move |event: On<ChunkCollected>, mut count: Local<u32>, mut commands: Commands| {
+                *count += 1;
+                if *count == 3 {
+                    take_away(commands.entity(event.magnet));
+                }
+            },
+        );
+        app.spawn((ChunkMagnet::default(), Transform::from_xyz(0., 30., 0.)));
+        assert_eq!(app.frames(120).count::<With<Resting>>(), 7);
+        assert_eq!(collected().len(), 3);
+    }
+}
+
+#[test]
+fn coins_that_are_let_go_inside_a_wall_stay_in_the_room() {
+    let mut tiles = TileTerrain::new(Vec2::ZERO, 10.);
+    for x in -10..10 {
+        for y in -1..if x < 0 { 0 } else { 20 } {
+            tiles.set(IVec2::new(x, y), TerrainTile::Solid);
+        }
+    }
+    let mut app = app_with(GoblynBlastPlugin::default());
+    app.insert_resource(BlastSettings::default().with_space(BlastSpace::SideView))
+        .insert_resource(tiles);
+    app.trigger(ThrowChunks::at(Vec3::new(-20., 9., 0.), Blastable::new(3).with_chunk_radius(3.)))
+        .frames(30);
+    let magnet = app.spawn((ChunkMagnet::new(300.), Transform::from_xyz(150., 30., 0.)));
+    while app.frames(1).placed::<Chunk>()[0].0.x < 60. {}
+    app.world_mut().despawn(magnet);
+    let coins = app.frames(300).placed::<Resting>();
+    assert!(
+        coins.len() == 3 && coins.iter().all(|(place, _)| place.x < 0. && place.y > 0.),
+        "{coins:?}"
+    );
+}

@@ -190,3 +190,16 @@ fn a_bad_split_loses_nothing() {
         assert_logged_once(cause);
     }
 }
+
+#[test]
+fn a_split_that_would_pass_the_fields_limit_is_refused() {
+    let (mut app, field) = app_and_field(Rockfield::from_density(0.));
+    let other = app.spawn(Rockfield::from_density(0.));
+    let rocks = [field, field, other].map(|field| app.spawn(Rock::new(field, 9.)));
+    app.world_mut().spawn_batch((4..Rockfield::MAX_ROCKS).map(|_| Rock::new(field, 1.)));
+    for rock in rocks {
+        app.trigger(SplitRock::new(rock, 3));
+    }
+    assert_eq!(rocks.map(|rock| app.exists(rock)), [false, true, false]);
+    assert_logged_once("limit of 2,000,000");
+}

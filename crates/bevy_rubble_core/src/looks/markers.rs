@@ -72,6 +72,8 @@ pub struct MeshSurface {
     pub mesh: Handle<Mesh>,
     /// Its material.
     pub paint: Paint,
+    /// Its `SurfaceTraits`, if it has any.
+    pub traits: Shared,
 }
 
 /// A mesh's material.

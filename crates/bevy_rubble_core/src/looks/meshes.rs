@@ -10,10 +10,12 @@ pub(super) mod maker;
 #[cfg(feature = "pbr")]
 pub(crate) mod materials;
 #[cfg(feature = "pbr")]
-mod painter;
-pub(crate) mod shades;
+pub(crate) mod painter;
+mod shades;
 #[cfg(feature = "pbr")]
 pub(super) mod stones;
+
+pub(crate) mod traits;
 
 use bevy::{camera::visibility::VisibilitySystems, prelude::*};
 

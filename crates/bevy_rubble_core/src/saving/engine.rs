@@ -8,11 +8,11 @@ use bevy::{prelude::*, reflect::TypeRegistry};
 /// In the order that they are loaded in: a `Camera` warns unless it comes after its kind.
 const SAVED: &str = "
     Name WorldAssetRoot Visibility RenderLayers NoFrustumCulling VisibilityRange Pickable
-    Sprite Anchor Mesh2d Mesh3d MeshMaterial2d MeshMaterial3d MeshTag
+    Sprite Anchor Mesh2d Mesh3d MeshMaterial2d MeshMaterial3d MeshTag MorphWeights MeshMorphWeights
     Text2d Text2dShadow TextSpan TextFont TextColor TextLayout TextBounds LineHeight LetterSpacing FontHinting
     TextBackgroundColor Underline UnderlineColor Strikethrough StrikethroughColor
     PointLight SpotLight DirectionalLight RectLight AmbientLight EnvironmentMapLight LightProbe VolumetricLight
-    CascadeShadowConfig NotShadowCaster NotShadowReceiver TransmittedShadowReceiver
+    CascadeShadowConfig NotShadowCaster NotShadowReceiver TransmittedShadowReceiver Lightmap
     Camera2d Camera3d Camera Projection RenderTarget IsDefaultUiCamera Msaa Hdr Tonemapping DebandDither Exposure
     ColorGrading Bloom DistanceFog VolumetricFog Skybox DepthPrepass NormalPrepass MotionVectorPrepass DeferredPrepass
     Fxaa Smaa TemporalAntiAliasing ScreenSpaceAmbientOcclusion ShadowFilteringMethod DepthOfField MotionBlur
@@ -68,10 +68,11 @@ pub(super) fn register(registry: &mut TypeRegistry) {
     }
     #[cfg(feature = "pbr")]
     {
-        use bevy::light::*;
+        use bevy::{light::*, mesh::morph};
         registry.register::<(PointLight, SpotLight, DirectionalLight, AmbientLight, CascadeShadowConfig)>();
         registry
             .register::<(NotShadowCaster, NotShadowReceiver, EnvironmentMapLight, DistanceFog)>();
+        registry.register::<(bevy::pbr::Lightmap, morph::MorphWeights, morph::MeshMorphWeights)>();
     }
     #[cfg(feature = "text")]
     {

@@ -38,6 +38,9 @@ const ATTRIBUTES: [MeshVertexAttribute; 8] = [
 ];
 
 /// Bevy's `SerializedMesh` would drop a game's own attributes.
+/// As in Bevy.
+const MAX_MORPH_TARGETS: usize = 256;
+
 #[derive(Clone, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Serialize, Deserialize, no_auto_register)]
 #[type_path = "rubble"]
@@ -46,13 +49,25 @@ struct SavedMesh {
     usage: RenderAssetUsages,
     attributes: Vec<(String, MeshVertexAttributeId, VertexAttributeValues)>,
     indices: Option<Indices>,
+    /// How each morph target moves each vertex's position, normal and tangent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    morphs: Vec<[Vec3; 3]>,
 }
 
 impl SavedMesh {
     fn new(mesh: &Mesh) -> Option<Self> {
         let attributes = mesh.try_attributes().ok()?;
         let index_bytes = mesh.get_index_buffer_bytes().map_or(0, <[u8]>::len);
-        if mesh.get_vertex_buffer_size() + index_bytes > MAX_BYTES {
+        #[cfg(feature = "pbr")]
+        let morphs: Vec<_> = mesh
+            .morph_targets()
+            .into_iter()
+            .flatten()
+            .map(|own| [own.position, own.normal, own.tangent])
+            .collect();
+        #[cfg(not(feature = "pbr"))]
+        let morphs = Vec::new();
+        if mesh.get_vertex_buffer_size() + index_bytes + size_of_val::<[_]>(&morphs) > MAX_BYTES {
             return None;
         }
         Some(Self {
@@ -62,6 +77,7 @@ impl SavedMesh {
                 .map(|(attribute, values)| (attribute.name.into(), attribute.id, values.clone()))
                 .collect(),
             indices: mesh.indices().cloned(),
+            morphs,
         })
     }
 
@@ -77,6 +93,14 @@ impl SavedMesh {
                 "of one length, and of their own formats",
             )?;
         }
+        let morphs = self.morphs.len();
+        let fits = morphs.is_multiple_of(vertices) && morphs <= MAX_MORPH_TARGETS * vertices;
+        check(
+            fits,
+            "morphs",
+            morphs,
+            format_args!("{vertices} for each of at most {MAX_MORPH_TARGETS} targets"),
+        )?;
         let last = self.indices.iter().flat_map(Indices::iter).max();
         last.map_or(Ok(()), |last| {
             check(last < vertices, "indices", last, format_args!("below {vertices}"))
@@ -92,6 +116,10 @@ impl SavedMesh {
                 MeshVertexAttribute { name, id: *id, format: values.into() },
                 values.clone(),
             );
+        }
+        #[cfg(feature = "pbr")]
+        if !self.morphs.is_empty() {
+            mesh.set_morph_targets(self.morphs.iter().map(|&moves| moves.into()).collect());
         }
         match &self.indices {
             Some(indices) => mesh.with_inserted_indices(indices.clone()),

@@ -91,9 +91,10 @@ fn drop_at(app: &mut App, x: f32, y: f32, bounce: f32) -> Entity {
 }
 
 #[test]
-fn sensors_disabled_colliders_and_other_layers_are_no_terrain() {
+fn what_bodies_pass_through_and_other_layers_are_no_terrain() {
     let mut app = physical_app(Avian2dTerrainPlugin::default().with_layers(0b011));
-    let ledges = [0., 200., 400., 600.].map(|x| {
+    let places = [0., 200., 400., 600., 800., 1000.];
+    let ledges = places.map(|x| {
         app.spawn((
             RigidBody::Static,
             Collider::rectangle(100., 20.),
@@ -103,13 +104,17 @@ fn sensors_disabled_colliders_and_other_layers_are_no_terrain() {
     app.insert(ledges[1], Sensor)
         .insert(ledges[2], ColliderDisabled)
         .insert(ledges[3], CollisionLayers::new(0b100, 0b111));
-    let chunks = [0., 200., 400., 600.].map(|x| drop_at(&mut app, x, 60., 0.));
+    app.insert(ledges[4], RigidBodyDisabled)
+        .world_mut()
+        .entity_mut(ledges[5])
+        .remove::<RigidBody>();
+    let chunks = places.map(|x| drop_at(&mut app, x, 60., 0.));
     let heights = |app: &mut App| {
         app.frames(90);
         chunks.map(|chunk| app.get::<Transform>(chunk).translation.y.round())
     };
-    assert_eq!(heights(&mut app), [15., -495., -495., -495.]);
-    assert_eq!(heights(app.insert(ledges[0], ColliderDisabled)), [-495.; 4]);
+    assert_eq!(heights(&mut app), [15., -495., -495., -495., -495., -495.]);
+    assert_eq!(heights(app.insert(ledges[0], ColliderDisabled)), [-495.; 6]);
     assert_quiet();
 }
 
@@ -208,5 +213,69 @@ fn in_3d_chunks_rest_on_a_triangle_mesh_and_ride_a_turntable() {
         fallen.iter().all(|at| (at.y + 5. - at.xz().abs().max_element() / 9. - 0.1).abs() < 0.02
             && after.contains(at))
     );
+    assert_quiet();
+}
+
+#[test]
+fn a_body_kicks_at_the_speed_of_the_physics_clock() {
+    for pace in [0., 0.25] {
+        let mut app = physical_app(default());
+        app.insert_resource(BlastSettings::default().with_space(BlastSpace::Weightless2d));
+        let mut clock = app.world_mut().resource_mut::<Time<Physics>>();
+        if pace == 0. {
+            clock.pause();
+        } else {
+            clock.set_relative_speed(pace);
+        }
+        app.spawn((
+            RigidBody::Kinematic,
+            Collider::rectangle(2., 200.),
+            LinearVelocity(Vec2::X * 900.),
+        ));
+        let chunk = drop_at(&mut app, 100., 0., 0.5);
+        app.trigger(PushChunk::new(chunk, Vec3::NEG_X * 100.));
+        assert_near(
+            app.frames(120).get::<Flight>(chunk).velocity,
+            [50. + 1350. * pace, 0., 0.],
+            1.,
+        );
+    }
+}
+
+#[test]
+fn chunks_rest_on_a_heightfield_and_leave_a_compound_collider() {
+    use avian3d::prelude::*;
+
+    let mut app = app_with((
+        TransformPlugin,
+        PhysicsPlugins::default(),
+        Avian3dTerrainPlugin::default(),
+        GoblynBlastPlugin::default(),
+    ));
+    app.insert_resource(BlastSettings::default().with_space(BlastSpace::YUp).with_gravity(9.8));
+    app.spawn((
+        RigidBody::Static,
+        Collider::heightfield(vec![vec![1.; 200]; 200], Vec3::new(100., 1., 100.)),
+    ));
+    // The small box lies within the large one.
+    let boxes =
+        [4., 1.].map(|side| (Vec3::ZERO, Quat::IDENTITY, Collider::cuboid(side, side, side)));
+    app.spawn((
+        RigidBody::Static,
+        Collider::compound(boxes.into()),
+        Transform::from_xyz(20., 9., 0.),
+    ));
+
+    let drops = Blastable::new(20).with_chunk_radius(0.1).with_start_radius(0.05);
+    app.frames(3);
+    for start in [vec3(0., 5., 0.), vec3(9., 1.05, 9.), vec3(20., 9.8, 0.)] {
+        app.trigger(ThrowChunks::at(start, drops.clone()));
+    }
+    let chunks = app.frames(200).placed::<Resting>();
+    assert_eq!(chunks.len(), 60);
+    for (place, _) in chunks {
+        let height = if place.x > 15. { 11.1 } else { 1.1 };
+        assert!((place.y - height).abs() < 0.01, "{place}");
+    }
     assert_quiet();
 }

@@ -3,43 +3,70 @@
 use bevy::math::{DVec2, DVec3};
 use i_triangle::float::triangulatable::Triangulatable;
 
-use super::cells::{Cells, Corner, Facet, Plane, Side, Triangle, area_vector};
+use super::{
+    cells::{Cells, Corner, Facet, Plane, Side, Triangle, area_vector},
+    solid::Solid,
+    tangles::{Counting, is_tangled},
+};
 
 /// How many triangles share a box, so that a plane can pass them all by.
 const CLUSTER: usize = 32;
 
+struct Cluster<'a> {
+    triangles: &'a [[u32; 3]],
+    middle: DVec3,
+    half_size: DVec3,
+}
+
+impl<'a> Cluster<'a> {
+    fn new(points: &[DVec3], triangles: &'a [[u32; 3]]) -> Self {
+        let corners = triangles.as_flattened().iter().map(|&vertex| points[vertex as usize]);
+        let min = corners.clone().fold(DVec3::MAX, DVec3::min);
+        let max = corners.fold(DVec3::MIN, DVec3::max);
+        Self { triangles, middle: min.midpoint(max), half_size: (max - min) / 2. + 1e-9 }
+    }
+
+    fn meets(&self, plane: Plane) -> bool {
+        plane.height(self.middle).abs() <= self.half_size.dot(plane.normal.abs())
+    }
+}
+
+/// Where a plane meets one shell of a solid.
+struct Loop {
+    shell: u32,
+    corners: Vec<Corner>,
+}
+
 /// Adds a cap to the `facets` on either side of each wall, where that is within the solid.
 pub fn with_caps(
     points: &[DVec3],
-    solid: &[[u32; 3]],
+    solid: &Solid,
     cells: &Cells,
+    simplifies_heaps: bool,
     mut facets: Vec<Vec<Facet>>,
 ) -> Vec<Vec<Facet>> {
-    let bounds = |cluster: &[[u32; 3]]| {
-        let corners = cluster.as_flattened().iter().map(|&it| points[it as usize]);
-        let min = corners.clone().fold(DVec3::MAX, DVec3::min);
-        let max = corners.fold(DVec3::MIN, DVec3::max);
-        (min.midpoint(max), (max - min) / 2. + 1e-9)
+    let clusters: Vec<_> =
+        solid.triangles.chunks(CLUSTER).map(|some| Cluster::new(points, some)).collect();
+    let cap = |corners: [DVec3; 3]| Facet {
+        of: Triangle { vertices: [0; 3], side: Side::Inside },
+        order: u32::MAX,
+        corners: corners.map(Corner::from),
     };
-    let clusters: Vec<_> = solid.chunks(CLUSTER).map(|it| (it, bounds(it))).collect();
     for (own, walls) in cells.walls.iter().enumerate() {
         for wall in walls.iter().filter(|wall| wall.neighbour > own) {
-            let plane = wall.plane;
-            let near = clusters.iter().filter(|(_, (middle, half))| {
-                plane.height(*middle).abs() <= half.dot(plane.normal.abs())
-            });
-            let mut outlines = slice(points, near.flat_map(|it| it.0), plane);
+            let near = clusters.iter().filter(|cluster| cluster.meets(wall.plane));
+            let mut loops = slice(
+                points,
+                &solid.shells,
+                near.flat_map(|cluster| cluster.triangles),
+                wall.plane,
+            );
             for other in walls.iter().filter(|other| other.neighbour != wall.neighbour) {
-                for outline in outlines.iter_mut() {
-                    other.plane.clip(outline);
-                }
+                loops.retain_mut(|own| {
+                    !other.plane.clip(&mut own.corners) || own.corners.len() >= 3
+                });
             }
-            for [a, b, c] in fill(&outlines, plane) {
-                let cap = |corners: [DVec3; 3]| Facet {
-                    of: Triangle { vertices: [0; 3], side: Side::Inside },
-                    order: u32::MAX,
-                    corners: corners.map(Corner::from),
-                };
+            for [a, b, c] in fill(loops, wall.plane, simplifies_heaps) {
                 facets[own].push(cap([a, b, c]));
                 facets[wall.neighbour].push(cap([a, c, b]));
             }
@@ -48,69 +75,131 @@ pub fn with_caps(
     facets
 }
 
+/// Where a triangle meets a plane: from one edge to another. An edge is the bits of its vertex behind the plane, and then
+/// those of its vertex ahead.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Segment {
+    start: u64,
+    /// It is taken once the segment is in a loop.
+    end: Option<u64>,
+}
+
 /// The loops in which `plane` meets a solid.
 fn slice<'a>(
     points: &[DVec3],
+    shells: &[u32],
     triangles: impl Iterator<Item = &'a [u32; 3]>,
     plane: Plane,
-) -> Vec<Vec<Corner>> {
+) -> Vec<Loop> {
     let height = |vertex: u32| plane.height(points[vertex as usize]);
-    // Each goes from one edge to another. An edge is its vertex behind the plane, and its vertex in front.
+    let edge = |behind: u32, ahead: u32| u64::from(behind) << 32 | u64::from(ahead);
     let mut segments = Vec::new();
     for &[a, b, c] in triangles {
-        let [up_a, up_b, up_c] = [a, b, c].map(|it| height(it) > 0.);
-        let edges = [((a, b), (up_a, up_b)), ((b, c), (up_b, up_c)), ((c, a), (up_c, up_a))];
-        let edge = |sides| edges.iter().find(|it| it.1 == sides).map(|it| it.0);
-        segments.extend(
-            edge((false, true))
-                .zip(edge((true, false)))
-                .map(|(from, to)| (from, Some((to.1, to.0)))),
-        );
+        let (start, end) = match [height(a) > 0., height(b) > 0., height(c) > 0.] {
+            [true, false, false] => (edge(c, a), edge(b, a)),
+            [false, true, false] => (edge(a, b), edge(c, b)),
+            [false, false, true] => (edge(b, c), edge(a, c)),
+            [false, true, true] => (edge(a, b), edge(a, c)),
+            [true, false, true] => (edge(b, c), edge(b, a)),
+            [true, true, false] => (edge(c, a), edge(c, b)),
+            _ => continue,
+        };
+        segments.push(Segment { start, end: Some(end) });
     }
     segments.sort_unstable();
+
     let mut loops = Vec::new();
     for first in 0..segments.len() {
         let mut next = Some(first);
-        let mut outline = Vec::new();
-        while let Some(((behind, ahead), end)) =
-            next.and_then(|at| Some((segments[at].0, segments[at].1.take()?)))
+        let mut corners = Vec::new();
+        while let Some(index) = next
+            && let Some(end) = segments[index].end.take()
         {
-            outline.push(
-                points[behind as usize]
-                    .lerp(points[ahead as usize], height(behind) / (height(behind) - height(ahead)))
-                    .into(),
-            );
-            let from_there = (segments.partition_point(|it| it.0 < end)..segments.len())
-                .take_while(|&at| segments[at].0 == end);
-            next = from_there.into_iter().find(|&at| segments[at].1.is_some());
+            let behind = (segments[index].start >> 32) as u32;
+            let ahead = segments[index].start as u32;
+            let share = height(behind) / (height(behind) - height(ahead));
+            corners.push(points[behind as usize].lerp(points[ahead as usize], share).into());
+            next = (first_from(&segments, end, index)..segments.len())
+                .take_while(|&index| segments[index].start == end)
+                .find(|&index| segments[index].end.is_some());
         }
-        if outline.len() >= 3 {
-            loops.push(outline);
+        if corners.len() >= 3 {
+            loops.push(Loop { shell: shells[(segments[first].start >> 32) as usize], corners });
         }
     }
     loops
 }
 
-/// Triangles that fill `outlines` by the non-zero rule, and face as `plane` does.
-fn fill(outlines: &[Vec<Corner>], plane: Plane) -> Vec<[DVec3; 3]> {
+/// The place of the first of some sorted `segments` that starts at `edge` or later. It is most often `near` another.
+fn first_from(segments: &[Segment], edge: u64, near: usize) -> usize {
+    const REACH: usize = 12;
+
+    let mut around = near.saturating_sub(REACH)..segments.len().min(near + REACH);
+    if segments[around.start].start >= edge || segments[around.end - 1].start < edge {
+        around = 0..segments.len();
+    }
+    around.start + segments[around].partition_point(|segment| segment.start < edge)
+}
+
+type Outline = Vec<[f64; 2]>;
+
+/// Triangles that fill `loops`, and face as `plane` does.
+fn fill(mut loops: Vec<Loop>, plane: Plane, simplifies_heaps: bool) -> Vec<[DVec3; 3]> {
     let (u, v) = plane.normal.any_orthonormal_pair();
-    let flat = |outline: &Vec<Corner>| {
-        outline.iter().map(|it| [it.at.dot(u), it.at.dot(v)]).collect::<Vec<_>>()
+    let flattened = |loops: &[Loop]| -> Vec<Outline> {
+        let flat = |corner: &Corner| [corner.at.dot(u), corner.at.dot(v)];
+        loops.iter().map(|own| own.corners.iter().map(flat).collect()).collect()
     };
-    let outlines: Vec<_> = outlines.iter().filter(|it| it.len() >= 3).map(flat).collect();
+    let mut triangles = Vec::new();
+    let outlines = flattened(&loops);
+    if simplifies_heaps && is_tangled(&outlines, Counting::Touches) {
+        // Faces that overlap in one plane look the same as their union.
+        loops.sort_by_key(|own| own.shell);
+        for of_shell in loops.chunk_by(|a, b| a.shell == b.shell) {
+            add_shell(&flattened(of_shell), &mut triangles);
+        }
+    } else {
+        add_union(&outlines, &mut triangles);
+    }
+
+    let placed = |triangle: [DVec2; 3]| {
+        let [a, b, c] = triangle.map(|at| plane.normal * plane.offset + u * at.x + v * at.y);
+        if area_vector([a, b, c]).dot(plane.normal) < 0. { [a, c, b] } else { [a, b, c] }
+    };
+    triangles.into_iter().map(placed).collect()
+}
+
+/// Fills the outlines of one shell. If even those are tangled, each is filled by itself, and roughly at the last.
+fn add_shell(outlines: &[Outline], triangles: &mut Vec<[DVec2; 3]>) {
+    match outlines {
+        [outline] if is_convex(outline) => add_fan(outline, triangles),
+        _ if !is_tangled(outlines, Counting::Crossings) => add_union(outlines, triangles),
+        [outline] => add_fan(outline, triangles),
+        _ => {
+            for outline in outlines.chunks(1) {
+                add_shell(outline, triangles);
+            }
+        }
+    }
+}
+
+fn is_convex(outline: &Outline) -> bool {
+    let corner = |index: usize| DVec2::from(outline[index % outline.len()]);
+    let turn =
+        |index| (corner(index + 1) - corner(index)).perp_dot(corner(index + 2) - corner(index + 1));
+    let turns = (0..outline.len()).map(turn);
+    turns.clone().all(|turn| turn > -1e-14) || turns.into_iter().all(|turn| turn < 1e-14)
+}
+
+fn add_fan(outline: &Outline, triangles: &mut Vec<[DVec2; 3]>) {
+    triangles.extend(
+        outline[1..].windows(2).map(|pair| [outline[0], pair[0], pair[1]].map(DVec2::from)),
+    );
+}
+
+/// By the non-zero rule.
+fn add_union(outlines: &[Outline], triangles: &mut Vec<[DVec2; 3]>) {
     let filled = outlines.triangulate().to_triangulation::<u32>();
     let point = |index: u32| DVec2::from(filled.points[index as usize]);
-    let triangles = filled
-        .indices
-        .as_chunks()
-        .0
-        .iter()
-        .map(|it| it.map(point).map(|at| plane.normal * plane.offset + u * at.x + v * at.y));
-    triangles
-        .map(
-            |[a, b, c]| {
-                if area_vector([a, b, c]).dot(plane.normal) < 0. { [a, c, b] } else { [a, b, c] }
-            },
-        )
-        .collect()
+    triangles.extend(filled.indices.as_chunks().0.iter().map(|indices| indices.map(point)));
 }

@@ -2,7 +2,7 @@
 
 use bevy::{math::DVec3, prelude::*};
 use bevy_rubble_core::internal::seeded;
-use rand::{RngExt, seq::SliceRandom};
+use rand::{Rng, RngExt, seq::SliceRandom};
 
 use super::{
     cells::{Cells, Corner, Facet, Side, Triangle, area_vector},
@@ -10,63 +10,99 @@ use super::{
     sites::{SAMPLES_A_SITE, by_weight, choose_sites},
 };
 
-pub struct ModelCut {
-    /// Each piece's facets.
-    pub pieces: Vec<Vec<Facet>>,
-    /// Points all over the surface, each with its triangle.
+/// A model that fits the unit cube around the origin.
+pub struct Shape {
+    pub points: Vec<DVec3>,
+    pub triangles: Vec<Triangle>,
+}
+
+/// A point on one of a model's triangles.
+#[derive(Clone, Copy)]
+pub struct SurfacePoint {
     #[cfg_attr(
         not(feature = "pbr"),
         expect(dead_code, reason = "only inside faces take their colours")
     )]
-    pub surface: Vec<([u32; 3], Corner)>,
+    pub vertices: [u32; 3],
+    pub corner: Corner,
 }
 
-/// At most `count` pieces of a model that fits the unit cube around the origin. Unless it is flat, they are solid.
-pub fn cut_model(
-    points: Vec<DVec3>,
-    triangles: Vec<[u32; 3]>,
-    count: usize,
-    _is_flat: bool,
-) -> ModelCut {
-    let rng = &mut seeded(count as u64);
-    let wanted = SAMPLES_A_SITE * count;
-    let corners = |triangle: [u32; 3]| triangle.map(|vertex| points[vertex as usize]);
-    let sample = |triangle: [u32; 3]| {
-        let [a, b, c] = corners(triangle);
-        let across = rng.random::<f64>().sqrt();
-        let along = rng.random::<f64>();
-        let weights = DVec3::new(1. - across, across * (1. - along), across * along);
-        (
-            triangle,
-            Corner {
-                at: a * weights.x + b * weights.y + c * weights.z,
-                weights: weights.as_vec3(),
-            },
-        )
-    };
-    let areas = triangles.iter().map(|&it| (it, area_vector(corners(it)).length()));
-    let surface: Vec<_> = by_weight(areas, wanted).into_iter().map(sample).collect();
-    let mut samples: Vec<_> = surface.iter().map(|it| it.1.at).collect();
-    if samples.is_empty() {
-        return ModelCut { pieces: Vec::new(), surface };
+impl Shape {
+    pub fn new(points: Vec<DVec3>, triangles: impl Iterator<Item = [u32; 3]>) -> Self {
+        let triangles = triangles.map(|vertices| Triangle { vertices, side: Side::Outside });
+        Self { points, triangles: triangles.collect() }
     }
 
-    let triangles: Vec<_> =
-        triangles.into_iter().map(|vertices| Triangle { vertices, side: Side::Outside }).collect();
-    #[cfg(feature = "pbr")]
-    let mut points = points;
-    #[cfg(feature = "pbr")]
-    let mut triangles = triangles;
-    #[cfg(feature = "pbr")]
-    let solid =
-        if _is_flat { Vec::new() } else { super::solid::close(&mut points, &mut triangles) };
-    #[cfg(feature = "pbr")]
-    samples.extend(super::solid::points_within(&points, &solid, wanted, rng));
-    samples.shuffle(rng);
+    /// About `count` random points, all over it.
+    fn surface_points(&self, count: usize, rng: &mut impl Rng) -> Vec<SurfacePoint> {
+        let corners = |vertices: [u32; 3]| vertices.map(|vertex| self.points[vertex as usize]);
+        let sample = |vertices: [u32; 3]| {
+            let [a, b, c] = corners(vertices);
+            let across = rng.random::<f64>().sqrt();
+            let along = rng.random::<f64>();
+            let weights = DVec3::new(1. - across, across * (1. - along), across * along);
+            let at = a * weights.x + b * weights.y + c * weights.z;
+            SurfacePoint { vertices, corner: Corner { at, weights: weights.as_vec3() } }
+        };
+        let areas = self
+            .triangles
+            .iter()
+            .map(|triangle| (triangle.vertices, area_vector(corners(triangle.vertices)).length()));
+        by_weight(areas, count).into_iter().map(sample).collect()
+    }
+}
 
-    let cells = Cells::new(choose_sites(&samples, count));
-    let facets = cells.share(&points, &triangles);
-    #[cfg(feature = "pbr")]
-    let facets = super::caps::with_caps(&points, &solid, &cells, facets);
-    ModelCut { pieces: into_pieces(facets, count), surface }
+/// The facets of at most `count` pieces of a flat `shape`.
+pub fn cut_flat(shape: &Shape, count: usize) -> Vec<Vec<Facet>> {
+    let rng = &mut seeded(count as u64);
+    let surface = shape.surface_points(SAMPLES_A_SITE * count, rng);
+    let samples = surface.iter().map(|point| point.corner.at).collect();
+    let Some(cells) = cells_among(samples, count, rng) else { return Vec::new() };
+    into_pieces(cells.share(&shape.points, &shape.triangles), count)
+}
+
+#[cfg(feature = "pbr")]
+#[derive(Default)]
+pub struct SolidCut {
+    /// Each piece's facets.
+    pub pieces: Vec<Vec<Facet>>,
+    /// Points all over the surface of what has an inside.
+    pub surface: Vec<SurfacePoint>,
+}
+
+/// At most `count` solid pieces of a `shape`. `surface_of` gives the number of a vertex's surface.
+#[cfg(feature = "pbr")]
+pub fn cut_solid(
+    mut shape: Shape,
+    count: usize,
+    filling: &super::filling::Filling,
+    surface_of: impl Fn(u32) -> usize,
+) -> SolidCut {
+    use super::{caps::with_caps, solid};
+
+    let rng = &mut seeded(count as u64);
+    let wanted = SAMPLES_A_SITE * count;
+    let mut surface = shape.surface_points(wanted, rng);
+    if surface.is_empty() {
+        return default();
+    }
+    let Shape { points, triangles } = &mut shape;
+    let solid =
+        solid::close(points, triangles, filling.inward, |vertex| filling.of(surface_of(vertex)));
+    let mut samples: Vec<_> = surface.iter().map(|point| point.corner.at).collect();
+    samples.extend(solid::points_within(points, &solid.triangles, wanted, rng));
+    let Some(cells) = cells_among(samples, count, rng) else { return default() };
+
+    let outsides = cells.share(points, triangles);
+    let facets = with_caps(points, &solid, &cells, filling.simplifies_heaps, outsides);
+    let is_filled = |point: &SurfacePoint| solid.is_filled[point.vertices[0] as usize];
+    if surface.iter().any(is_filled) {
+        surface.retain(is_filled);
+    }
+    SolidCut { pieces: into_pieces(facets, count), surface }
+}
+
+fn cells_among(mut samples: Vec<DVec3>, count: usize, rng: &mut impl Rng) -> Option<Cells> {
+    samples.shuffle(rng);
+    (!samples.is_empty()).then(|| Cells::new(choose_sites(&samples, count)))
 }

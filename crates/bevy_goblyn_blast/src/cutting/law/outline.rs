@@ -96,12 +96,39 @@ fn furthest(points: &[Vec3A], by: impl Fn(Vec3A) -> f32) -> (usize, f32) {
         .fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best })
 }
 
+/// Points, four at a time. Finding the furthest is most of a hull's work.
+struct Cloud(Vec<[Vec4; 3]>);
+
+impl Cloud {
+    fn new(points: &[Vec3A]) -> Self {
+        let lanes = |four: &[Vec3A]| {
+            let axis = |axis: usize| {
+                Vec4::from_array(core::array::from_fn(|lane| four[lane.min(four.len() - 1)][axis]))
+            };
+            [axis(0), axis(1), axis(2)]
+        };
+        Self(points.chunks(4).map(lanes).collect())
+    }
+
+    /// The first of the points that are furthest along `way`, and how far that is.
+    fn furthest_along(&self, way: Vec3A) -> (usize, f32) {
+        let reaches = |&[x, y, z]: &[Vec4; 3]| x * way.x + y * way.y + z * way.z;
+        let most = self.0.iter().map(reaches).fold(Vec4::MIN, Vec4::max).max_element();
+        let first = self.0.iter().enumerate().find_map(|(index, four)| {
+            let lanes = reaches(four).cmpeq(Vec4::splat(most)).bitmask();
+            (lanes != 0).then(|| 4 * index + lanes.trailing_zeros() as usize)
+        });
+        (first.unwrap_or(0), most)
+    }
+}
+
 /// Grows a hull from two faces, back to back. With the normal of a `plane`, it is a polygon in that.
 fn grow(points: &[Vec3A], start: [[usize; 3]; 2], plane: Option<Vec3A>) -> Vec<Face> {
+    let cloud = Cloud::new(points);
     let face = |corners: [usize; 3]| {
         let [a, b, c] = corners.map(|it| points[it]);
         let normal = (b - a).cross(plane.unwrap_or(c - a)).normalize_or_zero();
-        let (apex, reach) = furthest(points, |it| it.dot(normal));
+        let (apex, reach) = cloud.furthest_along(normal);
         Face { corners, normal, apex: (apex, reach - a.dot(normal)) }
     };
     let mut faces = start.map(face).to_vec();

@@ -6,11 +6,11 @@ use rand::{RngExt, seq::SliceRandom};
 
 use super::{
     outline::Outline,
-    sites::{SAMPLES_A_SITE, by_weight, choose_sites},
+    sites::{SAMPLES_A_SITE, choose_sites},
 };
 
 /// The side of the blocks of pixels that each try only the sites near them.
-const BLOCK: u32 = 16;
+const BLOCK: u32 = 32;
 
 /// How far a grid's site may be from its cell's middle, in cells.
 const WANDER: f32 = 0.42;
@@ -32,24 +32,51 @@ pub fn share_by_grid(size: UVec2, cells: UVec2) -> Vec<u32> {
 /// The nearest of some `sites` to each pixel, in rows. Of two as near, the first.
 fn nearest_sites(sites: &[Vec2], size: UVec2, pixel_size: Vec2) -> Vec<u32> {
     let mut owners = vec![u32::MAX; size.element_product() as usize];
+    let mut near = Vec::new();
     let corners = |length| (0..length).step_by(BLOCK as usize);
     for low in corners(size.y).flat_map(|y| corners(size.x).map(move |x| UVec2::new(x, y))) {
-        let corner = low.as_vec2() * pixel_size;
-        let nearest = sites.iter().map(|site| site.distance(corner)).fold(f32::MAX, f32::min);
-        let reach = nearest + 2. * (BLOCK as f32 * pixel_size).length();
-        let near: Vec<_> =
-            (0..).zip(sites).filter(|(_, site)| site.distance(corner) <= reach).collect();
-
         let high = (low + BLOCK).min(size);
+        let middle = (low + high).as_vec2() / 2. * pixel_size;
+        let nearest =
+            sites.iter().map(|site| site.distance_squared(middle)).fold(f32::MAX, f32::min);
+        let reach = nearest.sqrt() + 1.01 * (BLOCK as f32 * pixel_size).length();
+        near.clear();
+        near.extend(
+            (0..)
+                .zip(sites.iter().copied())
+                .filter(|(_, site)| site.distance_squared(middle) <= reach * reach),
+        );
+
         for y in low.y..high.y {
-            for x in low.x..high.x {
+            let mut x = low.x;
+            while x < high.x {
                 let at = UVec2::new(x, y).as_vec2() * pixel_size;
-                let owner = near.iter().min_by_key(|(_, site)| site.distance_squared(at).to_bits());
-                owners[(y * size.x + x) as usize] = owner.map_or(u32::MAX, |&(index, _)| index);
+                let Some((owner, way)) = nearest_and_way(&near, at) else { break };
+                let end =
+                    high.x.min(x.saturating_add((way / pixel_size.x) as u32).saturating_add(1));
+                owners[(y * size.x + x) as usize..(y * size.x + end) as usize].fill(owner);
+                x = end;
             }
         }
     }
     owners
+}
+
+/// The number of the site that is nearest `to` a point, and how far along +x from there it surely stays so.
+fn nearest_and_way(sites: &[(u32, Vec2)], to: Vec2) -> Option<(u32, f32)> {
+    let &(owner, own) = sites.iter().min_by_key(|(_, site)| site.distance_squared(to).to_bits())?;
+    let distance = own.distance_squared(to);
+    let mut way = f32::MAX;
+    for &(_, other) in sites.iter().filter(|&&(number, _)| number != owner) {
+        // Less what rounding might take. The lead shrinks evenly towards a site that lies ahead.
+        let lead = other.distance_squared(to) * (1. - 1e-4) - distance;
+        if lead <= 0. {
+            way = 0.;
+        } else if other.x > own.x {
+            way = way.min(lead / (2. * (other.x - own.x)));
+        }
+    }
+    Some((owner, way))
 }
 
 /// The shard that each pixel is in, or `u32::MAX` if it is clear, and each shard's outline in the unit square around the
@@ -64,13 +91,11 @@ pub fn share_pixels(
     let pixel_size = shape / shape.max_element() / size.as_vec2();
     // A faint halo goes with the nearest shard, but is no part of its outline.
     let solid = alphas.iter().max().map_or(1, |most| (most / 4).max(1));
-    let weights =
-        (0..).zip(alphas).map(|(index, &alpha): (u32, _)| (index, f64::from(alpha >= solid)));
     let place = |index: u32| {
         (UVec2::new(index % size.x, index / size.x).as_vec2() * pixel_size).extend(0.).as_dvec3()
     };
     // Twice, since even steps through rows would line up.
-    let spread = by_weight(weights, 8 * SAMPLES_A_SITE * count);
+    let spread = evenly_among(alphas, solid, 8 * SAMPLES_A_SITE * count);
     let mut samples: Vec<_> = spread
         .chunks(8)
         .map(|some| place(some[rng.random_range(0..some.len() as u32) as usize]))
@@ -80,24 +105,60 @@ pub fn share_pixels(
         choose_sites(&samples, count).into_iter().map(DVec3::as_vec3).map(Vec3::xy).collect();
 
     let mut owners = nearest_sites(&sites, size, pixel_size);
-    for (owner, _) in owners.iter_mut().zip(alphas).filter(|&(_, &alpha)| alpha == 0) {
-        *owner = u32::MAX;
+    for (owner, &alpha) in owners.iter_mut().zip(alphas) {
+        *owner = if alpha == 0 { u32::MAX } else { *owner };
     }
 
+    // Each outline is of the corners at the ends of its runs of solid pixels.
     let mut corners = vec![Vec::new(); sites.len()];
     let corner = |x: usize, y: usize| {
         Vec3::new(x as f32 / size.x as f32 - 0.5, 0.5 - y as f32 / size.y as f32, 0.)
     };
-    for (y, (owners, alphas)) in
-        owners.chunks(size.x as usize).zip(alphas.chunks(size.x as usize)).enumerate()
-    {
-        let owner = |x: usize| owners.get(x).filter(|_| alphas[x] >= solid);
-        for (x, &own) in (0..owners.len()).filter_map(|x| Some((x, owner(x)?))) {
-            let sides = [(x.wrapping_sub(1), x), (x + 1, x + 1)]
-                .into_iter()
-                .filter(|&(beside, _)| owner(beside) != Some(&own));
-            corners[own as usize].extend(sides.flat_map(|(_, x)| [corner(x, y), corner(x, y + 1)]));
+    let width = size.x as usize;
+    let mut row = Vec::new();
+    for (y, (owners, alphas)) in owners.chunks(width).zip(alphas.chunks(width)).enumerate() {
+        row.clear();
+        row.extend(
+            owners
+                .iter()
+                .zip(alphas)
+                .map(|(&owner, &alpha)| if alpha >= solid { owner } else { u32::MAX }),
+        );
+        let mut start = 0;
+        for run in row.chunk_by(|a, b| a == b) {
+            let end = start + run.len();
+            if let Some(own) = corners.get_mut(run[0] as usize) {
+                own.extend([
+                    corner(start, y),
+                    corner(start, y + 1),
+                    corner(end, y),
+                    corner(end, y + 1),
+                ]);
+            }
+            start = end;
         }
     }
     (owners, corners.iter().map(|points| Outline::new(points, true)).collect())
+}
+
+/// The pixels that `count` even steps through those of at least a `solid` alpha come to.
+fn evenly_among(alphas: &[u8], solid: u8, count: usize) -> Vec<u32> {
+    const RUN: usize = 8;
+
+    let weight = |run: &[u8]| run.iter().filter(|&&alpha| alpha >= solid).count();
+    let step = weight(alphas) as f64 / count as f64;
+    let steps_in = |pixels: usize| (pixels as f64 / step + 0.5) as usize;
+    let mut so_far = 0;
+    let mut chosen = Vec::with_capacity(count);
+    for (first, run) in (0..).step_by(RUN).zip(alphas.chunks(RUN)) {
+        if steps_in(so_far + weight(run)) == chosen.len() {
+            so_far += weight(run);
+            continue;
+        }
+        for (index, _) in (first..).zip(run).filter(|&(_, &alpha)| alpha >= solid) {
+            so_far += 1;
+            chosen.resize(steps_in(so_far), index);
+        }
+    }
+    chosen
 }

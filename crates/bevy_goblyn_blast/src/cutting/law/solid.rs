@@ -1,12 +1,17 @@
 //! Closes a model, which may be open, overlapping, unwelded or inside out, so that it has an inside.
 
+use core::ops::RangeInclusive;
 use std::collections::BTreeMap;
 
-use bevy::math::{DVec2, DVec3};
+use bevy::{
+    math::{DVec2, DVec3},
+    platform::collections::HashMap,
+};
 use rand::{Rng, RngExt};
 
 use super::{
     cells::{Side, Triangle, area_vector},
+    filling::{Fill, Inward},
     islands::Sets,
     sites::by_weight,
     weld::welds,
@@ -14,79 +19,206 @@ use super::{
 
 /// A shell is a sheet, with no inside, if closing it would take more than this share of its area.
 const SHEET: f64 = 0.6;
+/// The same for one that is only seen from its open side, and for one that may be an outline.
+const LINING: f64 = 1e-3;
+const OUTLINE: f64 = 0.25;
 
-/// Triangles that are joined by their vertices.
-#[derive(Clone, Copy, Default)]
-struct Shell {
-    area: f64,
-    holes: f64,
-    volume: f64,
-    bounds: Option<(DVec3, DVec3)>,
+/// What has an inside.
+pub struct Solid {
+    /// Welded triangles whose edges all cancel.
+    pub triangles: Vec<[u32; 3]>,
+    /// For each vertex of those, a number that all of its shell share, with any cavities in that.
+    pub shells: Vec<u32>,
+    /// For each of the model's vertices, whether it is on one of those.
+    pub is_filled: Vec<bool>,
 }
 
-/// Adds what closes `triangles`, and turns round those that face inward. Returns the solid: welded triangles whose
-/// edges all cancel.
-pub fn close(points: &mut Vec<DVec3>, triangles: &mut Vec<Triangle>) -> Vec<[u32; 3]> {
-    let (welded, boundary) = weld(points, triangles);
-    let fans = fans(points, &boundary);
-    let mut sets = Sets::new(points.len());
-    for (a, b) in welded.iter().flat_map(|&[a, b, c]| [(a, b), (a, c)]) {
-        sets.join(a, b);
-    }
-    let mut shells = vec![Shell::default(); points.len()];
-    for (triangle, is_fan) in
-        welded.iter().map(|it| (it, false)).chain(fans.iter().map(|it| (it, true)))
-    {
-        let shell = &mut shells[sets.find(triangle[0]) as usize];
-        let corners = triangle.map(|it| points[it as usize]);
-        *(if is_fan { &mut shell.holes } else { &mut shell.area }) += area_vector(corners).length();
-        shell.volume += area_vector(corners).dot(corners[0]);
-        shell.bounds = corners.into_iter().fold(shell.bounds, |all, it| {
-            Some(all.map_or((it, it), |(min, max)| (min.min(it), max.max(it))))
-        });
+/// Triangles that are joined by their vertices.
+#[derive(Clone, Copy)]
+struct Shell {
+    number: u32,
+    area: f64,
+    holes: f64,
+    /// The middle of each hole, times its area.
+    hole_moment: DVec3,
+    volume: f64,
+    min: DVec3,
+    max: DVec3,
+    is_two_sided: bool,
+}
+
+/// What is done with a shell.
+#[derive(Clone, Copy, PartialEq)]
+enum Treatment {
+    Filled,
+    /// A hole in the shell of this number.
+    CavityOf(u32),
+    TurnedAndFilled,
+    Backed,
+    LeftAlone,
+}
+
+impl Shell {
+    fn new(number: u32) -> Self {
+        Self {
+            number,
+            area: 0.,
+            holes: 0.,
+            hole_moment: DVec3::ZERO,
+            volume: 0.,
+            min: DVec3::MAX,
+            max: DVec3::MIN,
+            is_two_sided: true,
+        }
     }
 
-    let mut largest: Vec<_> =
-        shells.iter().filter(|it| it.volume > 0. && it.holes <= SHEET * it.area).collect();
-    largest.sort_by(|a, b| b.volume.total_cmp(&a.volume));
-    let is_cavity = |(min, max): (DVec3, DVec3)| {
-        largest
-            .iter()
-            .take(16)
-            .flat_map(|it| it.bounds)
-            .any(|outer| outer.0.cmplt(min).all() && outer.1.cmpgt(max).all())
-    };
-    // An open shell that faces inward, such as a bowl's lining, is seen from its open side.
-    let is_sheet =
-        |shell: &Shell| shell.holes > if shell.volume < 0. { 1e-3 } else { SHEET } * shell.area;
-    let mut solid = Vec::new();
-    let reverse = |[a, b, c]: [u32; 3]| [a, c, b];
-    for (index, vertices) in welded.iter().chain(&fans).copied().enumerate() {
-        let shell = &shells[sets.find(vertices[0]) as usize];
-        let is_fan = index >= welded.len();
-        let reversed =
-            |own: Triangle| Triangle { vertices: reverse(own.vertices), side: Side::Reversed };
-        if is_sheet(shell) {
-            if !is_fan {
-                triangles.push(reversed(triangles[index]));
-            }
-            continue;
-        }
-        let is_inside_out = shell.volume < 0. && !shell.bounds.is_some_and(is_cavity);
-        let vertices = if is_inside_out { reverse(vertices) } else { vertices };
-        solid.push(vertices);
+    fn add(&mut self, corners: [DVec3; 3], is_fan: bool) {
+        let area = area_vector(corners);
         if is_fan {
-            triangles.push(Triangle { vertices, side: Side::Inside });
-        } else if is_inside_out {
-            triangles[index] = reversed(triangles[index]);
+            self.holes += area.length();
+            self.hole_moment += corners[2] * area.length();
+        } else {
+            self.area += area.length();
+        }
+        self.volume += area.dot(corners[0]);
+        for corner in corners {
+            self.min = self.min.min(corner);
+            self.max = self.max.max(corner);
         }
     }
-    solid
+
+    fn holds(&self, min: DVec3, max: DVec3) -> bool {
+        self.min.cmplt(min).all() && self.max.cmpgt(max).all()
+    }
+
+    /// `bodies` are the largest shells that face outward.
+    fn treatment(&self, bodies: &[&Self], inward: Inward) -> Treatment {
+        let is_alone = inward == Inward::TurnedIfAlone;
+        let is_inward = self.volume < 0.;
+        let around = bodies.iter().rfind(|body| is_inward && body.holds(self.min, self.max));
+        let may_turn = inward == Inward::Turned || is_alone && bodies.is_empty();
+        let is_outline =
+            is_inward && around.is_none() && !may_turn && self.holes <= OUTLINE * self.area;
+        if is_outline && !self.is_two_sided {
+            return Treatment::LeftAlone;
+        }
+
+        // The far side of a bowl that is drawn on both sides shows through its mouth, unless something stops that up.
+        let mouth = self.hole_moment / self.holes;
+        let is_stopped =
+            bodies.iter().any(|&body| body.number != self.number && body.holds(mouth, mouth));
+        let is_seen_within = is_inward || self.is_two_sided && is_alone && !is_stopped;
+        if self.holes > if is_seen_within { LINING } else { SHEET } * self.area {
+            Treatment::Backed
+        } else if let Some(body) = around {
+            Treatment::CavityOf(body.number)
+        } else if is_inward {
+            Treatment::TurnedAndFilled
+        } else {
+            Treatment::Filled
+        }
+    }
+}
+
+/// Adds what closes `triangles`, and turns round those that face inward by mistake. `fill_at` gives a vertex's fill.
+pub fn close(
+    points: &mut Vec<DVec3>,
+    triangles: &mut Vec<Triangle>,
+    inward: Inward,
+    fill_at: impl Fn(u32) -> Fill,
+) -> Solid {
+    let fills: Vec<_> = triangles.iter().map(|triangle| fill_at(triangle.vertices[0])).collect();
+    let closed: Vec<_> =
+        (0..triangles.len()).filter(|&index| fills[index] != Fill::Empty).collect();
+    let (welded, boundary) =
+        weld(points, closed.iter().map(|&index| triangles[index].vertices).collect());
+    let fans = fans(points, &boundary);
+    let mut sets = Sets::new(points.len());
+    for &[a, b, c] in &welded {
+        sets.join(a, b);
+        sets.join(a, c);
+    }
+    let shell_of: Vec<_> = (0..points.len() as u32).map(|vertex| sets.find(vertex)).collect();
+
+    // Measure each shell, and choose what to do with it.
+    let mut shells = HashMap::<_, _>::new();
+    let corners = |vertices: [u32; 3]| vertices.map(|vertex| points[vertex as usize]);
+    for (&vertices, &index) in welded.iter().zip(&closed) {
+        let shell = shells
+            .entry(shell_of[vertices[0] as usize])
+            .or_insert_with_key(|&number| Shell::new(number));
+        shell.add(corners(vertices), false);
+        shell.is_two_sided &= fills[index] == Fill::TwoSided;
+    }
+    for &vertices in &fans {
+        if let Some(shell) = shells.get_mut(&shell_of[vertices[0] as usize]) {
+            shell.add(corners(vertices), true);
+        }
+    }
+    let treatments = treatments(&shells, points.len(), inward);
+    let treatment_of = |vertices: [u32; 3]| treatments[shell_of[vertices[0] as usize] as usize];
+
+    let mut solid = Vec::new();
+    let mut is_filled = vec![false; points.len()];
+    for (&vertices, &index) in welded.iter().zip(&closed) {
+        let own = triangles[index].vertices;
+        let back = Triangle { vertices: reversed(own), side: Side::Reversed };
+        let needs_back = fills[index] != Fill::TwoSided;
+        let treatment = treatment_of(vertices);
+        match treatment {
+            Treatment::Backed if needs_back => triangles.push(back),
+            Treatment::TurnedAndFilled if needs_back => triangles[index] = back,
+            _ => {}
+        }
+        if let Some(outward) = treatment.outward(vertices) {
+            solid.push(outward);
+            is_filled[own[0] as usize] = true;
+        }
+    }
+    for vertices in fans.into_iter().filter_map(|fan| treatment_of(fan).outward(fan)) {
+        solid.push(vertices);
+        triangles.push(Triangle { vertices, side: Side::Inside });
+    }
+    let with_cavities = |&number: &u32| match treatments[number as usize] {
+        Treatment::CavityOf(body) => body,
+        _ => number,
+    };
+    Solid { triangles: solid, shells: shell_of.iter().map(with_cavities).collect(), is_filled }
+}
+
+impl Treatment {
+    /// A triangle of the shell as the solid has it, if it does.
+    fn outward(self, vertices: [u32; 3]) -> Option<[u32; 3]> {
+        match self {
+            Self::Filled | Self::CavityOf(_) => Some(vertices),
+            Self::TurnedAndFilled => Some(reversed(vertices)),
+            Self::Backed | Self::LeftAlone => None,
+        }
+    }
+}
+
+fn reversed([a, b, c]: [u32; 3]) -> [u32; 3] {
+    [a, c, b]
+}
+
+/// The treatment of each shell, by its number, which is under `count`.
+fn treatments(shells: &HashMap<u32, Shell>, count: usize, inward: Inward) -> Vec<Treatment> {
+    const MAX_BODIES: usize = 16;
+
+    let is_body = |shell: &&Shell| shell.volume > 0. && shell.holes <= SHEET * shell.area;
+    let mut bodies: Vec<_> = shells.values().filter(is_body).collect();
+    bodies.sort_by(|a, b| b.volume.total_cmp(&a.volume).then(a.number.cmp(&b.number)));
+    bodies.truncate(MAX_BODIES);
+
+    let mut treatments = vec![Treatment::LeftAlone; count];
+    for (&number, shell) in shells {
+        treatments[number as usize] = shell.treatment(&bodies, inward);
+    }
+    treatments
 }
 
 /// The triangles, with one vertex for all those at a place, and the edges of their holes.
-fn weld(points: &[DVec3], triangles: &[Triangle]) -> (Vec<[u32; 3]>, Vec<[u32; 2]>) {
-    let mut welded: Vec<_> = triangles.iter().map(|triangle| triangle.vertices).collect();
+fn weld(points: &[DVec3], mut welded: Vec<[u32; 3]>) -> (Vec<[u32; 3]>, Vec<[u32; 2]>) {
     let mut boundary = Vec::new();
     let mut loose: Vec<_> = (0..points.len() as u32).collect();
     // The second round closes seams that do not quite meet.
@@ -143,6 +275,21 @@ fn fans(points: &mut Vec<DVec3>, boundary: &[[u32; 2]]) -> Vec<[u32; 3]> {
     fans
 }
 
+/// The whole numbers that may be the x of a point of a triangle at `y`.
+fn across([a, b, c]: [DVec2; 3], y: i32) -> RangeInclusive<i32> {
+    let y = f64::from(y);
+    let mut least = f64::MAX;
+    let mut most = f64::MIN;
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        if from.y != to.y && (from.y.min(to.y)..=from.y.max(to.y)).contains(&y) {
+            let x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
+            least = least.min(x);
+            most = most.max(x);
+        }
+    }
+    (least - 1e-6).ceil() as i32..=(most + 1e-6).floor() as i32
+}
+
 /// About `count` random points in a solid, found by counting where a grid of lines along z crosses it.
 pub fn points_within(
     points: &[DVec3],
@@ -164,7 +311,7 @@ pub fn points_within(
         let low = a.min(b).min(c).ceil().as_ivec2();
         let high = a.max(b).max(c).floor().as_ivec2();
         let area = (b - a).perp_dot(c - a);
-        for line in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
+        for line in (low.y..=high.y).flat_map(|y| across([a, b, c], y).map(move |x| (x, y))) {
             let at = DVec2::new(line.0.into(), line.1.into());
             let weights = DVec3::new(
                 (b - at).perp_dot(c - at),

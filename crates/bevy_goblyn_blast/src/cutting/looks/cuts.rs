@@ -1,12 +1,10 @@
 //! The cuts that have been made, which every copy of some art shares.
 
-use core::hash::BuildHasher;
-
-use bevy::{ecs::message::MessageCursor, platform::hash::FixedHasher, prelude::*};
+use bevy::{ecs::message::MessageCursor, platform::collections::HashSet, prelude::*};
 
 use super::{
+    atlas::Atlas,
     cache::{ArtCache, LazyAsset},
-    pixels::Atlas,
 };
 use crate::cutting::law::outline::Outline;
 
@@ -47,7 +45,8 @@ pub(super) struct MeshPiece {
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
     pub surface: usize,
-    pub uv: Vec2,
+    /// In each of the two channels.
+    pub uvs: [Vec2; 2],
     pub color: Vec4,
 }
 
@@ -73,17 +72,13 @@ pub(super) struct Skin {
     pub vertices: Vec<(Vec3, [u16; 4], Vec4)>,
 }
 
-/// Some bytes from all over `data`. An asset's event comes a frame after it is changed, and these tell sooner.
-pub(super) fn glimpse(data: &[u8]) -> u64 {
-    let some = data.chunks((data.len() / 24) | 13).map(|part| part.get(..12).unwrap_or(part));
-    some.fold(data.len() as u64, |hash, bytes| FixedHasher.hash_one((hash, bytes)))
-}
-
 #[derive(Resource, Default)]
 pub(crate) struct Cuts {
     pub(super) parts: ArtCache<Cut>,
     /// The corners of meshes' boxes.
     pub(super) bounds: ArtCache<[Vec3; 2]>,
+    /// The lowest alpha in each texture.
+    pub(super) alphas: ArtCache<f32>,
     /// Whether images are shown without smoothing, unless they say otherwise.
     pub is_pixel_art: bool,
 }
@@ -93,13 +88,18 @@ pub(super) fn forget_changed_art<A: Asset>(
     events: If<Res<Messages<AssetEvent<A>>>>,
     mut cursor: Local<MessageCursor<AssetEvent<A>>>,
 ) {
+    let mut changed = HashSet::new();
     for event in cursor.read(&events) {
         if let AssetEvent::Modified { id }
         | AssetEvent::Removed { id }
         | AssetEvent::Unused { id } = event
         {
-            cuts.parts.forget(id.untyped());
-            cuts.bounds.forget(id.untyped());
+            changed.insert(id.untyped());
         }
+    }
+    if !changed.is_empty() {
+        cuts.parts.forget(&changed);
+        cuts.bounds.forget(&changed);
+        cuts.alphas.forget(&changed);
     }
 }

@@ -62,7 +62,7 @@ fn draw(world: &mut World, shared: &Shared, inside: Option<Color>) -> Option<()>
         PartArt::Picture(picture, _) if picture.image == LOST_IMAGE => Some(None),
         PartArt::Model(model)
             if model.surfaces.iter().any(|it| it.mesh == Handle::default())
-                || measure(world, &model.surfaces)?.1 != model.vertices =>
+                || measure(world, model)?.1 != model.vertices =>
         {
             Some(None)
         }
@@ -116,20 +116,22 @@ fn mesh_drawing(
     match &cut.art {
         PieceArt::Meshes(pieces) => {
             for (surface, mesh) in &pieces[index].meshes {
-                let paint = match surface {
-                    Some(surface) => model.surfaces[*surface].paint.clone(),
+                let mesh = mesh.handle(&mut world.get_resource_mut()?);
+                surfaces.push(match surface {
+                    Some(surface) => MeshSurface { mesh, ..model.surfaces[*surface].clone() },
                     #[cfg(feature = "pbr")]
-                    None => super::insides::inside_paint(
-                        world,
-                        &model.surfaces,
-                        &pieces[index].spots,
-                        _inside,
-                    )?,
+                    None => {
+                        let spots = &pieces[index].spots;
+                        let paint =
+                            super::insides::inside_paint(world, &model.surfaces, spots, _inside)?;
+                        let traits = bevy_rubble_core::internal::SurfaceTraits::of_inside(
+                            &model.surfaces[spots[0].surface].traits,
+                        );
+                        MeshSurface { mesh, paint, traits }
+                    }
                     #[cfg(not(feature = "pbr"))]
                     None => continue,
-                };
-                surfaces
-                    .push(MeshSurface { mesh: mesh.handle(&mut world.get_resource_mut()?), paint });
+                });
             }
         }
         _ => surfaces.clone_from(&model.surfaces),

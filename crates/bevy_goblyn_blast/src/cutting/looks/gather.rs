@@ -1,22 +1,65 @@
 //! Finds the parts that a victim and its descendants draw.
 
-use bevy::{camera::visibility::RenderLayers, math::Affine3A, prelude::*, sprite::TextureSlice};
+use core::ops::Range;
+
+use bevy::{
+    camera::{
+        primitives::Aabb,
+        visibility::{RenderLayers, VisibilityRange},
+    },
+    math::Affine3A,
+    prelude::*,
+    sprite::TextureSlice,
+};
 use bevy_rubble_core::{
     Piece,
     internal::{
-        Billboard, LookClock, MeshSurface, Paint, PieceMesh, Warnings, ancestors, is_disabled,
-        pose_in, shown_at, with_depth,
+        Billboard, LookClock, MeshSurface, Paint, PieceMesh, SurfaceTraits, Warnings, ancestors,
+        is_disabled, pose_in, shown_at, with_depth,
     },
 };
 
 use super::{
     meshes::measure,
+    morphs::weights_of,
     parts::{Model, Part, PartArt},
 };
 use crate::{looks::appearance::picture_of, model::Blastable};
 
 /// The visible parts under `root`, parents first, for a victim at `origin`. Art that is still loading is left out.
 pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3) -> Vec<Part> {
+    let mut parts = parts_seen(world, root, origin, true);
+    if parts.is_empty() {
+        // It is out of range of every camera, and still breaks into its own pieces.
+        parts = parts_seen(world, root, origin, false);
+    }
+    #[cfg(feature = "pbr")]
+    super::fills::choose_fillings(world, &mut parts);
+    parts
+}
+
+/// Whether an entity is the level of detail that the nearest camera sees, or else one that is seen from close by.
+fn is_in_range(world: &World, entity: EntityRef, pose: Affine3A, is_from_camera: bool) -> bool {
+    let Some(range) = entity.get::<VisibilityRange>() else { return true };
+    let middle =
+        entity.get::<Aabb>().filter(|_| range.use_aabb).map_or(Vec3A::ZERO, |aabb| aabb.center);
+    let middle = pose.transform_point3a(middle);
+    let mut cameras =
+        world.try_query_filtered::<(Entity, &Camera), With<Camera3d>>().filter(|_| is_from_camera);
+    let active = cameras
+        .iter_mut()
+        .flat_map(|cameras| cameras.iter(world))
+        .filter(|(_, camera)| camera.is_active);
+    let distances = active.filter_map(|(camera, _)| {
+        Some(pose_in(world, camera)?.translation_vec3a().distance(middle))
+    });
+    let distance = distances.reduce(f32::min).unwrap_or(0.);
+    // Two levels fade into each other over a margin.
+    let halfway = |margin: &Range<f32>| margin.start.midpoint(margin.end);
+    (halfway(&range.start_margin)..halfway(&range.end_margin)).contains(&distance)
+}
+
+fn parts_seen(world: &World, root: Entity, origin: Vec3, is_from_camera: bool) -> Vec<Part> {
     let Some(pose) = pose_in(world, root) else { return Vec::new() };
     let mut parts = Vec::new();
     let mut above = ancestors(world, root).map_while(|it| world.get::<Visibility>(it));
@@ -46,7 +89,8 @@ pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3) -> Vec<Part> {
                 is_shown || !entity.contains::<Visibility>(),
             ))
         }));
-        if !is_shown || !pose.is_finite() {
+        let in_world = Affine3A::from_translation(origin) * pose;
+        if !is_shown || !pose.is_finite() || !is_in_range(world, entity, in_world, is_from_camera) {
             continue;
         }
         let pose = with_depth(pose.into());
@@ -69,6 +113,9 @@ pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3) -> Vec<Part> {
                 last.bounds =
                     [last.bounds[0].min(model.bounds[0]), last.bounds[1].max(model.bounds[1])];
                 last.vertices += model.vertices;
+                if last.weights.is_empty() {
+                    last.weights = model.weights;
+                }
             }
             (_, art) => parts.push(Part { art, ..part }),
         }
@@ -137,7 +184,9 @@ fn model_part(world: &World, entity: EntityRef, mut part: Part, _origin: Vec3) -
         model.surfaces.push(MeshSurface {
             mesh: mesh.clone(),
             paint: Paint::of(world, entity, model.is_flat)?,
+            traits: SurfaceTraits::of(entity),
         });
+        model.weights = weights_of(world, entity);
     } else {
         let mesh = entity.get::<PieceMesh>()?;
         let piece = entity.get::<Piece>()?;
@@ -153,7 +202,7 @@ fn model_part(world: &World, entity: EntityRef, mut part: Part, _origin: Vec3) -
             .once("A victim's `Mesh3d` is not cut. Turn on bevy_goblyn_blast's `pbr` feature.");
         return None;
     }
-    (model.bounds, model.vertices) = measure(world, &model.surfaces)?;
+    (model.bounds, model.vertices) = measure(world, &model)?;
     #[cfg(feature = "pbr")]
     if let Some(skin) = entity.get() {
         model.joints = super::skins::joints(world, skin, _origin)?;

@@ -60,6 +60,7 @@ impl Glyph {
             size: self.size,
             colors: self.colors.iter().map(|it| (it ^ CLEAR).to_be_bytes()).collect(),
             sampler: if self.is_sharp { ImageSampler::nearest() } else { default() },
+            levels: 1,
             is_glyph: self.colors.len() > 1,
         }
     }
@@ -99,7 +100,7 @@ impl GlyphShadow {
             size,
             colors: pixels(size).map(pixel).collect(),
             sampler: glyph.sampler.clone(),
-            is_glyph: glyph.is_glyph,
+            ..*glyph
         }
     }
 }

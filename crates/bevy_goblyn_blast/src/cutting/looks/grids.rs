@@ -1,15 +1,16 @@
 //! Cuts a victim's picture by a grid: into its cells, or into a shard for each.
 
-use bevy::prelude::*;
+use bevy::{ecs::change_detection::Tick, prelude::*};
 use bevy_rubble_core::{
     Look, Piece,
     internal::{Picture, Warnings, cut_style, new_piece},
 };
 
 use super::{
-    cache::Job,
+    atlas::{Atlas, Seams},
+    cache::{Job, Need},
     cuts::{Cut, Cuts, PieceArt},
-    pixels::{Pixels, Seams},
+    pixels::{Pixels, origin},
 };
 use crate::{
     cutting::law::shards::share_by_grid,
@@ -45,7 +46,7 @@ impl Cell<'_> {
         let mut picture = whole.picture.clone();
         picture.crop(part);
         if cut_style(look).0 {
-            let cut = shards(cuts, &whole.picture, grid, images, false)?;
+            let cut = shards(cuts, &whole.picture, grid, images, images.last_changed(), Need::Now)?;
             if let PieceArt::Shards(atlas) = &cut.art {
                 (part, picture) = atlas.shard(index as usize, images)?;
             } else {
@@ -64,29 +65,35 @@ impl Cell<'_> {
     }
 }
 
-/// Starts painting a picture's shards, on another thread if it is `ahead`. `None` while the image is loading.
+/// The painting of a picture's shards. `None` while the image is loading. `changed` is when any image last changed.
 pub(super) fn shards(
     cuts: &Cuts,
     whole: &Picture,
     grid: &ChunkGrid,
     images: &Assets<Image>,
-    ahead: bool,
+    changed: Tick,
+    need: Need,
 ) -> Option<Job<Cut>> {
     let cells = UVec2::new(grid.columns, grid.rows).max(UVec2::ONE);
-    cuts.parts.job(vec![whole.image.id().untyped()], (whole.cell, cells), ahead, || {
-        let pixels = Pixels::read(whole, images.get(&whole.image)?);
-        let bytes = pixels.as_ref().map_or(0, |pixels| 8 * pixels.colors.len());
-        let run = move || match pixels {
+    let image = images.get(&whole.image)?;
+    let bytes = 8 * Pixels::size_of(whole, image).element_product() as usize;
+    cuts.parts.job(origin(whole, image, changed), (whole.cell, cells), need, bytes, || {
+        let pixels = Pixels::read(whole, image);
+        move || match pixels {
             Ok(pixels) if (pixels.size / 2).cmpge(cells).all() => {
                 let owners = share_by_grid(pixels.size, cells);
-                let atlas = pixels.paint(&owners, cells.element_product() as usize, Seams::Cropped);
+                let atlas = Atlas::paint(
+                    &pixels,
+                    &owners,
+                    cells.element_product() as usize,
+                    Seams::Cropped,
+                );
                 Cut {
                     art: atlas.map_or_else(default, |atlas| PieceArt::Shards(atlas.into())),
                     ..default()
                 }
             }
             _ => Cut { problem: pixels.err(), ..default() },
-        };
-        Some((bytes, run))
+        }
     })
 }

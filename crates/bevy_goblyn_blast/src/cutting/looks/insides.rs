@@ -2,18 +2,22 @@
 
 use bevy::{
     math::DVec3,
-    mesh::{Indices, PrimitiveTopology, VertexAttributeValues as Values},
+    mesh::{Indices, PrimitiveTopology, UvChannel, VertexAttributeValues as Values},
     platform::collections::HashMap,
     prelude::*,
 };
-use bevy_rubble_core::internal::{MeshSurface, Paint, inside_material, rounded};
+use bevy_rubble_core::internal::{MeshSurface, Paint, inside_material};
 
 use super::{
     cuts::{Blend, BlendedMesh, Spot},
-    vertices::{Source, wound},
+    fills::material_of,
+    vertices::{Source, surface_of, wound},
 };
 use crate::{
-    cutting::law::cells::{Corner, Facet, Side, area_vector},
+    cutting::law::{
+        cells::{Facet, Side, area_vector},
+        model::SurfacePoint,
+    },
     looks::substance::color_at,
 };
 
@@ -48,37 +52,49 @@ pub(super) fn inside_mesh(
         }
     }
     points.first()?;
-    let mesh = Mesh::new(PrimitiveTopology::TriangleList, default())
-        .with_inserted_indices(Indices::U32(indices));
-    let mesh = mesh
+    Some(BlendedMesh {
+        surface: None,
+        mesh: new_inside_mesh(points, normals, indices),
+        blends: Vec::new(),
+    })
+}
+
+pub(super) fn new_inside_mesh(points: Vec<Vec3>, normals: Vec<Vec3>, indices: Vec<u32>) -> Mesh {
+    Mesh::new(PrimitiveTopology::TriangleList, default())
+        .with_inserted_indices(Indices::U32(indices))
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, vec![Vec2::ZERO; points.len()])
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, points)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals);
-    Some(BlendedMesh { surface: None, mesh, blends: Vec::new() })
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
 }
 
 /// The points of a model's `surface` that are nearest to a piece.
 pub(super) fn spots_near(
     facets: &[Facet],
-    surface: &[([u32; 3], Corner)],
+    surface: &[SurfacePoint],
     sources: &[Source],
 ) -> Vec<Spot> {
-    let middle = facets.iter().map(|it| it.corners[0].at).sum::<DVec3>() / facets.len() as f64;
+    let middle =
+        facets.iter().map(|facet| facet.corners[0].at).sum::<DVec3>() / facets.len() as f64;
     let mut nearest = surface.to_vec();
     let count = SPOTS.min(surface.len());
-    nearest.select_nth_unstable_by_key(count - 1, |it| it.1.at.distance_squared(middle).to_bits());
-    let spot = |&(vertices, Corner { weights, .. }): &([u32; 3], Corner)| {
-        let surface = sources.partition_point(|it| it.first <= vertices[0]) - 1;
+    nearest.select_nth_unstable_by_key(count - 1, |point| {
+        point.corner.at.distance_squared(middle).to_bits()
+    });
+    let spot = |&SurfacePoint { vertices, corner }: &SurfacePoint| {
+        let surface = surface_of(sources, vertices[0]);
         let source = &sources[surface];
-        let blend = Blend { vertices, weights };
-        let mut uv = Vec2::ZERO;
-        let mut color = Vec4::ONE;
-        if let Some(Values::Float32x2(all)) = source.mesh.attribute(Mesh::ATTRIBUTE_UV_0) {
-            uv = source.blend(all, blend).into();
-        }
-        if let Some(Values::Float32x4(all)) = source.mesh.attribute(Mesh::ATTRIBUTE_COLOR) {
-            color = source.blend(all, blend).into();
-        }
-        Spot { surface, uv, color }
+        let blend = Blend { vertices, weights: corner.weights };
+        let uvs = [Mesh::ATTRIBUTE_UV_0, Mesh::ATTRIBUTE_UV_1].map(|channel| {
+            match source.mesh.attribute(channel) {
+                Some(Values::Float32x2(all)) => source.blend(all, blend).into(),
+                _ => Vec2::ZERO,
+            }
+        });
+        let color = match source.mesh.attribute(Mesh::ATTRIBUTE_COLOR) {
+            Some(Values::Float32x4(all)) => source.blend(all, blend).into(),
+            _ => Vec4::ONE,
+        };
+        Spot { surface, uvs, color }
     };
     nearest[..count].iter().map(spot).collect()
 }
@@ -105,27 +121,48 @@ pub(super) fn inside_paint(
     spots: &[Spot],
     chosen: Option<Color>,
 ) -> Option<Paint> {
-    let materials = world.get_resource::<Assets<StandardMaterial>>()?;
-    let material = |spot: &Spot| materials.get(surfaces[spot.surface].paint.standard()?);
-    let color = |spot: &Spot| match (&surfaces[spot.surface].paint, material(spot)) {
+    let shades: Vec<_> =
+        spots.iter().map(|spot| shade_at(world, &surfaces[spot.surface], spot)).collect();
+    let difference =
+        |own: &&Shade| shades.iter().map(|other| other.color.distance(own.color)).sum::<f32>();
+    let typical = shades.iter().min_by_key(|own| difference(own).to_bits())?;
+    let outside = material_of(world, &surfaces[spots[0].surface]);
+    let is_unlit = outside.is_some_and(|material| material.unlit);
+    // Glass in an older saved game is filled, and its faces would show through.
+    let is_glass = outside.is_some_and(|material| material.alpha_mode == AlphaMode::Blend)
+        && typical.color.w < 0.9;
+    let alpha = if is_glass { typical.color.w / 4. } else { 1. };
+
+    let (color, texel) = match chosen {
+        Some(chosen) => (chosen.into(), None),
+        None => (
+            LinearRgba::from_vec4((typical.color.xyz() * SHADE).extend(alpha)),
+            typical.texel.clone(),
+        ),
+    };
+    inside_material(world, color, texel, is_unlit).map(Paint::Standard)
+}
+
+/// The colour of a spot.
+struct Shade {
+    color: Vec4,
+    /// A texture and a place in it which multiply that, if only the GPU can read it.
+    texel: Option<(Handle<Image>, Vec2)>,
+}
+
+fn shade_at(world: &World, surface: &MeshSurface, spot: &Spot) -> Shade {
+    let times = |color: LinearRgba| Shade { color: spot.color * color.to_vec4(), texel: None };
+    let Some(material) = material_of(world, surface) else { return times(LinearRgba::gray(0.3)) };
+    if let Paint::Dyed(_) = surface.paint {
         // The piece's tint will give it its colour.
-        (Paint::Dyed(_), _) => spot.color,
-        (_, Some(material)) => spot.color * color_at(world, material, spot.uv).to_vec4(),
-        (_, None) => spot.color * LinearRgba::gray(0.3).to_vec4(),
-    };
-    let colors: Vec<_> = spots.iter().map(color).collect();
-    let typical = colors
-        .iter()
-        .min_by_key(|&own| colors.iter().map(|it| it.distance(*own)).sum::<f32>().to_bits())?;
-    let outside = spots.first().and_then(material);
-    // Or the faces would show through glass.
-    let alpha = if outside.is_some_and(|it| it.alpha_mode == AlphaMode::Blend) && typical.w < 0.9 {
-        typical.w / 4.
-    } else {
-        1.
-    };
-    let darker =
-        rounded(LinearRgba::from_vec4((typical.xyz() * SHADE).extend(alpha)), LinearRgba::WHITE);
-    let is_unlit = outside.is_some_and(|it| it.unlit);
-    inside_material(world, chosen.map_or(darker, Into::into), is_unlit).map(Paint::Standard)
+        return times(LinearRgba::WHITE);
+    }
+    let uv = spot.uvs[usize::from(material.base_color_channel == UvChannel::Uv1)];
+    color_at(world, material, uv).map(times).unwrap_or_else(|| Shade {
+        texel: material
+            .base_color_texture
+            .clone()
+            .map(|texture| (texture, material.uv_transform.transform_point2(uv))),
+        ..times(material.base_color.into())
+    })
 }

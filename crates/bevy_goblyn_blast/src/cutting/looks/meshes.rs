@@ -1,22 +1,29 @@
 //! Cuts a part's meshes.
 
-use core::hash::Hash;
+use core::hash::{BuildHasher, Hash, Hasher};
 
 use bevy::{
-    asset::UntypedAssetId,
+    ecs::change_detection::Tick,
     math::DVec3,
-    mesh::{PrimitiveTopology, VertexAttributeValues},
+    mesh::{Indices, PrimitiveTopology},
+    platform::hash::FixedHasher,
     prelude::*,
 };
 use bevy_rubble_core::internal::MeshSurface;
 
 use super::{
-    cache::{Job, LazyAsset, lone_job},
-    cuts::{BlendedMesh, Cut, Cuts, MeshPiece, PieceArt, glimpse},
+    cache::{Job, LazyAsset, Need, Origin, lone_job},
+    cuts::{BlendedMesh, Cut, Cuts, MeshPiece, PieceArt},
+    morphs::morphed,
     parts::{Model, Part},
     vertices::{Source, positions},
 };
-use crate::cutting::law::{cells::Facet, model::cut_model, outline::Outline};
+use crate::cutting::law::{
+    cells::Facet,
+    filling::{Fill, Filling},
+    model::{Shape, cut_flat},
+    outline::Outline,
+};
 
 const MAX_TRIANGLES: usize = 1_000_000;
 
@@ -24,24 +31,39 @@ const ON_GPU: &str = "A victim's mesh is not cut, since it is kept only on the G
 const NO_TRIANGLES: &str = "A victim's mesh is not cut, since it is lines or points. Give it a `PrimitiveTopology` of triangles.";
 const TOO_LARGE: &str = "A victim's mesh is not cut, since it has over the limit of 1,000,000 triangles. Name a simpler one with `CutFrom`.";
 
-/// The meshes of some `surfaces`, their ids, and a glimpse of each. `None` while one is loading.
-fn read<'a>(
-    world: &'a World,
-    surfaces: &[MeshSurface],
-) -> Option<(Vec<&'a Mesh>, Vec<UntypedAssetId>, Vec<impl Hash>)> {
-    let assets = world.get_resource::<Assets<Mesh>>()?;
-    let meshes: Vec<_> = surfaces.iter().map(|it| assets.get(&it.mesh)).collect::<Option<_>>()?;
-    let glimpses = meshes
-        .iter()
-        .map(|mesh| {
-            let points = mesh
-                .try_attribute(Mesh::ATTRIBUTE_POSITION)
-                .ok()
-                .map(VertexAttributeValues::get_bytes);
-            (points.map(glimpse), mesh.try_indices().map_or(0, |it| it.len()))
-        })
-        .collect();
-    Some((meshes, surfaces.iter().map(|it| it.mesh.id().untyped()).collect(), glimpses))
+/// The meshes of some `surfaces`, and when any mesh last changed. `None` while one is loading.
+fn read<'a>(world: &'a World, surfaces: &[MeshSurface]) -> Option<(Vec<&'a Mesh>, Tick)> {
+    let assets = world.get_resource_ref::<Assets<Mesh>>()?;
+    let changed = assets.last_changed();
+    let assets = assets.into_inner();
+    let meshes = surfaces.iter().map(|surface| assets.get(&surface.mesh)).collect::<Option<_>>()?;
+    Some((meshes, changed))
+}
+
+fn origin<D>(surfaces: &[MeshSurface], changed: Tick, digest: D) -> Origin<D> {
+    Origin {
+        assets: surfaces.iter().map(|surface| surface.mesh.id().untyped()).collect(),
+        changed,
+        digest,
+    }
+}
+
+/// A hash of the positions of some `meshes`, or of all that they have.
+fn digest(meshes: &[&Mesh], is_whole: bool) -> u64 {
+    let mut hasher = FixedHasher.build_hasher();
+    for mesh in meshes {
+        for (attribute, values) in mesh.try_attributes().into_iter().flatten() {
+            if is_whole || attribute.id == Mesh::ATTRIBUTE_POSITION.id {
+                hasher.write(values.get_bytes());
+            }
+        }
+        match mesh.try_indices() {
+            Ok(Indices::U16(indices)) if is_whole => indices.hash(&mut hasher),
+            Ok(Indices::U32(indices)) if is_whole => indices.hash(&mut hasher),
+            _ => {}
+        }
+    }
+    hasher.finish()
 }
 
 fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
@@ -53,19 +75,29 @@ fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
         .unwrap_or_default()
 }
 
-/// The corners of the box of some `surfaces`, and how many vertices they have.
-pub(super) fn measure(world: &World, surfaces: &[MeshSurface]) -> Option<([Vec3; 2], u32)> {
-    let (meshes, art, glimpses) = read(world, surfaces)?;
-    let job = world.resource::<Cuts>().bounds.job(art, glimpses, false, || {
+/// The corners of the box of a model's surfaces, and how many vertices they have.
+pub(super) fn measure(world: &World, model: &Model) -> Option<([Vec3; 2], u32)> {
+    let (meshes, changed) = read(world, &model.surfaces)?;
+    let vertices = meshes.iter().map(|mesh| positions(mesh).len() as u32).sum();
+    let around = |meshes: &[&Mesh]| {
         let kept = meshes
             .iter()
-            .flat_map(|it| it.final_aabb)
-            .flat_map(|it| [it.min, it.max].map(Vec3::from));
-        let bounds =
-            bounds(meshes.iter().flat_map(|it| positions(it)).map(|&it| it.into()).chain(kept));
-        Some((0, move || bounds))
-    });
-    Some((**job?, meshes.iter().map(|it| positions(it).len() as u32).sum()))
+            .flat_map(|mesh| mesh.final_aabb)
+            .flat_map(|aabb| [aabb.min, aabb.max].map(Vec3::from));
+        bounds(
+            meshes.iter().flat_map(|mesh| positions(mesh)).map(|&point| point.into()).chain(kept),
+        )
+    };
+    if !model.weights.is_empty() && meshes.iter().all(|mesh| mesh.try_attributes().is_ok()) {
+        let copies: Vec<_> = meshes.iter().map(|mesh| morphed(mesh, &model.weights)).collect();
+        return Some((around(&copies.iter().collect::<Vec<_>>()), vertices));
+    }
+    let origin = origin(&model.surfaces, changed, || digest(&meshes, false));
+    let job = world.resource::<Cuts>().bounds.job(origin, (), Need::Now, 0, || {
+        let bounds = around(&meshes);
+        move || bounds
+    })?;
+    Some((**job, vertices))
 }
 
 /// All that a model's cut depends on, but for its meshes.
@@ -78,11 +110,12 @@ struct Style {
     are_mirrored: Vec<bool>,
     is_flat: bool,
     is_skinned: bool,
+    filling: Filling,
 }
 
 /// `None` while a mesh is loading. A skinned model's pieces are in its bind pose.
-pub(super) fn job(world: &World, part: &Part, model: &Model, ahead: bool) -> Option<Job<Cut>> {
-    let (meshes, art, glimpses) = read(world, &model.surfaces)?;
+pub(super) fn job(world: &World, part: &Part, model: &Model, need: Need) -> Option<Job<Cut>> {
+    let (meshes, changed) = read(world, &model.surfaces)?;
     let corners: usize =
         meshes.iter().map(|it| it.try_indices().map_or(positions(it).len(), |it| it.len())).sum();
     let has_triangles = |it: &&Mesh| {
@@ -120,37 +153,37 @@ pub(super) fn job(world: &World, part: &Part, model: &Model, ahead: bool) -> Opt
         stretch: (scale / scale.max_element())
             .to_array()
             .map(|it| ops::log2(it).round().max(-12.) as i8),
-        are_mirrored: model
-            .surfaces
-            .iter()
-            .map(|it| is_mirrored && culls_back(world, it))
+        are_mirrored: (0..)
+            .zip(&model.surfaces)
+            .map(|(number, surface)| {
+                is_mirrored && model.filling.of(number) != Fill::Empty && culls_back(world, surface)
+            })
             .chain([is_mirrored])
             .collect(),
         is_flat: model.is_flat,
         is_skinned: !model.joints.is_empty(),
+        filling: model.filling.clone(),
     };
-    world.resource::<Cuts>().parts.job(art, (glimpses, &style), ahead, || {
-        let copies =
-            meshes.iter().zip(&style.are_mirrored).scan(0, |next, (&mesh, &is_mirrored)| {
-                let first = core::mem::replace(next, *next + positions(mesh).len() as u32);
-                Some(Source { mesh: mesh.clone(), first, is_mirrored })
-            });
-        let sources: Vec<_> = copies.collect();
+    let origin = origin(&model.surfaces, changed, || digest(&meshes, true));
+    let weights: Vec<_> = model.weights.iter().map(|weight| weight.to_bits()).collect();
+    let bytes = 60 * corners + 8000 * part.count as usize;
+    world.resource::<Cuts>().parts.job(origin, (&style, weights), need, bytes, || {
+        let mut sources = Vec::new();
+        let mut first = 0;
+        for (mesh, &is_mirrored) in meshes.iter().zip(&style.are_mirrored) {
+            sources.push(Source { mesh: morphed(mesh, &model.weights), first, is_mirrored });
+            first += positions(mesh).len() as u32;
+        }
         let style = style.clone();
-        Some((60 * corners + 8000 * part.count as usize, move || cut(&sources, &style)))
+        move || cut(&sources, &style)
     })
 }
 
-/// Whether a surface would be drawn inside out if it were mirrored. glTF's loader makes mirrored nodes cull their fronts.
+/// Whether a surface would be drawn inside out if it were mirrored.
 fn culls_back(_world: &World, _surface: &MeshSurface) -> bool {
     #[cfg(feature = "pbr")]
-    if let Some(material) = _surface
-        .paint
-        .standard()
-        .and_then(|it| _world.get_resource::<Assets<StandardMaterial>>()?.get(it))
-    {
-        return material.cull_mode == StandardMaterial::default().cull_mode;
-    }
+    return super::fills::culled_face(_world, _surface) == StandardMaterial::default().cull_mode;
+    #[cfg(not(feature = "pbr"))]
     true
 }
 
@@ -202,7 +235,8 @@ fn cut(sources: &[Source], style: &Style) -> Cut {
             .filter(|it| it.abs().cmple(DVec3::splat(0.501)).all())
             .unwrap_or_default()
     });
-    let model = cut_model(points.collect(), triangles, style.count as usize, style.is_flat);
+    let shape = Shape::new(points.collect(), triangles.into_iter());
+    let count = style.count as usize;
 
     let outsides = |facets: &Vec<Facet>| -> Vec<_> {
         let of_source = |(surface, source): (usize, &Source)| {
@@ -215,11 +249,13 @@ fn cut(sources: &[Source], style: &Style) -> Cut {
         };
         sources.iter().enumerate().filter_map(of_source).collect()
     };
-    let pieces = model.pieces.iter().map(outsides);
     #[cfg(feature = "pbr")]
     if !style.is_flat {
+        let surface_of = |vertex| super::vertices::surface_of(sources, vertex);
+        let model = crate::cutting::law::model::cut_solid(shape, count, &style.filling, surface_of);
         let to_mesh = |point: DVec3| (point / scale + middle - origin.as_dvec3()).as_vec3();
-        let pieces = pieces.zip(&model.pieces).map(|(mut meshes, facets)| {
+        let pieces = model.pieces.iter().map(|facets| {
+            let mut meshes = outsides(facets);
             meshes.extend(super::insides::inside_mesh(
                 facets,
                 to_mesh,
@@ -236,7 +272,8 @@ fn cut(sources: &[Source], style: &Style) -> Cut {
         }
         return solids(pieces, origin);
     }
-    let (outlines, pieces) = pieces.map(|meshes| finished(meshes, true)).unzip();
+    let (outlines, pieces) =
+        cut_flat(&shape, count).iter().map(|facets| finished(outsides(facets), true)).unzip();
     Cut { outlines, origin, art: PieceArt::Meshes(pieces), problem: None }
 }
 

@@ -4,6 +4,7 @@ use bevy::{camera::visibility::RenderLayers, math::Affine3A, prelude::*};
 use bevy_rubble_core::internal::{MeshSurface, Picture};
 
 use super::glyphs::Glyph;
+use crate::cutting::law::filling::Filling;
 
 /// One sprite, glyph, glTF node or mesh.
 #[derive(Clone, Debug, Default, Reflect)]
@@ -48,6 +49,9 @@ pub(super) struct Model {
     pub bounds: [Vec3; 2],
     /// How many vertices it has. A stand-in for a mesh that could not be saved has another number.
     pub vertices: u32,
+    /// Of its morph targets, unless they are all 0.
+    pub weights: Vec<f32>,
+    pub filling: Filling,
 }
 
 impl Part {

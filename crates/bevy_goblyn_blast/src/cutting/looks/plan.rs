@@ -4,7 +4,7 @@ use bevy::{math::Affine3A, prelude::*};
 use bevy_rubble_core::internal::{Shared, Warnings};
 
 use super::{
-    cache::Job,
+    cache::{Job, Need},
     cut_art::CutArt,
     cuts::{Cut, PieceArt},
     gather::parts_of,
@@ -70,17 +70,17 @@ pub(super) fn counted_parts(world: &World, entity: Entity, origin: Vec3, count: 
     parts
 }
 
-/// Starts a part's cut, on another thread if it is `ahead`. `None` while its art is loading.
-pub(super) fn start(world: &World, part: &Part, ahead: bool) -> Option<Job<Cut>> {
+/// Starts a part's cut. `None` while its art is loading, or if it is needed ahead and must wait.
+pub(super) fn start(world: &World, part: &Part, need: Need) -> Option<Job<Cut>> {
     match &part.art {
-        PartArt::Model(model) => meshes::job(world, part, model, ahead),
-        _ => pictures::job(world, part, ahead),
+        PartArt::Model(model) => meshes::job(world, part, model, need),
+        _ => pictures::job(world, part, need),
     }
 }
 
 /// A part's cut, in the pose that it has.
 pub(super) fn finish(world: &World, part: &Part) -> Option<Job<Cut>> {
-    let cut = start(world, part, false)?;
+    let cut = start(world, part, Need::Now)?;
     #[cfg(feature = "pbr")]
     if let (PieceArt::Skinned(skin), PartArt::Model(model)) = (&cut.art, &part.art) {
         let posed =

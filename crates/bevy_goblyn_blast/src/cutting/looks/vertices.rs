@@ -25,6 +25,12 @@ pub(super) fn positions(mesh: &Mesh) -> &[[f32; 3]] {
         .unwrap_or_default()
 }
 
+/// The number of the source that one of a model's vertices is from.
+#[cfg(feature = "pbr")]
+pub(super) fn surface_of(sources: &[Source], vertex: u32) -> usize {
+    sources.partition_point(|source| source.first <= vertex) - 1
+}
+
 pub(super) fn is_skinning(attribute: &MeshVertexAttribute) -> bool {
     [Mesh::ATTRIBUTE_JOINT_INDEX.id, Mesh::ATTRIBUTE_JOINT_WEIGHT.id].contains(&attribute.id)
 }

@@ -5,6 +5,7 @@ use bevy_rubble_core::internal::{Poses, Warnings, spun};
 
 use super::{
     arcs::Flown,
+    crowd::{Trails, turns},
     runs::{Follower, Moment, Run, Runs, Thrower, follow_emitters},
 };
 use crate::{
@@ -64,14 +65,18 @@ pub(crate) fn follow_flights(
     traces: Res<Traces>,
     mut runs: ResMut<Runs>,
     poses: Poses,
-    mut emitters: Query<Emitters, Emits>,
+    mut queries: ParamSet<(Trails, Query<Emitters, Emits>)>,
 ) {
+    let turns = turns(&queries.p0(), &state.settings);
+    let mut emitters = queries.p1();
     for (entity, trace) in
         traces.0.iter().flatten().filter(|(_, trace)| trace.ending != Ending::Bad)
     {
         if let Ok(mut row) = emitters.get_mut(*entity)
-            && let (Some(chunk), Some(flight), Some(pose)) =
-                (row.chunk, row.flight, poses.transform(*entity))
+            && let (Some(chunk), Some(flight)) = (row.chunk, row.flight)
+            && let has_turn = chunk.serial.wrapping_add(state.steps).is_multiple_of(turns)
+            && (has_turn || !trace.impacts.is_empty() || row.own.is_some())
+            && let Some(pose) = poses.transform(*entity)
         {
             let flyer = Flyer { chunk, traits: row.traits, settings: &state.settings };
             let flown = Flown { flyer, pose, flight, trace };

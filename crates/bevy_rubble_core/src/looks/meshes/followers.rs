@@ -4,7 +4,7 @@ use bevy::{camera::visibility::RenderLayers, ecs::query::QueryData, math::Affine
 
 #[cfg(feature = "pbr")]
 use super::painter::{Painter, spawn_caster};
-use super::{copies::paint_copy, shades::rounded};
+use super::{copies::paint_copy, shades::rounded, traits::SurfaceTraits};
 use crate::{
     looks::markers::{Paint, PieceMesh},
     model::{
@@ -137,6 +137,9 @@ pub(super) fn dress(
                 };
                 if let Some(layers) = layers {
                     commands.entity(follower).insert(layers.clone());
+                }
+                if let Some(traits) = surface.traits.get::<SurfaceTraits>() {
+                    traits.give(commands.entity(follower));
                 }
                 followers.push(follower);
             }

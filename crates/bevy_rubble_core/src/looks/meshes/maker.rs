@@ -54,7 +54,7 @@ impl MeshMaker<'_> {
             Paint::Standard(material)
         };
         Some(PieceMesh {
-            surfaces: vec![MeshSurface { mesh, paint }],
+            surfaces: vec![MeshSurface { mesh, paint, traits: default() }],
             pose: default(),
             is_flat: false,
         })

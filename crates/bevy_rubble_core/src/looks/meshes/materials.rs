@@ -6,14 +6,18 @@ use std::sync::Arc;
 
 use bevy::{
     ecs::message::MessageCursor,
+    math::Affine2,
     pbr::StandardMaterialKey,
     platform::collections::{HashMap, HashSet},
     prelude::*,
     render::render_resource::Face,
 };
 
-use super::shades::{bits, rounded};
-use crate::looks::markers::{MeshSurface, Paint};
+use super::shades::bits;
+use crate::looks::{
+    markers::{MeshSurface, Paint},
+    texels::with_hard_alpha,
+};
 
 /// The frames for which a material is kept unused, since the next chunk to fade may well need it.
 const SPARE_FRAMES: u32 = 60;
@@ -22,7 +26,11 @@ type Material = Handle<StandardMaterial>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Purpose {
-    Inside { is_unlit: bool },
+    /// With the texture and the place in it that it has its colour from, if any.
+    Inside {
+        is_unlit: bool,
+        texel: Option<(AssetId<Image>, [u32; 2])>,
+    },
     Plain,
     Solid,
     Sheet,
@@ -39,6 +47,8 @@ pub(crate) struct Materials {
     pub has_changed: bool,
     /// What Bevy's pipelines depend on, for each sort of material that has been faded, with its mesh.
     rehearsed: HashSet<(StandardMaterialKey, AssetId<Mesh>)>,
+    /// For each material that is not blended and is fading, the texture that it fades with, unless its own will do.
+    hard_textures: HashMap<AssetId<StandardMaterial>, Option<Handle<Image>>>,
 }
 
 impl Materials {
@@ -64,7 +74,6 @@ impl Materials {
         color: LinearRgba,
         assets: &mut impl DerefMut<Target = Assets<StandardMaterial>>,
     ) -> Option<Material> {
-        let color = rounded(color, LinearRgba::WHITE);
         let key = (Some(base.id()), bits(color), Purpose::Plain);
         if let Some((copy, _)) = self.made.get(&key) {
             return Some(copy.clone());
@@ -92,6 +101,7 @@ impl Materials {
         &mut self,
         surface: &MeshSurface,
         assets: &mut impl DerefMut<Target = Assets<StandardMaterial>>,
+        images: &mut ResMut<Assets<Image>>,
     ) -> Option<Material> {
         /// Forgetting them costs only another rehearsal.
         const MOST: usize = 4096;
@@ -101,16 +111,17 @@ impl Materials {
         self.rehearsed
             .insert((assets.get(surface.paint.standard()?)?.into(), surface.mesh.id()))
             .then_some(())?;
-        self.tinted(&surface.paint, LinearRgba::WHITE.with_alpha(0.5), false, assets)
+        self.tinted(&surface.paint, LinearRgba::WHITE.with_alpha(0.5), false, assets, images)
     }
 
-    /// A piece's material in a [`rounded`] colour. `None` while it is loading.
+    /// A piece's material in a rounded colour. `None` while it is loading.
     pub(super) fn tinted(
         &mut self,
         paint: &Paint,
         color: LinearRgba,
         is_sheet: bool,
         assets: &mut impl DerefMut<Target = Assets<StandardMaterial>>,
+        images: &mut ResMut<Assets<Image>>,
     ) -> Option<Material> {
         let material = paint.standard()?;
         let is_dyed = matches!(paint, Paint::Dyed(_));
@@ -130,10 +141,31 @@ impl Materials {
             return Some(material.clone());
         }
         let under = if is_dyed { Vec4::ONE } else { base.base_color.to_linear().to_vec4() };
-        let copy =
+        let mut copy =
             copy_in(base, LinearRgba::from_vec4(under * color.to_vec4()), color.alpha, is_sheet);
+        if copy.alpha_mode != base.alpha_mode {
+            let hard = self
+                .hard_textures
+                .entry(material.id())
+                .or_insert_with(|| hard_texture(base, images));
+            copy.base_color_texture = hard.clone().or(copy.base_color_texture);
+        }
         Some(self.made.entry(key).or_insert((assets.add(copy), 0)).0.clone())
     }
+}
+
+/// A texture that shows what `base` does when it is blended. An opaque material ignores alpha, and a mask rounds it.
+fn hard_texture(
+    base: &StandardMaterial,
+    images: &mut ResMut<Assets<Image>>,
+) -> Option<Handle<Image>> {
+    let cutoff = match base.alpha_mode {
+        AlphaMode::Opaque => 0.,
+        AlphaMode::Mask(cutoff) => cutoff / base.base_color.alpha(),
+        _ => return None,
+    };
+    let hard = with_hard_alpha(images.get(base.base_color_texture.as_ref()?)?, cutoff)?;
+    Some(images.add(hard))
 }
 
 fn copy_in(
@@ -153,6 +185,7 @@ fn copy_in(
         }
         _ if opacity < 1. => {
             copy.alpha_mode = AlphaMode::Blend;
+            copy.base_color.set_alpha(opacity);
             // Blending writes no depth, so a solid's far side would be drawn over its near one.
             copy.cull_mode = base.cull_mode.or((!is_sheet).then_some(Face::Back));
         }
@@ -161,9 +194,17 @@ fn copy_in(
     copy
 }
 
-/// The rough material of a cut piece's inside faces.
-pub fn inside_material(world: &mut World, color: LinearRgba, is_unlit: bool) -> Option<Material> {
-    let key = (None, bits(color), Purpose::Inside { is_unlit });
+/// The rough material of a cut piece's inside faces. A `texel`, which is a texture and a place in it, multiplies `color`.
+pub fn inside_material(
+    world: &mut World,
+    color: LinearRgba,
+    texel: Option<(Handle<Image>, Vec2)>,
+    is_unlit: bool,
+) -> Option<Material> {
+    let (texture, uv) = texel.unzip();
+    let uv = uv.unwrap_or_default();
+    let texel = texture.as_ref().map(|texture| (texture.id(), uv.to_array().map(f32::to_bits)));
+    let key = (None, bits(color), Purpose::Inside { is_unlit, texel });
     if let Some((made, _)) = world.resource::<Materials>().made.get(&key) {
         return Some(made.clone());
     }
@@ -171,6 +212,8 @@ pub fn inside_material(world: &mut World, color: LinearRgba, is_unlit: bool) -> 
         perceptual_roughness: 0.9,
         reflectance: 0.2,
         unlit: is_unlit,
+        base_color_texture: texture,
+        uv_transform: Affine2::from_mat2_translation(Mat2::ZERO, uv),
         ..Color::from(color).into()
     };
     let made = world.get_resource_mut::<Assets<StandardMaterial>>()?.add(rough);
@@ -184,7 +227,7 @@ pub(super) fn forget_unused(
     events: Option<Res<Messages<AssetEvent<StandardMaterial>>>>,
     mut cursor: Local<MessageCursor<AssetEvent<StandardMaterial>>>,
 ) {
-    let Materials { made, has_changed, .. } = materials.into_inner();
+    let Materials { made, has_changed, hard_textures, .. } = materials.into_inner();
     let events = events.as_ref().map(|events| cursor.read(events)).into_iter().flatten();
     let changed: Vec<_> = events
         .filter_map(|event| if let AssetEvent::Modified { id } = *event { Some(id) } else { None })
@@ -197,4 +240,8 @@ pub(super) fn forget_unused(
         *has_changed |= is_stale;
         *unused < SPARE_FRAMES && !is_stale
     });
+    if !hard_textures.is_empty() {
+        let copied: HashSet<_> = made.keys().filter_map(|&(base, ..)| base).collect();
+        hard_textures.retain(|base, _| copied.contains(base));
+    }
 }

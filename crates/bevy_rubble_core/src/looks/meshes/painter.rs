@@ -11,13 +11,38 @@ use bevy::{
     render::renderer::RenderDevice,
 };
 
-use super::materials::Materials;
+use super::{copies::paint_copy, materials::Materials, traits::SurfaceTraits};
 use crate::looks::markers::MeshSurface;
 
-/// A mesh of no size, which has Bevy prepare to draw a fading material before the first fade. It lasts for this
+/// A mesh of no size, which has Bevy prepare to draw such a mesh before the first is seen. It lasts for this
 /// many frames.
 #[derive(Component)]
 pub(super) struct Rehearsal(u8);
+
+impl Rehearsal {
+    fn bundle() -> impl Bundle {
+        (Self(3), Transform::from_scale(Vec3::ZERO), NoFrustumCulling)
+    }
+}
+
+/// Has Bevy prepare to draw `surface`, and its shadow.
+pub fn spawn_rehearsal(world: &mut World, surface: &MeshSurface, layers: Option<RenderLayers>) {
+    let mut commands = world.commands();
+    let mut entity = commands.spawn((
+        Rehearsal::bundle(),
+        Mesh3d(surface.mesh.clone()),
+        layers.unwrap_or_default(),
+    ));
+    let id = entity.id();
+    match surface.paint.standard() {
+        Some(material) => _ = entity.insert(MeshMaterial3d(material.clone())),
+        None => commands.queue(paint_copy(id, surface.paint.clone(), LinearRgba::WHITE)),
+    }
+    if let Some(traits) = surface.traits.get::<SurfaceTraits>() {
+        traits.give(commands.entity(id));
+    }
+    world.flush();
+}
 
 pub(super) fn end_rehearsals(
     mut commands: Commands,
@@ -35,6 +60,7 @@ pub(super) fn end_rehearsals(
 pub(super) struct Painter<'w, 's> {
     pub materials: ResMut<'w, Materials>,
     assets: Option<ResMut<'w, Assets<StandardMaterial>>>,
+    images: ResMut<'w, Assets<Image>>,
     renderer: Option<Res<'w, RenderDevice>>,
     shown: Query<'w, 's, (&'static mut MeshMaterial3d<StandardMaterial>, Option<&'static Aabb>)>,
     lights: (
@@ -57,7 +83,7 @@ impl Painter<'_, '_> {
         surface: &MeshSurface,
         color: LinearRgba,
     ) -> Option<Handle<StandardMaterial>> {
-        self.materials.tinted(&surface.paint, color, false, self.assets.as_mut()?)
+        self.materials.tinted(&surface.paint, color, false, self.assets.as_mut()?, &mut self.images)
     }
 
     /// Changes the colour of a `follower`, unless its material is loading.
@@ -75,6 +101,7 @@ impl Painter<'_, '_> {
             color,
             is_sheet,
             self.assets.as_mut()?,
+            &mut self.images,
         )?));
         Some(())
     }
@@ -86,16 +113,10 @@ impl Painter<'_, '_> {
         layers: &RenderLayers,
     ) {
         if let (Some(_), Some(assets)) = (&self.renderer, &mut self.assets)
-            && let Some(faded) = self.materials.rehearsal(surface, assets)
+            && let Some(faded) = self.materials.rehearsal(surface, assets, &mut self.images)
         {
             let look = (Mesh3d(surface.mesh.clone()), MeshMaterial3d(faded), layers.clone());
-            commands.spawn((
-                Rehearsal(3),
-                look,
-                Transform::from_scale(Vec3::ZERO),
-                NoFrustumCulling,
-                NotShadowCaster,
-            ));
+            commands.spawn((Rehearsal::bundle(), look, NotShadowCaster));
         }
     }
 }
@@ -107,6 +128,9 @@ pub(super) fn spawn_caster(
     surface: &MeshSurface,
     more: impl Bundle,
 ) -> Option<Entity> {
+    if surface.traits.get::<SurfaceTraits>().is_some_and(|traits| traits.casts_no_shadow) {
+        return None;
+    }
     let look = (Mesh3d(surface.mesh.clone()), MeshMaterial3d(surface.paint.standard()?.clone()));
     commands.entity(follower).try_insert(NotShadowCaster);
     // Cameras see only what has a class, which `Mesh3d` adds.
