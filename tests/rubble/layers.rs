@@ -163,6 +163,8 @@ const CACHES: &[&str] = &[
     "LookClock",
     "Materials",
     "NamedArt",
+    "ParticleFields",
+    "Particles",
     "PieceMesh",
     "Rehearsed",
     "Round",
@@ -181,6 +183,7 @@ const CACHES: &[&str] = &[
     // The renderer's.
     "BatchPipeline",
     "Draws",
+    "ParticleCopy",
     "Mirrors",
     // Only a picture, which the manual says is not saved.
     "Remains",

@@ -22,6 +22,10 @@ mod levels;
 mod memory;
 #[cfg(feature = "pbr")]
 mod meshes;
+mod particle_fields;
+mod particles;
+#[cfg(feature = "pbr")]
+mod particles_3d;
 mod pictures;
 mod pinned;
 mod presets;

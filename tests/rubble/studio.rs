@@ -175,3 +175,31 @@ pub fn difference(a: &[u8], b: &[u8]) -> f64 {
     let differs = |(a, b): (&[u8], &[u8])| a.iter().zip(b).any(|(a, b)| a.abs_diff(*b) > 8);
     mean(a.chunks(4).zip(b.chunks(4)).map(|pixels| f64::from(differs(pixels))))
 }
+
+/// The pixels that differ, as a share of those that either picture lights on black. At least `least` must be lit.
+#[track_caller]
+pub fn difference_where_lit(a: &[u8], b: &[u8], least: usize) -> f64 {
+    let is_lit = |pixel: &[u8]| pixel[..3].iter().any(|&part| part > 8);
+    let lit = a.chunks(4).zip(b.chunks(4)).filter(|(a, b)| is_lit(a) || is_lit(b)).count();
+    assert!(lit >= least, "only {lit} pixels are lit");
+    difference(a, b) * f64::from(SIZE.element_product()) / lit as f64
+}
+
+/// The sum of a picture's linear light in each channel, in whole pixels.
+pub fn light(shot: &[u8]) -> Vec3 {
+    let linear = |pixel: &[u8]| {
+        LinearRgba::from(Srgba::rgb_u8(pixel[0], pixel[1], pixel[2])).to_vec3().as_dvec3()
+    };
+    shot.chunks(4).map(linear).sum::<bevy::math::DVec3>().as_vec3()
+}
+
+/// Where a picture's light is centred, in pixels from its middle, with y up.
+pub fn middle_of_light(shot: &[u8]) -> Vec2 {
+    let weighted = (0..).zip(shot.chunks(4)).map(|(index, pixel)| {
+        let place =
+            UVec2::new(index % SIZE.x, index / SIZE.x).as_vec2() + 0.5 - SIZE.as_vec2() / 2.;
+        (place * Vec2::new(1., -1.)).extend(1.) * light(pixel).element_sum()
+    });
+    let sum: Vec3 = weighted.sum();
+    sum.xy() / sum.z
+}

@@ -13,7 +13,7 @@ mod rest;
 mod space;
 
 pub(crate) use {
-    budget::{Shares, Want, kept_cells, share_budget},
+    budget::{Shares, Want, kept_cells, share_budget, thin_to},
     flight::{Body, Forces, Impact, Rebound, SHORTEST_HOP},
     hull::comes_within,
     launch::{

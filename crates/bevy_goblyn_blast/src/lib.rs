@@ -40,7 +40,7 @@ pub use terrain::Avian3dTerrainPlugin;
 pub use {bevy_rubble_core::Look3d, looks::settings::ChunkLooks3d};
 #[cfg(feature = "sprites")]
 pub use {
-    bevy_rubble_core::{DrawnFor, Flipbook, Look, LookSystems, Piece},
+    bevy_rubble_core::{DrawnFor, Facing, Flipbook, Look, LookSystems, Piece},
     looks::settings::ChunkLooks,
 };
 #[cfg(feature = "presets")]
@@ -88,7 +88,7 @@ pub mod prelude {
     #[cfg(feature = "presets")]
     pub use crate::{BlastPresetPlugin, Preset, PresetFile};
     #[cfg(feature = "sprites")]
-    pub use crate::{ChunkLooks, DrawnFor, Flipbook, Look, LookSystems, Piece};
+    pub use crate::{ChunkLooks, DrawnFor, Facing, Flipbook, Look, LookSystems, Piece};
     #[cfg(feature = "pbr")]
     pub use crate::{ChunkLooks3d, Look3d};
     #[cfg(feature = "saving")]

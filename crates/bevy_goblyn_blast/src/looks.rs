@@ -2,6 +2,8 @@
 
 pub(crate) mod appearance;
 mod chunks;
+mod particles;
+pub(crate) mod plain;
 #[cfg(feature = "batch")]
 mod remains;
 pub(crate) mod settings;
@@ -13,13 +15,14 @@ use bevy::prelude::*;
 use bevy_rubble_core::{
     StateRole::Art,
     StateVisitor,
-    internal::{LookClock, LookStep, draw, register_shared},
+    internal::{LookClock, LookStep, Particles, draw, register_shared},
 };
 
 use crate::model::{BlastState, Chunk, ChunkArt};
 
 pub(crate) fn plugin(app: &mut App) {
-    let pieces = (shadows::set_style, draw::<Chunk>(app.world_mut()), set_clock);
+    let paint = particles::paint_particles.run_if(resource_exists::<Particles>);
+    let pieces = (shadows::set_style, draw::<Chunk>(app.world_mut()), paint, set_clock);
     let shadows = (shadows::place_sprite_shadows, shadows::place_batched_shadows);
     register_shared::<appearance::Appearance>(app);
     app.init_resource::<settings::ChunkLooks>().add_systems(

@@ -87,6 +87,7 @@ macro_rules! blastable_example {
         size_spread: 0.5,
         face_velocity: true,
         priority: 1,
+        particles: true,
         extras: [(chunks: 5, kind: 1)],
         emits: [
             (when: Every(0.1), throws: (chunks: 1), duration: 2),
@@ -127,6 +128,7 @@ impl Settings for ChunkEmitter {
         when: Expires,
         blast: (speed: 300, launch: Fountain, launch: Radial, launch: Cone(direction: (1, 0), angle: 25)),
         inherit_velocity: 0.5,
+        follow: true,
         duration: 2,
         enabled: false,
         throws: ",
@@ -161,6 +163,11 @@ impl Blastable {
     /// A flash, a fireball about 200 units across, sparks and smoke. Its fire is additive.
     pub fn explosion() -> Self {
         ready!(Blastable, "explosion.blastable")
+    }
+
+    /// A ring of light that spreads to about 400 units across. It is additive, and in 3D lies level.
+    pub fn shockwave() -> Self {
+        ready!(Blastable, "shockwave.blastable")
     }
 
     /// Hot sparks that arc, bounce and cool. They are additive.

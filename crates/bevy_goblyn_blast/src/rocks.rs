@@ -11,7 +11,12 @@ use crate::model::Stage;
 pub use model::{BlastableRocks, RocksHitTerrain, ShatteredRock};
 
 pub(crate) fn plugin(app: &mut App, schedule: InternedScheduleLabel) {
-    app.add_systems(schedule, step::landings::land_rocks.in_set(Stage::Land));
+    app.add_systems(
+        schedule,
+        (step::refusals::refuse_particles, step::landings::land_rocks)
+            .chain_ignore_deferred()
+            .in_set(Stage::Land),
+    );
 }
 
 pub(crate) fn list_state(visitor: &mut impl StateVisitor) {

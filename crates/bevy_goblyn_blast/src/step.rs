@@ -15,6 +15,7 @@ pub(crate) mod launcher;
 pub(crate) mod motion;
 pub(crate) mod mover;
 pub(crate) mod outcomes;
+mod particles;
 mod requests;
 mod rethrow;
 mod search;

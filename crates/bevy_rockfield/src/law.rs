@@ -8,6 +8,8 @@ mod crowd;
 mod edge;
 mod flow;
 mod kinds;
+#[cfg(feature = "sprites")]
+pub(crate) mod lattices;
 mod velocities;
 mod views;
 

@@ -31,7 +31,7 @@ pub use bevy_rubble_core::{
 #[cfg(feature = "pbr")]
 pub use bevy_rubble_core::{DrawnFor, Look3d};
 #[cfg(feature = "sprites")]
-pub use bevy_rubble_core::{Flipbook, Look, LookSystems, Piece};
+pub use bevy_rubble_core::{Facing, Flipbook, Look, LookSystems, Piece};
 #[cfg(feature = "saving")]
 pub use bevy_rubble_core::{RubbleSave, SaveError};
 #[cfg(feature = "gizmos")]
@@ -69,7 +69,7 @@ pub mod prelude {
     #[cfg(feature = "pbr")]
     pub use crate::{DrawnFor, Look3d};
     #[cfg(feature = "sprites")]
-    pub use crate::{Flipbook, Look, LookSystems, Piece};
+    pub use crate::{Facing, Flipbook, Look, LookSystems, Piece};
     #[cfg(feature = "presets")]
     pub use crate::{Preset, PresetFile, RockfieldPresetPlugin};
     #[cfg(feature = "gizmos")]

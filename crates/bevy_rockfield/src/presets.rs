@@ -57,6 +57,7 @@ impl Settings for Rockfield {
             (shape: Box(center: (0, 100), size: (500, 500))),
         ],
         elsewhere: 0,
+        particles: true,
         density_transition: 0.5,
         wind: (200, 0),
         time_scale: 0.5,

@@ -38,7 +38,7 @@ pub use {
 pub use {
     looks::{meshes::followers::DrawnFor, sets::LookSystems},
     model::{
-        look::{Flipbook, Look},
+        look::{Facing, Flipbook, Look},
         piece::Piece,
     },
 };
@@ -58,7 +58,16 @@ pub mod internal {
     pub use crate::{
         law::{checks::*, order::*, random::*, spin::*, tree::*},
         model::{
-            rocks::*, seeds::seed_or_next, shared::Shared, state::ListState, warnings::Warnings,
+            particles::{
+                ParticleThrow, Particles, Pen,
+                brushes::{Brush, BrushKey},
+                records::{Particle, ParticleArc},
+            },
+            rocks::*,
+            seeds::seed_or_next,
+            shared::Shared,
+            state::ListState,
+            warnings::Warnings,
         },
         step::{
             direct_motion::*, entities::*, loading::*, poses::*, registration::*, rows::*,
@@ -75,6 +84,7 @@ pub mod internal {
         looks::{
             description::*,
             driver::{DrawNow, draw},
+            maker::Painter,
             markers::*,
             meshes::traits::SurfaceTraits,
             sets::LookStep,
@@ -83,10 +93,11 @@ pub mod internal {
             visibility::Visibilities,
         },
         model::{
-            look::{cut_style, inside_color, is_for_3d, is_off},
+            lattices::*,
+            look::{cut_style, facing_of, inside_color, is_for_3d, is_meshes, is_off},
             over_life::{Lifespan, LookClock},
             picture::{LOST_IMAGE, Picture},
-            piece::{new_piece, shown_at},
+            piece::{Plane, new_piece, shown_at},
         },
     };
 

@@ -24,6 +24,7 @@ impl ChunkEmitter {
             throws,
             blast: None,
             inherit_velocity: 0.,
+            follow: false,
             duration: None,
             enabled: true,
             progress: default(),
@@ -33,8 +34,15 @@ impl ChunkEmitter {
     bevy_rubble_core::builders! {
         with_blast => blast: Blast,
         with_inherit_velocity => inherit_velocity: f32,
+        with_follow => follow: bool,
         with_duration => duration: f32,
         with_enabled => enabled: bool,
+    }
+
+    /// Sets [`particles`](Blastable::particles) on what it throws.
+    #[must_use]
+    pub fn with_particles(self, particles: bool) -> Self {
+        Self { throws: self.throws.with_particles(particles), ..self }
     }
 
     /// Multiplies its distances and speeds by `factor`, as [`Blastable::scaled`] does.
@@ -72,6 +80,14 @@ impl ChunkEmitter {
         }
         check_number("inherit_velocity", self.inherit_velocity, -1e3..=1e3)?;
         check_option("duration", self.duration, NON_NEGATIVE)?;
+        let is_particles =
+            |own: &Blastable| own.lifetime.is_some() && self.throws.has_particles(own, &default());
+        check(
+            !self.follow || self.throws.emissions().all(is_particles),
+            "follow",
+            true,
+            "false unless it `throws` only `particles`, with a `lifetime` and no `cut`, `grid` or `emits`",
+        )?;
         self.blast.as_ref().map_or(Ok(()), Blast::validate)?;
         self.throws.validate_within(depth)
     }

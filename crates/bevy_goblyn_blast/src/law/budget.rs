@@ -42,6 +42,12 @@ pub(crate) fn share_budget(wants: &[Want], old: &[i32], mut excess: u64) -> Shar
     Shares { counts, old_going: going + excess as usize }
 }
 
+/// How many chunks each want gets, if they alone share a `budget`.
+pub(crate) fn thin_to(wants: &[Want], budget: u32) -> Vec<u32> {
+    let wanted: u64 = wants.iter().map(|want| u64::from(want.count)).sum();
+    share_budget(wants, &[], wanted.saturating_sub(budget.into())).counts
+}
+
 /// How many chunks each victim gets, of those it `wants`.
 ///
 /// Over the budget, each gets one first, so that a small throw shows beside a large blast. They

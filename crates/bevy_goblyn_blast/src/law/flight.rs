@@ -37,6 +37,11 @@ pub(crate) struct Forces {
 }
 
 impl Forces {
+    /// All that acts but the drag on a body's own velocity.
+    #[inline]
+    pub fn acceleration(self) -> Vec3 {
+        (self.wind * self.drag).extend(-self.gravity)
+    }
     /// Whether a step with these stays finite. The game may have written anything in a chunk's traits.
     #[inline]
     pub fn are_usable(self) -> bool {
@@ -96,7 +101,8 @@ impl Body {
 
     /// The body some `seconds` later, if it meets nothing.
     #[inline]
-    pub fn after(self, Forces { gravity, drag, wind }: Forces, seconds: f32) -> Self {
+    pub fn after(self, forces: Forces, seconds: f32) -> Self {
+        let drag = forces.drag;
         // What a unit of velocity adds to the position, and what a unit of acceleration does.
         let (coast, push);
         let x = drag * seconds;
@@ -115,7 +121,7 @@ impl Body {
             push = (seconds - coast) / drag;
         }
         let velocity = self.velocity;
-        let acceleration = (wind * drag).extend(-gravity);
+        let acceleration = forces.acceleration();
         let gained = acceleration * coast - velocity * (drag * coast);
         let moved = velocity * coast + acceleration * push;
 
@@ -162,8 +168,28 @@ impl Body {
         (lowest < ground).then(|| self.time_to_fall(forces, ground, falls_until))
     }
 
+    /// [`time_to_fall`](Self::time_to_fall) with drag, by Newton's method, unless that fails. Halving alone adds a quarter to a frame of explosions.
+    fn time_to_sink(self, forces: Forces, ground: f32, seconds: f32) -> Option<f32> {
+        if forces.drag == 0. || forces.gravity <= 0. {
+            return None;
+        }
+        let mut time = seconds;
+        for _ in 0..12 {
+            let body = Some(self.after(forces, time)).filter(|body| body.velocity.z < 0.)?;
+            let step = (body.position.z - ground) / body.velocity.z;
+            time -= step;
+            if step.abs() <= 1e-4 * time {
+                return Some(time.min(seconds));
+            }
+        }
+        None
+    }
+
     /// The seconds until the body comes down to `ground`, which it is known to within `seconds`.
     fn time_to_fall(self, forces: Forces, ground: f32, seconds: f32) -> f32 {
+        if let Some(time) = self.time_to_sink(forces, ground, seconds) {
+            return time;
+        }
         if forces.drag != 0. || forces.gravity <= 0. {
             return last_time(seconds, |time| {
                 let body = self.after(forces, time);

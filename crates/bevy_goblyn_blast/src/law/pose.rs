@@ -1,6 +1,6 @@
 //! Where something is, and how it is turned and scaled.
 
-use bevy::prelude::*;
+use bevy::{math::Affine3A, prelude::*};
 use bevy_rubble_core::internal::is_in_range;
 
 /// A place and three axes, in the world.
@@ -15,6 +15,12 @@ pub(crate) struct Pose {
 impl From<GlobalTransform> for Pose {
     fn from(pose: GlobalTransform) -> Self {
         Self { position: pose.translation(), axes: pose.affine().matrix3.into() }
+    }
+}
+
+impl From<Pose> for Affine3A {
+    fn from(pose: Pose) -> Self {
+        Self::from_mat3_translation(pose.axes, pose.position)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Notes how a victim looks as it breaks, for the chunks that it leaves behind.
 
-use bevy::{camera::visibility::RenderLayers, prelude::*, sprite::Anchor};
+use bevy::{camera::visibility::RenderLayers, math::DVec3, prelude::*, sprite::Anchor};
 use bevy_rubble_core::{
     Look, Piece,
     internal::{LookClock, Picture, PieceMesh, Shared, Warnings, cut_style, shown_at},
@@ -35,6 +35,8 @@ pub(crate) struct Appearance {
     pub material: Option<VictimMaterial>,
     /// Some colours of its surface, if that material alone does not give them.
     pub colors: Vec<LinearRgba>,
+    /// For what a landing emits: a point of the surface, as if the origin had never shifted, and its normal.
+    pub surface: Option<(DVec3, Vec3)>,
 }
 
 /// A picture that is to be cut.

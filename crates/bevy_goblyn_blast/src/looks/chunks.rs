@@ -1,17 +1,18 @@
 //! Tells the driver how each chunk is drawn: as a part of its victim's picture, with its `Blastable`'s look, or
 //! with its kind's.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{ecs::system::SystemParam, math::DVec3, prelude::*};
 use bevy_rubble_core::{
     Look,
     internal::{
-        Animated, Description, Drawable, Drawing, LOST_IMAGE, Lifespan, LooksOf, RowOf,
-        ShadowStyle, Shared, Warnings, cut_style, is_for_3d, is_off, scramble,
+        Animated, Description, Drawable, Drawing, LOST_IMAGE, Lifespan, LooksOf, Plane, RowOf,
+        ShadowStyle, Shared, Warnings, cut_style, is_off,
     },
 };
 
 use super::{
     appearance::{Appearance, SMALLEST},
+    plain::{ChunkLooks3d, Wardrobe},
     settings::ChunkLooks,
 };
 use crate::{
@@ -26,8 +27,7 @@ const SETTLING: f32 = 0.25;
 #[derive(SystemParam)]
 pub struct ChunkStyles<'w, 's> {
     looks: Res<'w, ChunkLooks>,
-    #[cfg(feature = "pbr")]
-    looks_3d: Option<Res<'w, super::settings::ChunkLooks3d>>,
+    looks_3d: Option<Res<'w, ChunkLooks3d>>,
     state: Res<'w, BlastState>,
     shadows: Res<'w, ShadowStyle>,
     cuts: Res<'w, Cuts>,
@@ -42,35 +42,7 @@ struct Conditions {
     is_flat: bool,
     has_3d: bool,
     has_shadows: bool,
-}
-
-impl ChunkStyles<'_, '_> {
-    /// Whether there are 3D looks, and whether they have changed.
-    fn state_of_3d(&self) -> (bool, bool) {
-        #[cfg(feature = "pbr")]
-        if let Some(looks) = &self.looks_3d {
-            return (true, looks.is_changed());
-        }
-        (false, false)
-    }
-
-    /// The looks that may draw a chunk in 3D, from the most particular.
-    fn looks_in_3d<'a>(
-        &'a self,
-        kind: u32,
-        own: Option<&'a Look>,
-    ) -> impl Iterator<Item = &'a Look> {
-        #[cfg(feature = "pbr")]
-        let solid = self
-            .looks_3d
-            .as_ref()
-            .map(|looks| bevy_rubble_core::internal::looks_of_kind(&looks.0, kind));
-        #[cfg(not(feature = "pbr"))]
-        let solid: Option<(Option<&Look>, &Look)> = None;
-        let (named, shared) = solid.unzip();
-        let all = [named.flatten(), own, self.looks.named(kind), shared, Some(self.looks.shared())];
-        all.into_iter().flatten().filter(|look| is_for_3d(look))
-    }
+    origin: DVec3,
 }
 
 impl Drawable for Chunk {
@@ -85,15 +57,15 @@ impl Drawable for Chunk {
     type Animating = With<Animated>;
 
     fn notice_restyling(styles: &mut LooksOf<Self>) -> bool {
-        let (has_3d, changed_3d) = styles.state_of_3d();
         let now = Conditions {
             is_flat: styles.state.settings.space.is_flat(),
-            has_3d,
+            has_3d: styles.looks_3d.is_some(),
             has_shadows: styles.shadows.darkness > 0.,
+            origin: styles.state.origin,
         };
         core::mem::replace(&mut *styles.known, now) != now
             || styles.looks.is_changed()
-            || changed_3d
+            || styles.looks_3d.as_ref().is_some_and(Res::is_changed)
     }
 
     fn is_restyled(_: &LooksOf<Self>, _: &RowOf<Self>) -> bool {
@@ -113,24 +85,18 @@ impl Drawable for Chunk {
         &(chunk, art, traits, ..): &'a RowOf<Self>,
     ) -> Option<Description<'a>> {
         let is_flat = styles.known.is_flat;
-        let of_kind = styles.looks.look(chunk.kind);
+
         let own = art.and_then(|art| art.look.get());
         let victim = art.and_then(|art| art.victim.get::<Appearance>());
         let pieces = art.zip(victim).and_then(|(art, victim)| victim.pieces_of(art.emission));
         let piece = pieces.and_then(Shared::get::<CutArt>).and_then(|all| all.piece(chunk.index));
-        let (look, fallback) = match (is_flat, own) {
-            _ if piece.is_some_and(|it| it.is_drawn) => {
-                (styles.looks.for_pieces(own, chunk.kind, is_flat), of_kind)
-            }
-            (true, Some(own)) => (own, of_kind),
-            (true, None) => (of_kind, styles.looks.shared()),
-            (false, _) => {
-                let mut looks = styles.looks_in_3d(chunk.kind, own);
-                let look = looks.next().or(own).unwrap_or(of_kind);
-                (look, looks.next().unwrap_or(look))
-            }
+        let (look, fallback) = if piece.is_some_and(|piece| piece.is_drawn) {
+            (styles.looks.for_pieces(own, chunk.kind, is_flat), styles.looks.look(chunk.kind))
+        } else {
+            Wardrobe { looks: &styles.looks, looks_3d: styles.looks_3d.as_deref(), is_flat }
+                .choose(own, chunk.kind)
         };
-        let variant = scramble(chunk.serial.into()) as u32;
+        let variant = chunk.variant();
         // Extras are not made of their victim.
         let substance =
             victim.filter(|_| art.is_some_and(|art| art.emission == 0) || pieces.is_some());
@@ -147,6 +113,9 @@ impl Drawable for Chunk {
             fallback,
             variant,
             faces_velocity: traits.is_some_and(|traits| traits.face_velocity),
+            surface: victim.and_then(|victim| victim.surface).and_then(|(point, normal)| {
+                Plane::new((point + styles.known.origin).as_vec3(), normal)
+            }),
             has_shadow: styles.known.has_shadows,
             material_color: substance.and_then(|victim| {
                 victim.colors.get((variant >> 8) as usize % victim.colors.len().max(1)).copied()

@@ -119,6 +119,10 @@ pub struct Blastable {
     /// Over the budget, chunks of a lower priority are removed and thinned first. From -1,000,000 to
     /// 1,000,000. Default: 0.
     pub priority: i32,
+    /// Whether its chunks, its extras and what they emit are particles: no entities, but drawn for a small part of the
+    /// cost. They keep the wind, gravity and terrain of their birth, and send no events. Chunks that are cut, are meshes,
+    /// emit or have no lifetime stay entities. Default: `false`.
+    pub particles: bool,
     /// Other chunks that it throws at the same time, such as coins and sparks: at most 32. In 2D
     /// each is drawn just in front of the one before. They take the victim's `radius`, `groups`,
     /// `tough` and `keep`, and have no extras of their own. Default: none.
@@ -172,6 +176,7 @@ impl Blastable {
             size_spread: 0.,
             face_velocity: false,
             priority: 0,
+            particles: false,
             extras: Vec::new(),
             emits: Vec::new(),
             look: default(),
@@ -217,6 +222,7 @@ impl Blastable {
         with_size_spread => size_spread: f32,
         with_face_velocity => face_velocity: bool,
         with_priority => priority: i32,
+        with_particles => particles: bool,
     }
 
     /// A victim whose own picture is cut up, with one chunk for each cell of `grid`.
@@ -248,7 +254,10 @@ impl Blastable {
     /// Adds the chunks of `other`, and those of its extras, to the [`extras`](Self::extras).
     #[must_use]
     pub fn with_extra(mut self, mut other: Self) -> Self {
-        let more = core::mem::take(&mut other.extras);
+        let mut more = core::mem::take(&mut other.extras);
+        for extra in &mut more {
+            extra.particles |= other.particles;
+        }
         self.extras.push(Self { radius: 0., groups: u32::MAX, tough: false, keep: false, ..other });
         self.extras.extend(more);
         self
@@ -281,6 +290,15 @@ impl Blastable {
     /// What it throws: its own chunks, then each of its extras.
     pub(crate) fn emissions(&self) -> impl Iterator<Item = &Self> + Clone {
         core::iter::once(self).chain(&self.extras)
+    }
+
+    /// Whether one of its emissions asks for particles, and has no setting that needs entities.
+    pub(crate) fn has_particles(&self, emission: &Self, settings: &BlastSettings) -> bool {
+        (self.particles || emission.particles)
+            && emission.cut.is_none()
+            && emission.grid.is_none()
+            && emission.emits.is_empty()
+            && emission.lifetime_in(settings).is_some()
     }
 
     /// The bounce that its chunks get.
@@ -397,6 +415,9 @@ pub struct ChunkEmitter {
     pub blast: Option<Blast>,
     /// The share of its own velocity that it passes on. Default: 0.
     pub inherit_velocity: f32,
+    /// Whether its particles move, turn and scale with it, as a torch's flame does. They then meet no ground. It must
+    /// throw only [`particles`](Blastable::particles), each with a `lifetime`. Default: `false`.
+    pub follow: bool,
     /// The seconds after which it stops. Default: none.
     pub duration: Option<f32>,
     /// With `false` it throws nothing, and once `true` again it starts afresh. Default: `true`.

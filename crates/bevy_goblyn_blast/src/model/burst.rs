@@ -18,6 +18,20 @@ pub(crate) trait ReadArt: Sync {
 
     /// The appearance that an `emitter` passes on to what it throws, if it has any.
     fn describe_emitter(&self, emitter: EntityRef) -> Option<Shared>;
+
+    /// The `appearance` of a chunk that has landed at a `contact`, with that surface in it if anything that it `throws`
+    /// lies on one.
+    fn describe_landing(
+        &self,
+        world: &World,
+        throws: &Blastable,
+        appearance: &Shared,
+        contact: Ray3d,
+    ) -> Option<Shared>;
+
+    /// A hash of what an emission takes from an `appearance`, if its art can be drawn as particles.
+    fn particle_key(&self, world: &World, emission: &Blastable, appearance: &Shared)
+    -> Option<u64>;
 }
 
 /// The looks insert this.

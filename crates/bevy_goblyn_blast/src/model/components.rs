@@ -87,6 +87,10 @@ impl fmt::Debug for Chunk {
 }
 
 impl Chunk {
+    /// The random number that its look chooses by.
+    pub(crate) fn variant(&self) -> u32 {
+        bevy_rubble_core::internal::scramble(self.serial.into()) as u32
+    }
     /// Seconds since it was first launched.
     pub fn age(&self, state: &BlastState) -> f32 {
         (state.clock - self.launched) as f32

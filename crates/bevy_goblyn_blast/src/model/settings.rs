@@ -35,6 +35,9 @@ pub struct BlastSettings {
     pub floor: f32,
     /// The budget. Over it the oldest chunks go, resting before flying. Default: 10,000.
     pub max_chunks: u32,
+    /// The most [`particles`](crate::Blastable::particles), each of which takes 112 bytes and 48 more for a bounce. Over
+    /// it the oldest go. Default: 1,000,000.
+    pub max_particles: u32,
     /// In 2D, the z range that chunks are ordered in: the lower on the ground, the further in
     /// front. Default: none, so a chunk keeps its victim's z.
     pub depth: Option<Span>,
@@ -53,6 +56,7 @@ impl Default for BlastSettings {
             gravity: 1800.,
             floor: 0.,
             max_chunks: 10_000,
+            max_particles: 1_000_000,
             depth: None,
             time_scale: 1.,
             wind: Vec3::ZERO,
@@ -61,7 +65,7 @@ impl Default for BlastSettings {
 }
 
 impl BlastSettings {
-    /// The most that [`max_chunks`](Self::max_chunks) may be.
+    /// The most that [`max_chunks`](Self::max_chunks) or [`max_particles`](Self::max_particles) may be.
     pub const MAX_CHUNKS: u32 = 2_000_000;
 
     bevy_rubble_core::builders! {
@@ -69,6 +73,7 @@ impl BlastSettings {
         with_gravity => gravity: f32,
         with_floor => floor: f32,
         with_max_chunks => max_chunks: u32,
+        with_max_particles => max_particles: u32,
         with_time_scale => time_scale: f32,
         with_wind => wind: Vec3,
     }
@@ -93,6 +98,7 @@ impl BlastSettings {
         check_number("time_scale", self.time_scale, 0.0..=1e3)?;
         check_vector("wind", self.wind)?;
         check_count("max_chunks", self.max_chunks.into(), Self::MAX_CHUNKS)?;
+        check_count("max_particles", self.max_particles.into(), Self::MAX_CHUNKS)?;
         self.depth.map_or(Ok(()), |depth| check_span("depth", depth, ANY_SIGN))
     }
 

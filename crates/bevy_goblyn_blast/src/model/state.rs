@@ -1,6 +1,6 @@
 //! What the plugin remembers from step to step.
 
-use bevy::{ecs::entity::MapEntities, prelude::*};
+use bevy::{ecs::entity::MapEntities, math::DVec3, prelude::*};
 use bevy_rubble_core::internal::check_count;
 
 use super::{blast::Blast, burst::Burst, settings::BlastSettings};
@@ -27,6 +27,8 @@ pub struct BlastState {
     pub(crate) bursts: Vec<Burst>,
     /// The next chunk's serial number.
     pub(crate) serial: u32,
+    /// The sum of all origin shifts.
+    pub(crate) origin: DVec3,
     /// Whether resting chunks' z no longer follows from their y.
     pub(crate) depth_is_stale: bool,
     /// Whether there is a terrain in this step.

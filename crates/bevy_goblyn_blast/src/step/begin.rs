@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{
-    DirectMotion, Frame, Movable, entities_with, query_all, write_global_transforms,
+    DirectMotion, Frame, Movable, Particles, entities_with, query_all, write_global_transforms,
 };
 
 use crate::{
@@ -14,6 +14,7 @@ pub(super) fn begin_step(
     time: Res<Time>,
     settings: Res<BlastSettings>,
     mut state: ResMut<BlastState>,
+    particles: Option<ResMut<Particles>>,
     mut commands: Commands,
 ) {
     let outcome = settings.validate();
@@ -28,6 +29,10 @@ pub(super) fn begin_step(
         Err(_) => {}
     }
     state.reported = outcome.err().map(|error| error.setting);
+    if let Some(mut particles) = particles {
+        particles.keep_at(state.clock);
+        particles.keep_within(state.settings.max_particles);
+    }
     state.clock += state.settings.delta_secs(&time);
     state.steps = state.steps.wrapping_add(1);
 

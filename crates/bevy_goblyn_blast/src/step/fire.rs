@@ -163,6 +163,7 @@ fn throws<'a>(world: &mut World, bursts: &'a [Burst]) -> Vec<Throw<'a>> {
         let (xy, z) = vector_key(burst.position - burst.blast.source);
         let place = scramble(xy ^ scramble(u64::from(z) << 32 | place_in_stack));
         Throw {
+            anchor: None,
             blastable: &burst.blastable,
             blast: burst.blast.clone(),
             position: burst.position,

@@ -12,7 +12,7 @@ use rand::RngExt;
 
 use crate::{
     law::{
-        BlastSpace, Launch, LaunchLaw, NEVER, Sides, default_chunk_radius, less_by_up_to,
+        BlastSpace, Launch, LaunchLaw, NEVER, Pose, Sides, default_chunk_radius, less_by_up_to,
         outward_direction, random_within, start_velocity,
     },
     model::{
@@ -43,6 +43,8 @@ pub(crate) struct Throw<'a> {
     pub seed: u64,
     /// How its victim or its emitter looked.
     pub appearance: Shared,
+    /// The emitter that its particles follow, and that one's pose. The rest of the throw is then in that frame.
+    pub anchor: Option<(Entity, Pose)>,
     /// Its victim and pieces, unless an emitter throws it.
     pub burst: Option<&'a Burst>,
 }
@@ -78,9 +80,9 @@ pub(crate) struct Newborn {
 
 /// Makes the chunks of one of a throw's emissions.
 pub(super) struct Launcher<'a> {
-    throw: &'a Throw<'a>,
-    emission: &'a Blastable,
-    state: &'a BlastState,
+    pub throw: &'a Throw<'a>,
+    pub emission: &'a Blastable,
+    pub state: &'a BlastState,
     seed: u64,
     rng: WyRand,
     law: LaunchLaw,
@@ -92,9 +94,10 @@ pub(super) struct Launcher<'a> {
     pieces: &'a [CutPiece],
     /// The middle of all the cells or pieces, in the world.
     middle: Option<Vec3>,
-    depth: f32,
+    /// How far in front of the throw its chunks are.
+    pub depth: f32,
     /// What all its chunks have in common.
-    chunk: Chunk,
+    pub chunk: Chunk,
     traits: Option<ChunkTraits>,
     art: Option<ChunkArt>,
     emitters: Option<Shared>,
@@ -152,8 +155,13 @@ impl<'a> Launcher<'a> {
                 victim: throw.appearance.clone(),
                 emission: if throw.burst.is_some() { number } else { ChunkArt::EMITTED },
             }),
-            emitters: (!emission.emits.is_empty())
-                .then(|| Shared::new(EmitterList(emission.emits.clone()))),
+            emitters: (!emission.emits.is_empty()).then(|| {
+                let mut emitters = emission.emits.clone();
+                for emitter in &mut emitters {
+                    emitter.throws.particles |= throw.blastable.particles || emission.particles;
+                }
+                Shared::new(EmitterList(emitters))
+            }),
             throw,
             emission,
             state,
@@ -230,7 +238,8 @@ impl<'a> Launcher<'a> {
     }
 
     fn has_ground(&self) -> bool {
-        self.state.settings.space == BlastSpace::TopDown || self.state.has_floor()
+        let is_there = self.state.settings.space == BlastSpace::TopDown || self.state.has_floor();
+        is_there && self.throw.anchor.is_none()
     }
 
     /// A flight from a point of the victim, in the world.

@@ -4,8 +4,8 @@ use bevy::{ecs::world::DeferredWorld, prelude::*};
 use bevy_rubble_core::{
     ShiftOrigin,
     internal::{
-        Loads, check_vector, despawn_all, edit_all, entities_with, pose_in, prepare_despawns,
-        sort_by_place,
+        Loaded, Loads, Particles, check_vector, despawn_all, edit_all, entities_with, pose_in,
+        prepare_despawns, sort_by_place,
     },
 };
 
@@ -28,7 +28,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(throw)
         .add_observer(push)
         .add_observer(clear)
-        .add_observer(shift);
+        .add_observer(shift)
+        .add_observer(clear_particles::<ClearChunks>)
+        .add_observer(clear_particles::<Loaded>);
 }
 
 fn queue_blast(blast: On<Blast>, mut state: ResMut<BlastState>, shattering: Res<Shattering>) {
@@ -122,6 +124,12 @@ fn clear(_: On<ClearChunks>, mut commands: Commands, mut state: ResMut<BlastStat
     });
 }
 
+fn clear_particles<E: Event>(_: On<E>, particles: Option<ResMut<Particles>>) {
+    if let Some(mut particles) = particles {
+        particles.clear();
+    }
+}
+
 fn shift(shift: On<ShiftOrigin>, mut world: DeferredWorld) {
     if shift.validate().is_err() {
         return;
@@ -134,7 +142,12 @@ fn shift(shift: On<ShiftOrigin>, mut world: DeferredWorld) {
     });
     edit_all(&mut world, |tracker: &mut Tracker| tracker.shift(offset));
 
+    if let Some(mut particles) = world.get_resource_mut::<Particles>() {
+        particles.shift(offset);
+    }
+
     let state = world.resource_mut::<BlastState>().into_inner();
+    state.origin += offset.as_dvec3();
     for blast in state.blasts.iter_mut().chain(&mut state.links) {
         blast.source += offset;
     }

@@ -6,16 +6,16 @@ use bevy_rubble_core::internal::Birth;
 use super::{launcher::Newborn, outcomes::apply_traces};
 use crate::{
     model::{
-        BlastState, Chunk, ChunkArt, ChunkEmitter, ChunkShape, ChunkTraits, EmitterList, Emitting,
-        Flight, Trace, Tracker,
+        Chunk, ChunkArt, ChunkEmitter, ChunkShape, ChunkTraits, EmitterList, Emitting, Flight,
+        Trace, Tracker,
     },
     terrain::model::TerrainPath,
 };
 
-/// New chunks, which take their serial numbers as they are added.
+/// New chunks.
+#[derive(Default)]
 pub(super) struct Batches {
     batches: Vec<Batch>,
-    next_serial: u32,
 }
 
 /// A column is empty if these chunks lack its component.
@@ -49,16 +49,9 @@ macro_rules! spawn_columns {
 }
 
 impl Batches {
-    pub fn new(next_serial: u32) -> Self {
-        Self { batches: Vec::new(), next_serial }
-    }
-
     #[inline]
     pub fn add(&mut self, newborn: Newborn) {
-        let Newborn { pose, mut chunk, flight, traits, art, shape, path, emitting, trace } =
-            newborn;
-        chunk.serial = self.next_serial;
-        self.next_serial = self.next_serial.wrapping_add(1);
+        let Newborn { pose, chunk, flight, traits, art, shape, path, emitting, trace } = newborn;
 
         let is_steady =
             |own: &Emitting| EmitterList::of(&own.emitters).iter().any(ChunkEmitter::is_steady);
@@ -85,9 +78,8 @@ impl Batches {
         batch.emitting.extend(emitting);
     }
 
-    /// Counts them in the `state`, and returns what spawns them.
-    pub fn births(self, state: &mut BlastState) -> Vec<Birth> {
-        state.serial = self.next_serial;
+    /// What spawns them.
+    pub fn births(self) -> Vec<Birth> {
         self.batches
             .into_iter()
             .map(|batch| Box::new(|world: &mut World| batch.spawn(world)) as _)

@@ -43,7 +43,24 @@ impl Rockfield {
         check_number("time_scale", self.time_scale, 0.0..=1e3)?;
         check_option("range", self.range, 1. / MAX_MAGNITUDE..=MAX_MAGNITUDE / 2.)?;
         self.validate_lists()?;
+        self.validate_particles()?;
         self.validate_together()
+    }
+
+    /// Refuses what needs entities.
+    fn validate_particles(&self) -> Checked {
+        let needs = [
+            ("zones", !self.zones.is_empty()),
+            ("elsewhere", self.elsewhere < 1.),
+            ("persistent", self.persistent),
+            ("no_overlap", self.no_overlap),
+            ("refill", self.refill),
+            ("clear_zone", self.clear_zone().is_some()),
+            ("prewarm", !self.prewarm),
+        ];
+        needs.into_iter().try_for_each(|(setting, is_set)| {
+            check(!(self.particles && is_set), setting, "set", "left out of a field of `particles`")
+        })
     }
 
     fn validate_lists(&self) -> Checked {

@@ -98,6 +98,10 @@ pub struct Rockfield {
     /// 30%. It applies at once. Default: what leaves the picture full but not blocked, from the amount and
     /// the radius when the field starts, and at most the camera's `far`.
     pub range: Option<f32>,
+    /// Whether its rocks are particles: no entities, so that a million cost the CPU what a thousand do, and any camera
+    /// sees them wherever it looks. It refuses meshes, `zones`, `elsewhere`, `persistent`, `no_overlap`, `refill`, a clear
+    /// zone, `prewarm: false` and an orbit. Changing this or the `velocity` replaces all its rocks. Default: `false`.
+    pub particles: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -174,6 +178,7 @@ impl Rockfield {
             no_overlap: false,
             persistent: false,
             range: None,
+            particles: false,
         }
     }
 
@@ -270,6 +275,7 @@ impl Rockfield {
         with_no_overlap => no_overlap: bool,
         with_persistent => persistent: bool,
         with_range => range: f32,
+        with_particles => particles: bool,
     }
 
     /// Sets [`kinds`](Self::kinds).

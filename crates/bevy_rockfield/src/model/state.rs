@@ -45,6 +45,8 @@ pub struct RockfieldState {
     pub(crate) density: f64,
     /// How far parallax and wind carry rocks in this step.
     pub(crate) carry: Vec3,
+    /// In a field of particles, how far they have been carried in all.
+    pub(crate) carried: DVec3,
     /// The wind, without the z that a flat field ignores.
     pub(crate) wind: Vec3,
     /// For how many more seconds a fall in density removes rocks at once, after a view that was absurdly thin.

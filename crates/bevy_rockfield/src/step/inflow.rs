@@ -86,7 +86,9 @@ pub(super) fn admit_rocks(
     let total = alive.count();
     let dt = time.delta_secs();
     cache.trim(|field| fields.get(field).ok().map(|(.., state)| state));
-    for (entity, field, state) in fields.iter_mut().filter(|(.., state)| state.running) {
+    for (entity, field, state) in
+        fields.iter_mut().filter(|(_, field, state)| state.running && !field.particles)
+    {
         let state = state.into_inner();
         if field.persistent {
             spawns.extend(

@@ -21,6 +21,10 @@ impl ReadRocks for Reader {
         entity.contains::<Rockfield>()
     }
 
+    fn has_particles(&self, entity: EntityRef) -> bool {
+        entity.get::<Rockfield>().is_some_and(|field| field.particles)
+    }
+
     fn rock(&self, world: &World, entity: EntityRef) -> Option<RockBody> {
         let &Rock { field, radius, .. } = entity.get()?;
         let presence = entity.get().map_or(1., |presence: &RockPresence| presence.0);

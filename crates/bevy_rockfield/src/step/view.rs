@@ -86,7 +86,7 @@ fn run_clock(field: &Rockfield, state: &mut RockfieldState, time: &Time) {
 fn restart_if_changed(field: &Rockfield, state: &mut RockfieldState, view: &View) -> bool {
     let fingerprint = match field.persistent {
         true => fingerprint(field, view.bounds.is_flat()),
-        false => view.sight.is_some().into(),
+        false => u64::from(view.sight.is_some()) | u64::from(field.particles) << 1,
     };
     let restarts = state.rng.is_some() && state.fingerprint != fingerprint;
     if restarts {
@@ -122,6 +122,12 @@ fn advance(
         (Some(sight), _) => sight.volume(),
         (None, _) => count_measure(&first, rock_margin, margin),
     });
+    check(
+        !field.particles || orbit.is_none(),
+        "particles",
+        true,
+        "false in a field with an `Orbit`",
+    )?;
     let turn = next_turn(field, state, orbit, next)?;
     let first = next[0].view;
     let last = &state.regions;
@@ -142,7 +148,9 @@ fn advance(
     if capacity(density, next).round() > Rockfield::MAX_ROCKS.into() {
         clip(field, next);
     }
-    let rocks = capacity(density, next).round();
+    // A camera draws only the particles that it sees.
+    let rocks =
+        if field.particles { density * first.measure() } else { capacity(density, next) }.round();
     check(
         rocks <= Rockfield::MAX_ROCKS.into(),
         "amount",
@@ -157,6 +165,9 @@ fn advance(
     state.turn = turn;
     if wind != Vec3::ZERO {
         state.carry += wind * state.dt;
+    }
+    if field.particles {
+        state.carried += state.carry.as_dvec3();
     }
     slide_layers(field, state, &first.bounds, time);
     for region in state.regions.iter_mut() {

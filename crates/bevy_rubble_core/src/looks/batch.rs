@@ -6,6 +6,8 @@
 //! 2. `order` brings each image's list of pieces, sorted by z, up to date.
 //! 3. `queue` cuts those lists where the game's own sprites come between, and `pipeline` draws them.
 //!    In 3D, `billboards` sorts and cuts them for each camera.
+//!
+//! `particles` go through the same pipeline.
 
 #[cfg(feature = "pbr")]
 mod billboards;
@@ -13,6 +15,7 @@ mod curves;
 mod extract;
 mod mirror;
 mod order;
+mod particles;
 mod pipeline;
 mod quad;
 mod queue;
@@ -25,14 +28,19 @@ use bevy::{
     prelude::*,
     render::{
         GpuResourceAppExt, Render, RenderApp, RenderSystems,
+        render_asset::RenderAssets,
         render_phase::{AddRenderCommand, DrawFunctions, sort_phase_system},
+        render_resource::PipelineCache,
+        renderer::{RenderDevice, RenderQueue},
+        texture::GpuImage,
     },
     shader::load_shader_library,
     sprite_render::Mesh2dPipeline,
 };
 
 use super::{markers::Batching, shadow::ShadowStyle};
-use crate::model::over_life::LookClock;
+use crate::model::{lattices::ParticleFields, over_life::LookClock, particles::Particles};
+use particles::copy::{ParticleCopy, extract_particles};
 
 /// Draws every [`Look`](crate::Look) in about one call for each image, in place of a `Sprite` for
 /// each entity. Add it once, after `DefaultPlugins`; it serves rocks and chunks.
@@ -82,20 +90,23 @@ impl Plugin for RendererPlugin {
             return;
         }
         load_shader_library!(app, "batch/quad.wgsl");
+        load_shader_library!(app, "batch/particle.wgsl");
         embedded_asset!(app, "batch/flat.wgsl");
         #[cfg(feature = "pbr")]
         embedded_asset!(app, "batch/billboard.wgsl");
+        app.init_resource::<Particles>().init_resource::<ParticleFields>();
         let render_app = app.sub_app_mut(RenderApp);
         render_app
             .init_gpu_resource::<mirror::Mirrors>()
             .init_gpu_resource::<pipeline::BatchPipeline>()
             .init_gpu_resource::<pipeline::Draws>()
-            .add_systems(ExtractSchedule, extract::extract_pieces)
+            .init_gpu_resource::<ParticleCopy>()
+            .add_systems(ExtractSchedule, (extract::extract_pieces, extract_particles))
             .add_systems(
                 Render,
                 (
                     pipeline::forget_draws.in_set(RenderSystems::Queue),
-                    pipeline::prepare_draws.in_set(RenderSystems::PrepareBindGroups),
+                    prepare_draws.in_set(RenderSystems::PrepareBindGroups),
                 ),
             );
         // After `Queue`, so that they see every sprite and mesh that they must go between.
@@ -110,4 +121,16 @@ impl Plugin for RendererPlugin {
         #[cfg(feature = "pbr")]
         billboards::add_to(render_app);
     }
+}
+
+fn prepare_draws(
+    mut draws: ResMut<pipeline::Draws>,
+    (mirrors, mut particles): (Res<mirror::Mirrors>, ResMut<ParticleCopy>),
+    (pipeline, cache): (Res<pipeline::BatchPipeline>, Res<PipelineCache>),
+    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    images: Res<RenderAssets<GpuImage>>,
+) {
+    let particles = particles.finish(&device, &queue);
+    let layout = cache.get_bind_group_layout(&pipeline.layout);
+    draws.prepare(&mirrors, particles, &layout, (&device, &queue), &images);
 }

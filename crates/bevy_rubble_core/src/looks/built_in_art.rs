@@ -16,10 +16,10 @@ type Painter = Box<dyn Fn(Vec2) -> Srgba>;
 
 /// One image holds it all, so that an effect of several looks needs few draw calls.
 pub(super) const IMAGE: Handle<Image> = uuid_handle!("6f0c1a52-7d0e-4b57-9a43-52b1c7e0d9a1");
-const SIZE: UVec2 = UVec2::new(640, 396);
+const SIZE: UVec2 = UVec2::new(640, 654);
 
 impl BuiltIn {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Stones,
         Self::Sparks,
         Self::Smoke,
@@ -27,6 +27,7 @@ impl BuiltIn {
         Self::Drops,
         Self::Coins,
         Self::Confetti,
+        Self::Ring,
     ];
 
     /// How many cells its row has, a cell's size in pixels, and the row's top.
@@ -39,6 +40,7 @@ impl BuiltIn {
             Self::Drops => (1, UVec2::new(40, 22), 296),
             Self::Coins => (8, UVec2::splat(40), 320),
             Self::Confetti => (8, UVec2::splat(32), 362),
+            Self::Ring => (1, UVec2::splat(256), 396),
         }
     }
 
@@ -64,6 +66,7 @@ impl BuiltIn {
                 Self::Sparks => Box::new(spark),
                 Self::Smoke => Box::new(puff(index)),
                 Self::Glow => Box::new(glow),
+                Self::Ring => Box::new(ring),
                 Self::Drops => Box::new(drop),
                 Self::Confetti => Box::new(move |at| slip(at, PI * index as f32 / cells as f32)),
                 Self::Coins => Box::new(move |at| coin(at, PI * index as f32 / cells as f32)),
@@ -109,6 +112,13 @@ fn spark(at: Vec2) -> Srgba {
 fn glow(at: Vec2) -> Srgba {
     let fall = (1. - at.length() / 0.98).max(0.);
     Srgba::WHITE.with_alpha(ramp(0., 0.9, fall) * fall.sqrt())
+}
+
+/// A bright front, and a wake that thins out toward the middle.
+fn ring(at: Vec2) -> Srgba {
+    let out = at.length();
+    let wake = 0.35 * ramp(0.5, 0.95, out).powi(2);
+    Srgba::WHITE.with_alpha((wake + 0.65 * ramp(0.86, 0.94, out)) * ramp(0.985, 0.95, out))
 }
 
 /// A cluster of soft balls, each lighter toward its middle, so that it reads at any rotation.

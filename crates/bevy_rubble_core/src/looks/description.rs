@@ -11,8 +11,12 @@ use bevy::{
 
 use super::markers::Drawing;
 use crate::{
-    law::random::scramble,
-    model::{look::Look, over_life::Lifespan},
+    law::random::tint_number,
+    model::{
+        look::{Facing, Look},
+        over_life::Lifespan,
+        piece::{PieceDetail, Plane},
+    },
 };
 
 /// A component whose entities the looks draw.
@@ -69,6 +73,8 @@ pub struct Description<'a> {
     pub order: u32,
     /// Whether it points its +x along its velocity.
     pub faces_velocity: bool,
+    /// The surface whose landing emitted it.
+    pub surface: Option<Plane>,
     /// Whether it can cast a shadow, unless it is light.
     pub has_shadow: bool,
     /// Seconds on its flipbook's clock.
@@ -103,6 +109,7 @@ impl<'a> Description<'a> {
             variant: 0,
             order: 0,
             faces_velocity: false,
+            surface: None,
             has_shadow: false,
             seconds: 0.,
             presence: 1.,
@@ -120,8 +127,19 @@ impl<'a> Description<'a> {
     /// The one of its look's `tints` that it has. That has nothing to do with which art it has.
     pub(super) fn own_tint(&self) -> Option<Color> {
         let tints = &self.look.tints;
-        (!tints.is_empty())
-            .then(|| tints[(scramble(self.variant.into()) % tints.len() as u64) as usize])
+        (!tints.is_empty()).then(|| tints[tint_number(self.variant) as usize % tints.len()])
+    }
+
+    /// Fills in all of a piece but its picture.
+    pub(super) fn dress(&self, detail: &mut PieceDetail, is_billboard: bool) {
+        detail.order = self.order;
+        detail.presence = self.presence;
+        detail.life = self.life;
+        detail.is_additive = self.look.additive;
+        detail.curves = self.look.curves.clone();
+        detail.has_heading = is_billboard && self.faces_velocity;
+        detail.facing = if is_billboard { self.look.facing } else { Facing::Camera };
+        detail.plane = self.surface.filter(|_| detail.facing == Facing::Surface);
     }
 
     /// Which of its look's `choices` of art it shows.

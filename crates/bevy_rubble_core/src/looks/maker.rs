@@ -4,7 +4,8 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{art::ArtWatch, description::Description, markers::Drawing};
 use crate::model::{
-    look::{Art, BuiltIn, Cells, is_for_3d, is_off},
+    look::{Art, BuiltIn, Cells, is_for_3d, is_meshes, is_off},
+    paint::Paint,
     picture::Picture,
     piece::{Choice, new_piece},
     warnings::Warnings,
@@ -41,13 +42,22 @@ impl PieceMaker<'_> {
 
     /// What a look's art shows. `None` while that is loading, or if it has none.
     pub fn make(&mut self, thing: &Description) -> Option<Drawing> {
+        self.make_chosen(thing, |choices| thing.choose(choices))
+    }
+
+    /// The same, for the art that `choose` picks from a number of choices.
+    fn make_chosen(
+        &mut self,
+        thing: &Description,
+        choose: impl Fn(usize) -> Option<usize>,
+    ) -> Option<Drawing> {
         let stones = if thing.is_flat { Art::BuiltIn(BuiltIn::Stones) } else { Art::Stones3d };
         let kept = [thing.look, thing.fallback].into_iter().find(|look| !look.has_lost_art());
         let art =
             kept.filter(|look| thing.is_flat || is_for_3d(look)).map_or(&stones, |look| &look.art);
         let mut choice = Choice::default();
         let mut pick = |choices: usize| {
-            let index = thing.choose(choices)?;
+            let index = choose(choices)?;
             choice = Choice { index: index as u32, out_of: choices as u32 };
             Some(index)
         };
@@ -114,5 +124,37 @@ impl PieceMaker<'_> {
             None => self.art.image(&image, &self.images)?.as_vec2(),
         };
         Some((Picture::new(image, cell), shape))
+    }
+}
+
+/// Makes particles' paint.
+#[derive(SystemParam)]
+pub struct Painter<'w>(PieceMaker<'w>);
+
+impl Painter<'_> {
+    /// Whether any art has changed since the last frame, so that paint must be made again.
+    pub fn art_has_changed(&self) -> bool {
+        self.0.art.has_changed()
+    }
+
+    /// All that a thing of radius 1 may show. `None` while that is loading, or if it is not flat art.
+    pub fn paint(&mut self, thing: &Description) -> Option<Paint> {
+        if is_meshes(thing.look, thing.is_flat) || !self.0.can_show(thing) {
+            return None;
+        }
+        let mut piece = |index: usize| {
+            let (mut piece, _) =
+                self.0.make_chosen(thing, |choices| (index < choices).then_some(index))?;
+            thing.dress(&mut piece.detail, !thing.is_flat);
+            Some(piece)
+        };
+        let choices = piece(0)?.detail.choice.out_of as usize;
+        Some(Paint {
+            pieces: (0..choices).map(piece).collect::<Option<_>>()?,
+            tints: thing.look.tints.iter().map(Color::to_linear).collect(),
+            flipbook: thing.look.flipbook,
+            layers: thing.layers.cloned().unwrap_or_default(),
+            has_shadow: thing.has_shadow && !thing.look.additive,
+        })
     }
 }

@@ -77,13 +77,8 @@ impl LookWriter<'_, '_> {
             (None, _) => return,
         };
         let detail = &mut piece.detail;
-        detail.order = thing.order;
-        detail.presence = thing.presence;
-        detail.life = thing.life;
-        detail.is_additive = thing.look.additive;
-        detail.curves = thing.look.curves.clone();
         let is_billboard = !thing.is_flat && mesh.is_none();
-        detail.has_heading = is_billboard && thing.faces_velocity;
+        thing.dress(detail, is_billboard);
         if detail.picture.is_share {
             self.maker.art.image(&detail.picture.image, &self.maker.images);
         }

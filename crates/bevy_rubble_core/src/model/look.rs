@@ -45,6 +45,7 @@ pub struct Look {
     pub(crate) ignores_victim_tint: bool,
     pub(crate) inside: Option<Color>,
     pub(crate) surface: Surface,
+    pub(crate) facing: Facing,
 }
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -77,6 +78,7 @@ pub(crate) enum BuiltIn {
     Drops,
     Coins,
     Confetti,
+    Ring,
 }
 
 /// An asset. A preset names it by its path, and it is loaded when the looks first see that.
@@ -121,6 +123,22 @@ pub enum Flipbook {
     Loop(f32),
     /// Once, over a chunk's lifetime.
     OverLife,
+}
+
+/// Which way a [`Look`]'s flat art faces in 3D. Meshes and 2D ignore it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "presets", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Clone, Default, no_auto_register)]
+#[type_path = "rubble"]
+#[non_exhaustive]
+pub enum Facing {
+    /// Straight at the camera.
+    #[default]
+    Camera,
+    /// It stands upright, and turns to the camera about the world's y only.
+    Upright,
+    /// It lies level, or on the surface whose landing emitted it.
+    Surface,
 }
 
 // `bsn!` takes any type that is `Clone`, `Default` and `Unpin`, which a `Handle` keeps this from being.
@@ -171,6 +189,17 @@ impl Look {
     pub fn confetti() -> Self {
         Self { art: Art::BuiltIn(BuiltIn::Confetti), ..default() }
             .with_flipbook(Flipbook::Loop(16.))
+    }
+
+    /// A built-in white ring with a sharp outer edge, for shock waves and ripples.
+    pub fn ring() -> Self {
+        Self { art: Art::BuiltIn(BuiltIn::Ring), ..default() }
+    }
+
+    /// Sets which way flat art faces in 3D. Default: [`Facing::Camera`].
+    #[must_use]
+    pub fn with_facing(self, facing: Facing) -> Self {
+        Self { facing, ..self }
     }
 
     /// Multiplies each rock or chunk by one of these colours too. Default: none.
@@ -345,4 +374,15 @@ pub fn inside_color(look: &Look) -> Option<Color> {
 #[inline]
 pub fn is_for_3d(look: &Look) -> bool {
     !matches!(look.art, Art::BuiltIn(BuiltIn::Stones))
+}
+
+/// Whether `look` draws meshes, in a world that `is_flat` or not.
+pub fn is_meshes(look: &Look, is_flat: bool) -> bool {
+    let is_solid = matches!(look.art, Art::Stones3d | Art::Meshes(_)) || !is_for_3d(look);
+    !is_flat && is_solid && !is_off(look)
+}
+
+/// Which way `look` faces.
+pub fn facing_of(look: &Look) -> Facing {
+    look.facing
 }

@@ -1,8 +1,11 @@
 //! One rock's or chunk's picture, described once for sprites, batches and meshes.
 
+use core::num::NonZero;
+
 use bevy::prelude::*;
 
 use super::{
+    look::Facing,
     over_life::{Curves, Lifespan},
     picture::Picture,
     shared::Shared,
@@ -55,6 +58,12 @@ pub struct PieceDetail {
     /// In 3D, whether it points along its motion on the screen.
     #[reflect(ignore)]
     pub(crate) has_heading: bool,
+    /// In 3D, which way it faces.
+    #[reflect(ignore)]
+    pub(crate) facing: Facing,
+    /// What it lies on, if it faces a surface.
+    #[reflect(ignore)]
+    pub(crate) plane: Option<Plane>,
     /// The share of its size that is there.
     #[reflect(ignore)]
     pub(crate) presence: f32,
@@ -65,6 +74,27 @@ pub struct PieceDetail {
     pub(crate) curves: Shared,
     #[reflect(ignore)]
     pub(crate) choice: Choice,
+}
+
+/// A plane, in the two words that `billboard.wgsl` reads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    /// Ten bits for each axis.
+    pub(crate) normal: NonZero<u32>,
+    /// From the origin, along the normal.
+    pub(crate) distance: f32,
+}
+
+impl Plane {
+    /// The plane through `point` that has about this unit `normal`.
+    pub fn new(point: Vec3, normal: Vec3) -> Option<Self> {
+        let steps = (normal * 511.).round();
+        let bits = (steps + 512.).as_uvec3();
+        Some(Self {
+            normal: NonZero::new(bits.x | bits.y << 10 | bits.z << 20)?,
+            distance: point.dot(steps.try_normalize()?),
+        })
+    }
 }
 
 /// Which of its look's pictures a piece shows.

@@ -54,6 +54,9 @@ pub trait ReadRocks: Sync {
     /// Whether `entity` is a field.
     fn is_field(&self, entity: EntityRef) -> bool;
 
+    /// Whether `entity` is a field whose rocks are particles.
+    fn has_particles(&self, entity: EntityRef) -> bool;
+
     /// Reads `entity`, if it is a rock.
     fn rock(&self, world: &World, entity: EntityRef) -> Option<RockBody>;
 

@@ -27,6 +27,12 @@ impl Shared {
         self.0.as_ref()?.downcast_ref()
     }
 
+    /// A number that only its clones have too, for as long as one is kept. With no value, 0.
+    #[inline]
+    pub fn address(&self) -> usize {
+        self.0.as_ref().map_or(0, |value| Arc::as_ptr(value).addr())
+    }
+
     /// Whether it has no value.
     #[inline]
     pub fn is_empty(&self) -> bool {

@@ -9,7 +9,7 @@ use super::file::Settings;
 use crate::{
     law::checks::Checked,
     model::{
-        look::{self, BuiltIn, Cells, Flipbook, Source, Surface},
+        look::{self, BuiltIn, Cells, Facing, Flipbook, Source, Surface},
         over_life::Curves,
     },
 };
@@ -32,6 +32,9 @@ impl Settings for look::Look {
         shards: true,
         victim_tint: false,
         inside: "#e8d0a0",
+        facing: Camera,
+        facing: Upright,
+        facing: Surface,
     )"##;
 
     fn check(&self) -> Checked {
@@ -57,6 +60,7 @@ struct Look {
     shards: bool,
     victim_tint: bool,
     inside: Option<Rgba>,
+    facing: Facing,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +74,7 @@ enum Art {
     Drops,
     Coins,
     Confetti,
+    Ring,
     Stones3d,
     Meshes(Vec<Source<Mesh>>),
     Images(Vec<Source<Image>>),
@@ -105,6 +110,7 @@ impl From<Look> for look::Look {
             Art::Drops => look::Art::BuiltIn(BuiltIn::Drops),
             Art::Coins => look::Art::BuiltIn(BuiltIn::Coins),
             Art::Confetti => look::Art::BuiltIn(BuiltIn::Confetti),
+            Art::Ring => look::Art::BuiltIn(BuiltIn::Ring),
             Art::Stones3d => look::Art::Stones3d,
             Art::Meshes(meshes) => look::Art::Meshes(meshes),
             Art::Images(images) => look::Art::Images(images),
@@ -125,6 +131,7 @@ impl From<Look> for look::Look {
             curves: Curves { colors: colors.collect(), sizes: file.size_over_life }.shared(),
             surface: if is_dyed { Surface::Stone } else { default() },
             shards: file.shards,
+            facing: file.facing,
             inside: file.inside.map(|it| it.0),
             ignores_victim_tint: !file.victim_tint,
         }
@@ -137,6 +144,7 @@ impl From<look::Look> for Look {
         let art = match look.art {
             look::Art::BuiltIn(BuiltIn::Stones) => Art::Stones,
             look::Art::BuiltIn(BuiltIn::Confetti) => Art::Confetti,
+            look::Art::BuiltIn(BuiltIn::Ring) => Art::Ring,
             look::Art::Stones3d => Art::Stones3d,
             look::Art::Meshes(meshes) => Art::Meshes(meshes),
             look::Art::BuiltIn(BuiltIn::Sparks) => Art::Sparks,
@@ -162,6 +170,7 @@ impl From<look::Look> for Look {
             color_over_life: colors.into_iter().map(|(color, _)| Rgba(color)).collect(),
             size_over_life: sizes,
             shards: look.shards,
+            facing: look.facing,
             inside: look.inside.map(Rgba),
             victim_tint: !look.ignores_victim_tint,
         }

@@ -47,6 +47,25 @@ impl ReadArt for Reader {
     fn describe_emitter(&self, emitter: EntityRef) -> Option<Shared> {
         emitter.get().cloned().map(Appearance::on_layers)
     }
+
+    fn describe_landing(
+        &self,
+        world: &World,
+        throws: &Blastable,
+        appearance: &Shared,
+        contact: Ray3d,
+    ) -> Option<Shared> {
+        crate::looks::plain::on_surface(world, throws, appearance, contact)
+    }
+
+    fn particle_key(
+        &self,
+        world: &World,
+        emission: &Blastable,
+        appearance: &Shared,
+    ) -> Option<u64> {
+        crate::looks::plain::particle_key(world, emission, appearance)
+    }
 }
 
 /// A victim's parts. Each has one of `count` pieces, and the rest are shared out by size.

@@ -25,11 +25,13 @@ pub(super) fn turns(trails: &Trails, settings: &BlastSettings) -> u32 {
                 EmitWhen::Moved(gap) => flight.velocity.length() / gap,
                 EmitWhen::Lands | EmitWhen::Expires => continue,
             };
+            let entities = emitter
+                .throws
+                .emissions()
+                .filter(|own| !emitter.throws.has_particles(own, settings));
             // In whole chunks, whose sum does not depend on the order of the query.
             wanted += f64::from(
-                (throws_a_second * emitter.throws.emissions().map(kept_alive).sum::<f32>())
-                    .round()
-                    .min(1e9),
+                (throws_a_second * entities.map(kept_alive).sum::<f32>()).round().min(1e9),
             );
         }
     }

@@ -6,8 +6,8 @@ use bevy_rubble_core::internal::{Shared, scramble};
 use crate::{
     law::Pose,
     model::{
-        BlastSettings, BlastState, Blastable, ChunkEmitter, EmitWhen, EmitterList, Emitting,
-        Progress, Status,
+        BlastSettings, BlastState, Blastable, Chunk, ChunkEmitter, EmitWhen, EmitterList, Emitting,
+        Flight, Progress, Status,
     },
 };
 
@@ -52,6 +52,13 @@ pub(super) struct Thrower {
     /// How a chunk's victim looked.
     pub appearance: Shared,
     pub floor: Option<f32>,
+    /// How far a chunk's centre is from what it lands on.
+    pub clearance: f32,
+}
+
+/// How far a chunk's centre is from what it lands on. One that started low in the floor lands as low.
+pub(super) fn clearance(chunk: &Chunk, flight: &Flight, state: &BlastState) -> f32 {
+    if state.has_floor() { flight.ground() } else { chunk.radius }
 }
 
 /// Throws of one emitter, evenly spaced from one moment to another.

@@ -6,7 +6,7 @@ use bevy_rubble_core::internal::{Poses, Warnings, spun};
 use super::{
     arcs::Flown,
     crowd::{Trails, turns},
-    runs::{Follower, Moment, Run, Runs, Thrower, follow_emitters},
+    runs::{Follower, Moment, Run, Runs, Thrower, clearance, follow_emitters},
 };
 use crate::{
     law::{BlastSpace, NEVER, Pose},
@@ -48,6 +48,10 @@ impl EmittersItem<'_, '_> {
             entity: Some(self.entity),
             appearance: self.art.map(|art| art.victim.clone()).unwrap_or_default(),
             floor: self.flight.map(|flight| flight.floor).or(self.floor.map(|floor| floor.0)),
+            clearance: self
+                .chunk
+                .zip(self.flight)
+                .map_or(0., |(chunk, flight)| clearance(chunk, flight, state)),
         };
         // Those of a rock, or of a chunk that the game has kept, are not followed here.
         let inherited = self.inherited.as_deref_mut().zip(self.chunk).map(|(inherited, chunk)| {

@@ -5,10 +5,10 @@ use bevy_rubble_core::internal::{flush_step, scramble};
 
 use super::{
     arcs::Flown,
-    runs::{Run, Runs, Thrower, follow_emitters},
+    runs::{Moment, Run, Runs, Thrower, clearance, follow_emitters},
 };
 use crate::{
-    law::{Launch, Want, share_budget},
+    law::{Launch, Pose, Want, thin_to},
     model::{ArtReader, Blast, BlastState, Blastable, Trace},
     step::{
         launch::launch,
@@ -30,7 +30,7 @@ fn throw_waves(world: &mut World, mut runs: Vec<Run>) {
     while !runs.is_empty() && flush_step(world).is_some() {
         runs.sort_unstable_by_key(|run| (run.seed, run.first));
         for run in &mut runs {
-            take_layers(world, &mut run.thrower);
+            take_appearance(world, run);
         }
         let throws = throws(&runs, world.resource());
         let mut next = Vec::new();
@@ -43,13 +43,21 @@ fn throw_waves(world: &mut World, mut runs: Vec<Run>) {
     }
 }
 
-/// An entity's own layers come before those of its victim.
-fn take_layers(world: &World, thrower: &mut Thrower) {
-    if let Some(entity) = thrower.entity.and_then(|entity| world.get_entity(entity).ok())
-        && let Some(art) = world.get_resource::<ArtReader>()
+/// Notes the thrower's own layers, which come before those of its victim, and the surface that it has landed on.
+fn take_appearance(world: &World, run: &mut Run) {
+    let Some(art) = world.get_resource::<ArtReader>() else { return };
+    if let Some(entity) = run.thrower.entity.and_then(|entity| world.get_entity(entity).ok())
         && let Some(appearance) = art.describe_emitter(entity)
     {
-        thrower.appearance = appearance;
+        run.thrower.appearance = appearance;
+    }
+    if let Some(normal) = run.normal.and_then(|normal| Dir3::new(normal).ok())
+        && let contact =
+            Ray3d::new(run.ends[0].pose.position - normal * run.thrower.clearance, normal)
+        && let Some(appearance) =
+            art.describe_landing(world, &run.emitter().throws, &run.thrower.appearance, contact)
+    {
+        run.thrower.appearance = appearance;
     }
 }
 
@@ -58,7 +66,12 @@ fn watch(newborn: &mut Newborn, trace: &Trace, state: &BlastState, runs: &mut Ve
     let flyer = Flyer { chunk, traits: traits.as_ref(), settings: &state.settings };
     let flown = Flown { flyer, pose: *pose, flight, trace };
     let appearance = art.as_ref().map(|art| art.victim.clone()).unwrap_or_default();
-    let thrower = Thrower { entity: None, appearance, floor: Some(flight.floor) };
+    let thrower = Thrower {
+        entity: None,
+        appearance,
+        floor: Some(flight.floor),
+        clearance: clearance(chunk, flight, state),
+    };
     follow_emitters(emitting.as_mut(), None, &thrower, state, runs, |follower| {
         let end = flown.lead(follower);
         if chunk.deadline <= state.clock && trace.ending != Ending::Lost {
@@ -67,26 +80,41 @@ fn watch(newborn: &mut Newborn, trace: &Trace, state: &BlastState, runs: &mut Ve
     });
 }
 
-/// The throws of `runs` in order of time, thinned to about the budget.
-fn throws<'a>(runs: &'a [Run], state: &BlastState) -> Vec<Throw<'a>> {
-    let budget = u64::from(state.settings.max_chunks);
-    let chunks_in =
-        |throws: &Blastable| throws.emissions().map(|own| u64::from(own.count())).sum::<u64>();
-    let want = |run: &Run| {
+/// How many throws of each run fit a `budget`, in which only the chunks of some emissions `count`.
+fn throws_within(
+    runs: &[Run],
+    budget: u32,
+    counts: impl Fn(&Blastable, &Blastable) -> bool,
+) -> Vec<u64> {
+    let chunks_in = |run: &Run| {
         let throws = &run.emitter().throws;
-        Want {
-            count: run.count.saturating_mul(chunks_in(throws)).min(budget) as u32,
-            priority: throws.priority,
-        }
+        let counted = throws.emissions().filter(|own| counts(throws, own));
+        counted.map(|own| u64::from(own.count())).sum::<u64>()
+    };
+    let want = |run: &Run| Want {
+        count: run.count.saturating_mul(chunks_in(run)).min(budget.into()) as u32,
+        priority: run.emitter().throws.priority,
     };
     let wants: Vec<_> = runs.iter().map(want).collect();
-    let wanted: u64 = wants.iter().map(|want| u64::from(want.count)).sum();
+    let kept = |(run, count): (&Run, u32)| match chunks_in(run) {
+        0 => u64::MAX,
+        each => u64::from(count).div_ceil(each),
+    };
+    runs.iter().zip(thin_to(&wants, budget)).map(kept).collect()
+}
+
+/// The throws of `runs` in order of time, thinned to about the budgets.
+fn throws<'a>(runs: &'a [Run], state: &BlastState) -> Vec<Throw<'a>> {
+    let settings = &state.settings;
+    let by_entities =
+        throws_within(runs, settings.max_chunks, |all, own| !all.has_particles(own, settings));
+    let by_particles =
+        throws_within(runs, settings.max_particles, |all, own| all.has_particles(own, settings));
 
     let mut throws = Vec::new();
-    for (run, count) in
-        runs.iter().zip(share_budget(&wants, &[], wanted.saturating_sub(budget)).counts)
-    {
-        let kept = u64::from(count).div_ceil(chunks_in(&run.emitter().throws).max(1));
+    for (run, (a, b)) in runs.iter().zip(by_entities.into_iter().zip(by_particles)) {
+        // A run that neither budget limits throws nothing.
+        let kept = Some(a.min(b)).filter(|&kept| kept < u64::MAX).unwrap_or(0);
         // Spread over the run, and ending with its last.
         let index =
             |turn: u64| (u128::from(turn) * u128::from(run.count) / u128::from(kept) - 1) as u64;
@@ -99,7 +127,14 @@ fn throws<'a>(runs: &'a [Run], state: &BlastState) -> Vec<Throw<'a>> {
 
 fn throw<'a>(run: &'a Run, index: u64, state: &BlastState) -> Throw<'a> {
     let emitter = run.emitter();
-    let at = run.ends[0].towards(&run.ends[1], index as f64 / (run.count - 1).max(1) as f64);
+    let mut at = run.ends[0].towards(&run.ends[1], index as f64 / (run.count - 1).max(1) as f64);
+    let anchor = run.thrower.entity.filter(|_| emitter.follow).map(|entity| (entity, at.pose));
+    if anchor.is_some() {
+        let space = state.settings.space;
+        let velocity = at.pose.axes.inverse_or_zero() * space.to_world(at.velocity);
+        let pose = Pose { position: Vec3::ZERO, axes: Mat3::IDENTITY };
+        at = Moment { pose, height: 0., velocity: space.to_ground(velocity), ..at };
+    }
     let position = at.pose.position - Vec3::Y * at.height;
 
     let mut blast = emitter
@@ -123,6 +158,7 @@ fn throw<'a>(run: &'a Run, index: u64, state: &BlastState) -> Throw<'a> {
         time: at.time,
         seed: run.seed ^ scramble(run.first.wrapping_add(index)),
         appearance: run.thrower.appearance.clone(),
+        anchor,
         burst: None,
     }
 }

@@ -1,11 +1,15 @@
-// Draws pieces in 3D, facing the camera.
+// Draws flat art in 3D.
 
 #import bevy_pbr::mesh_view_bindings::view
 #import bevy_pbr::{fog as fogs, mesh_view_bindings, mesh_view_types, prepass_utils, view_transformations}
 #ifdef OIT_ENABLED
 #import bevy_core_pipeline::oit::oit_draw
 #endif
-#import rubble::quad::{art_at, for_target, read_corner}
+#import rubble::particle::read_corner
+#import rubble::quad::{Corner, HAS_HEADING, IS_UPRIGHT, LIES_FLAT, art_at, for_target}
+
+// The share of its distance that what lies on a surface is drawn nearer by, so that the surface does not cut it.
+const LIFT: f32 = 0.003;
 
 struct Vertex {
     @builtin(position) clip: vec4<f32>,
@@ -15,28 +19,74 @@ struct Vertex {
     @location(2) place: vec4<f32>,
 }
 
+// A vector of the world, in the camera's frame.
+fn seen(vector: vec3<f32>) -> vec3<f32> {
+    return (view.view_from_world * vec4(vector, 0.0)).xyz;
+}
+
+// From a point of the camera's frame toward the camera. With perspective, that is the whole way.
+fn toward_camera(point: vec3<f32>) -> vec3<f32> {
+    let is_orthographic = view.clip_from_view[3].w == 1.0;
+    return select(-point, vec3(0.0, 0.0, abs(point.z) + 1e-6), is_orthographic);
+}
+
+// The plane that a quad is drawn in, in the camera's frame.
+struct Canvas {
+    middle: vec3<f32>,
+    across: vec3<f32>,
+    up: vec3<f32>,
+}
+
+fn canvas_of(corner: Corner) -> Canvas {
+    var middle = corner.position;
+    if (corner.flags & LIES_FLAT) != 0u {
+        var normal = vec3(0.0, 1.0, 0.0);
+        if corner.plane.x != 0u {
+            normal = normalize(vec3<f32>((vec3(corner.plane.x) >> vec3(0u, 10u, 20u)) & vec3(1023u)) - 512.0);
+            middle -= normal * (dot(normal, middle) + (dot(normal, view.world_position) - bitcast<f32>(corner.plane.y)));
+        }
+        let aside = select(vec3(1.0, 0.0, 0.0), vec3(0.0, 0.0, 1.0), abs(normal.x) > 0.9);
+        let up = normalize(cross(normal, aside));
+        return Canvas(seen(middle), seen(cross(up, normal)), seen(up));
+    }
+    if (corner.flags & IS_UPRIGHT) != 0u {
+        let up = seen(vec3(0.0, 1.0, 0.0));
+        let across = cross(up, normalize(toward_camera(seen(middle))));
+        return Canvas(seen(middle), normalize(across + vec3(1e-6, 0.0, 0.0)), up);
+    }
+    return Canvas(seen(middle), vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0));
+}
+
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) slot: u32) -> Vertex {
-    let corner = read_corner(index, slot);
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32, @location(0) slot: u32) -> Vertex {
+    let corner = read_corner(index, instance, slot, false, view.world_position);
+    let canvas = canvas_of(corner);
     let size = corner.size;
-    let middle = (view.view_from_world * vec4(corner.position, 1.0)).xyz;
     let scale = vec2(length(corner.axes.xyz), corner.axes.w);
     let right = corner.axes.xyz / max(scale.x, 1e-20);
     // A tumble has no one angle on the screen, so it spins by a smooth function of it, which is 0 when upright.
-    let roll = 3.0 * right.y + 2.0 * right.z;
+    let roll = select(3.0 * right.y + 2.0 * right.z, 0.0, (corner.flags & IS_UPRIGHT) != 0u);
     var across = vec2(cos(roll), sin(roll));
     var stretch = 1.0;
-    if corner.has_heading {
-        let heading = (view.view_from_world * vec4(right, 0.0)).xyz;
-        let is_orthographic = view.clip_from_view[3].w == 1.0;
-        let seen = heading.xy - select(middle.xy * heading.z / middle.z, vec2(0.0), is_orthographic);
-        across = normalize(seen + vec2(1e-6, 0.0));
+    if (corner.flags & HAS_HEADING) != 0u {
+        var heading = seen(right);
+        if (corner.flags & (IS_UPRIGHT | LIES_FLAT)) == 0u {
+            let way = toward_camera(canvas.middle);
+            heading -= way * (heading.z / way.z);
+        }
+        let drawn = vec2(dot(heading, canvas.across), dot(heading, canvas.up));
+        across = normalize(drawn + vec2(1e-6, 0.0));
         // Seen end on, a streak is a dot.
-        stretch = clamp(length(seen), min(size.y / max(size.x, 1e-20), 1.0), 1.0);
+        stretch = clamp(length(drawn), min(size.y / max(size.x, 1e-20), 1.0), 1.0);
     }
     let offset = corner.offset * scale * vec2(stretch, 1.0);
-    let seen_at = middle + vec3(across * offset.x + vec2(-across.y, across.x) * offset.y, 0.0);
-    let softness = 0.3 * min(size.x * scale.x, size.y * scale.y);
+    let turned = across * offset.x + vec2(-across.y, across.x) * offset.y;
+    var seen_at = canvas.middle + canvas.across * turned.x + canvas.up * turned.y;
+    var softness = 0.3 * min(size.x * scale.x, size.y * scale.y);
+    if (corner.flags & LIES_FLAT) != 0u {
+        seen_at += LIFT * toward_camera(seen_at);
+        softness = 1e-6;
+    }
     return Vertex(view.clip_from_view * vec4(seen_at, 1.0), corner.uv, corner.color, vec4(seen_at, softness));
 }
 

@@ -13,7 +13,7 @@ use bevy::{
         Render, RenderSystems,
         render_phase::{
             AddRenderCommand, DrawFunctions, PhaseItemExtraIndex, SetItemPipeline,
-            ViewSortedRenderPhases, sort_phase_system,
+            SortedRenderPhase, ViewSortedRenderPhases, sort_phase_system,
         },
         render_resource::{PipelineCache, SpecializedMeshPipeline},
         view::ExtractedView,
@@ -22,14 +22,11 @@ use bevy::{
 
 use super::{
     mirror::Mirrors,
-    order::{Entry, sort},
-    pipeline::{BatchPipeline, DrawRun, Draws, Run, ViewKey},
+    order::{Entry, for_each_run, sort},
+    particles::{Viewer, copy::ParticleCopy},
+    pipeline::{BatchPipeline, DrawRun, Draws, Instances, Run, ViewKey},
 };
 use crate::law::order::{from_sort_key, sort_key};
-
-/// The most draw calls that mixed images and blendings get. Past it, pieces are drawn in slabs of depth, a group at a
-/// time within each.
-const MAX_RUNS: usize = 512;
 
 type DrawBillboards =
     (SetItemPipeline, SetMeshViewBindGroup<0>, SetMeshViewBindingArrayBindGroup<1>, DrawRun<2>);
@@ -50,7 +47,7 @@ fn queue_billboards(
     mut draws: ResMut<Draws>,
     mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>,
     mut pipelines: ResMut<BatchPipeline>,
-    mirrors: Res<Mirrors>,
+    (mirrors, mut particles): (Res<Mirrors>, ResMut<ParticleCopy>),
     (meshes, cache, view_keys): (Res<MeshPipeline>, Res<PipelineCache>, Res<ViewKeyCache>),
     functions: Res<DrawFunctions<Transparent3d>>,
     views: Query<(&ExtractedView, Option<&RenderLayers>)>,
@@ -69,19 +66,46 @@ fn queue_billboards(
         let Some(both) = pipelines.for_view(ViewKey::Deep(key), for_meshes, &cache) else {
             continue;
         };
-        let is_seen = |own: &RenderLayers| own.intersects(layers.unwrap_or_default());
+        let rangefinder = view.rangefinder3d();
+        let cuts_of = |phase: &SortedRenderPhase<Transparent3d>| -> Vec<_> {
+            let distances =
+                phase.items.values().map(|item| item.sorting_info.sort_distance(&rangefinder));
+            distances.map(sort_key).collect()
+        };
+        let item = |entity, depth_bias, is_additive: bool| Transparent3d {
+            sorting_info: TransparentSortingInfo3d::Sorted {
+                mesh_center: view.world_from_view.translation(),
+                depth_bias,
+            },
+            distance: 0.,
+            pipeline: both[usize::from(is_additive)],
+            entity,
+            draw_function,
+            batch_range: 0..1,
+            extra_index: PhaseItemExtraIndex::None,
+            indexed: false,
+        };
+        let layers = layers.unwrap_or_default();
+        if !particles.is_empty() {
+            let viewer = Viewer { view, layers, is_flat: false, cuts: cuts_of(phase) };
+            for stroke in particles.strokes(viewer, draws.sorted.values_mut()) {
+                let Some(entity) = draws.add_item([stroke.run]) else { break };
+                phase.add_transient(item(entity, from_sort_key(stroke.z), stroke.is_additive));
+            }
+        }
+
+        let is_seen = |own: &RenderLayers| own.intersects(layers);
         let groups: Vec<_> =
             order.groups().filter(|(_, it)| it.key.is_3d && is_seen(&it.key.layers)).collect();
         if groups.is_empty() {
             continue;
         }
 
-        let rangefinder = view.rangefinder3d();
         let mut runs = Vec::new();
         if phase.items.is_empty() && groups.iter().all(|(_, group)| group.key.is_additive) {
             // Light adds up the same in any order.
             runs.extend(groups.iter().map(|&(group, all)| {
-                (0., Run { group, range: 0..all.entries.len() as u32, is_sorted: false })
+                (0., true, Run { of: Instances::Group(group), range: 0..all.entries.len() as u32 })
             }));
         } else {
             entries.clear();
@@ -95,61 +119,20 @@ fn queue_billboards(
                 }));
             }
             sort(&mut entries);
-            let mut cuts: Vec<_> = phase
-                .items
-                .values()
-                .map(|item| sort_key(item.sorting_info.sort_distance(&rangefinder)))
-                .collect();
+            let mut cuts = cuts_of(phase);
             cuts.sort_unstable();
             for_each_run(&mut entries, &cuts, groups.len(), |z, run| {
                 let start = draws.sorted.len() as u32;
                 draws.sorted.values_mut().extend(run.iter().map(|entry| entry.slot));
-                let group = groups[run[0].tie as usize].0;
+                let key = &groups[run[0].tie as usize].1.key;
                 let range = start..start + run.len() as u32;
-                runs.push((from_sort_key(z), Run { group, range, is_sorted: true }));
+                let run = Run { of: Instances::Sorted(key.image), range };
+                runs.push((from_sort_key(z), key.is_additive, run));
             });
         }
-        for (depth_bias, run) in runs {
-            let pipeline = both[usize::from(order.group(run.group).key.is_additive)];
+        for (depth_bias, is_additive, run) in runs {
             let Some(entity) = draws.add_item([run]) else { break };
-            phase.add_transient(Transparent3d {
-                sorting_info: TransparentSortingInfo3d::Sorted {
-                    mesh_center: view.world_from_view.translation(),
-                    depth_bias,
-                },
-                distance: 0.,
-                pipeline,
-                entity,
-                draw_function,
-                batch_range: 0..1,
-                extra_index: PhaseItemExtraIndex::None,
-                indexed: false,
-            });
-        }
-    }
-}
-
-/// Visits each run of sorted `entries` whose ties, which are their groups, are the same, with the z to draw it at.
-fn for_each_run(
-    mut entries: &mut [Entry],
-    cuts: &[u32],
-    groups: usize,
-    mut visit: impl FnMut(u32, &[Entry]),
-) {
-    let same_group = |a: &Entry, b: &Entry| a.tie == b.tie;
-    let is_exact = groups == 1 || entries.chunk_by(same_group).nth(MAX_RUNS).is_none();
-    let longest =
-        if is_exact { usize::MAX } else { entries.len().div_ceil((MAX_RUNS / groups).max(1)) };
-    while let Some(&Entry { z, .. }) = entries.first() {
-        let next_cut = cuts.get(cuts.partition_point(|&cut| cut <= z));
-        let length =
-            next_cut.map_or(entries.len(), |&cut| entries.partition_point(|entry| entry.z < cut));
-        let Some(slab) = entries.split_off_mut(..length.min(longest)) else { break };
-        if !is_exact {
-            slab.sort_by_key(|entry| entry.tie);
-        }
-        for run in slab.chunk_by(same_group) {
-            visit(z, run);
+            phase.add_transient(item(entity, depth_bias, is_additive));
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Looks' curves, in a texture that the shader looks ages up in.
 
 use core::hash::BuildHasher;
-use std::sync::Arc;
 
 use bevy::{
     platform::{collections::HashMap, hash::FixedHasher},
@@ -35,7 +34,10 @@ pub(super) struct CurveTable {
 impl CurveTable {
     /// Where `curves` start, or 0 for none.
     pub fn place(&mut self, curves: &Shared) -> u32 {
-        let Some(address) = curves.0.as_ref().map(|it| Arc::as_ptr(it).addr()) else { return 0 };
+        if curves.is_empty() {
+            return 0;
+        }
+        let address = curves.address();
         self.by_address
             .get(&address)
             .map(|known| known.1)

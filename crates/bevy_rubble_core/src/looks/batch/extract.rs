@@ -14,7 +14,7 @@ use bevy::{
 
 use super::{
     mirror::{Change, Mirrors, RowStyle, Rows, Source},
-    quad::{Pose, add_heading, pack_billboard, pack_pose, pack_style},
+    quad::{Pose, add_attitude, pack_billboard, pack_pose, pack_style},
     stamps::Remains,
 };
 use crate::{
@@ -207,9 +207,7 @@ impl Rows for Table<'_> {
             shown_at(piece, 0.)
         };
         let mut packed = pack_style(&piece.detail.picture, size, color);
-        if piece.detail.has_heading {
-            add_heading(&mut packed);
-        }
+        add_attitude(&mut packed, &piece.detail);
         self.visibility.get(row).is_none_or(|visible| visible.get()).then(|| RowStyle {
             packed,
             image: piece.detail.picture.image.id(),

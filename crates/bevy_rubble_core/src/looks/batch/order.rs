@@ -27,6 +27,35 @@ pub(super) fn sort(entries: &mut [Entry]) {
     }
 }
 
+/// The most draw calls that mixed images and blendings get. Past it, pieces are drawn in slabs of depth, a group at a
+/// time within each.
+const MAX_RUNS: usize = 512;
+
+/// Visits each run of sorted `entries` whose ties, which are their groups, are the same, with the z to draw it at.
+pub(super) fn for_each_run(
+    mut entries: &mut [Entry],
+    cuts: &[u32],
+    groups: usize,
+    mut visit: impl FnMut(u32, &[Entry]),
+) {
+    let same_group = |a: &Entry, b: &Entry| a.tie == b.tie;
+    let is_exact = groups == 1 || entries.chunk_by(same_group).nth(MAX_RUNS).is_none();
+    let longest =
+        if is_exact { usize::MAX } else { entries.len().div_ceil((MAX_RUNS / groups).max(1)) };
+    while let Some(&Entry { z, .. }) = entries.first() {
+        let next_cut = cuts.get(cuts.partition_point(|&cut| cut <= z));
+        let length =
+            next_cut.map_or(entries.len(), |&cut| entries.partition_point(|entry| entry.z < cut));
+        let Some(slab) = entries.split_off_mut(..length.min(longest)) else { break };
+        if !is_exact {
+            slab.sort_by_key(|entry| entry.tie);
+        }
+        for run in slab.chunk_by(same_group) {
+            visit(z, run);
+        }
+    }
+}
+
 /// What the pieces of one draw call share.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct GroupKey {

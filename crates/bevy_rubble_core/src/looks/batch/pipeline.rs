@@ -29,7 +29,7 @@ use super::{mirror::Mirrors, quad::Globals};
 
 #[derive(Resource)]
 pub(super) struct BatchPipeline {
-    layout: BindGroupLayoutDescriptor,
+    pub layout: BindGroupLayoutDescriptor,
     flat: Handle<Shader>,
     #[cfg(feature = "pbr")]
     billboard: Handle<Shader>,
@@ -128,9 +128,12 @@ pub(super) struct Draws {
     runs: Vec<Run>,
     /// The runs of each phase item. An item has no entity of its own, so that entity's index is its place here.
     items: Vec<Range<usize>>,
-    /// Slots in the order that a 3D camera draws them in, for each such camera in turn.
+    /// Particles, and pieces in 3D, in the order that a camera draws them in, for each camera in turn.
     pub sorted: RawBufferVec<u32>,
-    bind_groups: HashMap<AssetId<Image>, BindGroup>,
+    /// A lattice's cells are known by their numbers, but the pipeline wants a buffer as long.
+    blank: Option<Buffer>,
+    /// By image, and by whether they are for particles.
+    bind_groups: HashMap<(AssetId<Image>, bool), BindGroup>,
 }
 
 impl Default for Draws {
@@ -139,6 +142,7 @@ impl Default for Draws {
             runs: Vec::new(),
             items: Vec::new(),
             sorted: RawBufferVec::new(BufferUsages::VERTEX),
+            blank: None,
             bind_groups: default(),
         }
     }
@@ -165,10 +169,34 @@ impl Draws {
 /// One draw call.
 #[derive(Clone)]
 pub(super) struct Run {
-    pub group: u32,
-    /// Some of that group's entries, or of the `sorted` slots.
+    pub of: Instances,
     pub range: Range<u32>,
-    pub is_sorted: bool,
+}
+
+/// What a run's range counts. The shader finds a `code` in the numbers of the vertices.
+#[derive(Clone, Copy)]
+pub(super) enum Instances {
+    /// The entries of the group of pieces with this number.
+    Group(u32),
+    /// The `sorted` slots of pieces with this image.
+    #[cfg(feature = "pbr")]
+    Sorted(AssetId<Image>),
+    /// The `sorted` addresses of particles.
+    Chunks { image: AssetId<Image>, code: u32 },
+    /// The cells of some lattices.
+    Cells { image: AssetId<Image>, code: u32 },
+}
+
+impl Instances {
+    /// Their image and their code, which is 0 for pieces.
+    fn ink(self, mirrors: &Mirrors) -> (AssetId<Image>, u32) {
+        match self {
+            Self::Group(group) => (mirrors.order.group(group).key.image, 0),
+            #[cfg(feature = "pbr")]
+            Self::Sorted(image) => (image, 0),
+            Self::Chunks { image, code } | Self::Cells { image, code } => (image, code),
+        }
+    }
 }
 
 pub(super) fn forget_draws(mut draws: ResMut<Draws>) {
@@ -177,42 +205,58 @@ pub(super) fn forget_draws(mut draws: ResMut<Draws>) {
     draws.sorted.clear();
 }
 
-/// Bind groups are made anew in each frame, since an image's texture is replaced whenever it is uploaded again.
-pub(super) fn prepare_draws(
-    mut draws: ResMut<Draws>,
-    mirrors: Res<Mirrors>,
-    pipeline: Res<BatchPipeline>,
-    cache: Res<PipelineCache>,
-    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
-    images: Res<RenderAssets<GpuImage>>,
-) {
-    if !draws.sorted.is_empty() {
-        let room = draws.sorted.len().next_power_of_two();
-        draws.sorted.reserve(room, &device);
-        draws.sorted.write_buffer(&device, &queue);
+impl Draws {
+    /// Uploads the instances, and binds the textures of the pieces and of the `particles` with each image that they show.
+    ///
+    /// Bind groups are made anew in each frame, since an image's texture is replaced whenever it is uploaded again.
+    pub fn prepare(
+        &mut self,
+        mirrors: &Mirrors,
+        particles: Option<[&TextureView; 3]>,
+        layout: &BindGroupLayout,
+        (device, queue): (&RenderDevice, &RenderQueue),
+        images: &RenderAssets<GpuImage>,
+    ) {
+        if !self.sorted.is_empty() {
+            self.sorted.reserve(self.sorted.len().next_power_of_two(), device);
+            self.sorted.write_buffer(device, queue);
+        }
+        self.fit_blank(device);
+
+        self.bind_groups.clear();
+        let pieces = mirrors
+            .curves
+            .view
+            .as_ref()
+            .map(|curves| [&mirrors.poses.view, &mirrors.styles.view, curves]);
+        for (image, code) in self.runs.iter().map(|run| run.of.ink(mirrors)) {
+            if let Some([poses, styles, curves]) = if code == 0 { pieces } else { particles }
+                && let Some(globals) = mirrors.globals.binding()
+                && let Some(art) = images.get(image)
+            {
+                self.bind_groups.entry((image, code != 0)).or_insert_with(|| {
+                    let entries = (poses, styles, curves, globals, &art.texture_view, &art.sampler);
+                    device.create_bind_group(
+                        "rubble_batch",
+                        layout,
+                        &BindGroupEntries::sequential(entries),
+                    )
+                });
+            }
+        }
     }
-    draws.bind_groups.clear();
-    let (Some(curves), Some(globals)) = (&mirrors.curves.view, mirrors.globals.binding()) else {
-        return;
-    };
-    for id in mirrors.order.groups().map(|(_, group)| group.key.image) {
-        let Some(art) = images.get(id) else { continue };
-        draws.bind_groups.entry(id).or_insert_with(|| {
-            let entries = (
-                &mirrors.poses.view,
-                &mirrors.styles.view,
-                curves,
-                globals.clone(),
-                &art.texture_view,
-                &art.sampler,
-            );
-            let layout = cache.get_bind_group_layout(&pipeline.layout);
-            device.create_bind_group(
-                "rubble_batch",
-                &layout,
-                &BindGroupEntries::sequential(entries),
-            )
-        });
+
+    fn fit_blank(&mut self, device: &RenderDevice) {
+        let of_cells = self.runs.iter().filter(|run| matches!(run.of, Instances::Cells { .. }));
+        let size = of_cells.map(|run| 4 * u64::from(run.range.end)).max().unwrap_or(0);
+        if size > self.blank.as_ref().map_or(0, |buffer| buffer.size()) {
+            self.blank = Some(device.create_buffer(&BufferDescriptor {
+                label: Some("rubble_cells"),
+                size: size.next_power_of_two(),
+                usage: BufferUsages::VERTEX,
+                mapped_at_creation: false,
+            }));
+        }
     }
 }
 
@@ -233,16 +277,20 @@ impl<P: PhaseItem, const GROUP: usize> RenderCommand<P> for DrawRun<GROUP> {
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
         let draws = draws.into_inner();
-        let order = &mirrors.into_inner().order;
+        let mirrors = mirrors.into_inner();
         for run in &draws.runs[draws.items[item.entity().index_u32() as usize].clone()] {
-            let group = order.group(run.group);
-            let slots = if run.is_sorted { &draws.sorted } else { &group.slots };
+            let (image, code) = run.of.ink(mirrors);
+            let slots = match run.of {
+                Instances::Group(group) => mirrors.order.group(group).slots.buffer(),
+                Instances::Cells { .. } => draws.blank.as_ref(),
+                _ => draws.sorted.buffer(),
+            };
             if let (Some(bind_group), Some(slots)) =
-                (draws.bind_groups.get(&group.key.image), slots.buffer())
+                (draws.bind_groups.get(&(image, code != 0)), slots)
             {
                 pass.set_bind_group(GROUP, bind_group, &[]);
                 pass.set_vertex_buffer(0, slots.slice(..));
-                pass.draw(0..4, run.range.clone());
+                pass.draw(4 * code..4 * code + 4, run.range.clone());
             }
         }
         RenderCommandResult::Success

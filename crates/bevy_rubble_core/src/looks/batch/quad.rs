@@ -4,7 +4,7 @@ use bevy::{prelude::*, render::render_resource::ShaderType};
 
 use crate::{
     looks::shadow::ShadowStyle,
-    model::{over_life::Lifespan, picture::Picture},
+    model::{look::Facing, over_life::Lifespan, picture::Picture, piece::PieceDetail},
 };
 
 /// Where a piece is: two texels. It changes in most frames, so it is kept apart from the style.
@@ -27,6 +27,7 @@ pub(super) struct Globals {
 impl Globals {
     pub fn new(clock: f64, shadows: ShadowStyle, first_shadow: usize) -> Self {
         let shadow = Vec3::new(shadows.darkness, shadows.behind.is_none().into(), shadows.z(0.));
+
         Self { shadow, now: ticks(clock), first_shadow: first_shadow as u32 }
     }
 }
@@ -50,10 +51,16 @@ pub(super) fn pack_billboard(pose: &GlobalTransform) -> Pose {
     [right.x, right.y, right.z, height, position.x, position.y, position.z, 0.].map(f32::to_bits)
 }
 
-/// Makes a piece in 3D point along its +x on the screen, and not spin.
+/// Adds how a piece in 3D is turned. Such a piece has no offset, so a plane takes its words.
 #[inline]
-pub(super) fn add_heading(style: &mut Style) {
-    style[11] |= 1 << 31;
+pub(super) fn add_attitude(style: &mut Style, piece: &PieceDetail) {
+    style[11] |= u32::from(piece.has_heading) << 31
+        | u32::from(piece.facing == Facing::Upright) << 30
+        | u32::from(piece.facing == Facing::Surface) << 29;
+    if let Some(plane) = piece.plane {
+        style[2] = plane.normal.get();
+        style[3] = plane.distance.to_bits();
+    }
 }
 
 /// The style of a picture that does not age.

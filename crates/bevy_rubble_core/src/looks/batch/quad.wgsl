@@ -24,6 +24,9 @@ const IMAGE_STEPS: f32 = 32768.0;
 // As in quad.rs and curves.rs.
 const TICKS: f32 = 4096.0;
 const HAS_HEADING: u32 = 0x80000000u;
+const IS_UPRIGHT: u32 = 0x40000000u;
+const LIES_FLAT: u32 = 0x20000000u;
+const CURVE_PLACE: u32 = 0x00ffffffu;
 const CURVE_WIDTH: u32 = 1024u;
 // 2 to the power of 112.
 const COLOR_SCALE: f32 = 5.192296858534828e33;
@@ -41,7 +44,26 @@ struct Globals {
 @group(#{PIECES}) @binding(4) var art: texture_2d<f32>;
 @group(#{PIECES}) @binding(5) var art_sampler: sampler;
 
-// One corner of a piece.
+// A piece or a particle, at this moment.
+struct Quad {
+    // In 2D, its x and y axes. In 3D, its x axis and the length of its y.
+    axes: vec4<f32>,
+    position: vec3<f32>,
+    is_shadow: bool,
+    // How far below it its shadow falls.
+    drop: f32,
+    // The first two texels of its style, and the last word.
+    size_offset: vec4<u32>,
+    cell_color: vec4<u32>,
+    flags: u32,
+    tint: vec4<f32>,
+    age: f32,
+    // 0 if it does not age.
+    lifetime: f32,
+    fade: f32,
+}
+
+// One corner of a quad.
 struct Corner {
     axes: vec4<f32>,
     position: vec3<f32>,
@@ -50,7 +72,9 @@ struct Corner {
     offset: vec2<f32>,
     uv: vec2<f32>,
     color: vec4<f32>,
-    has_heading: bool,
+    flags: u32,
+    // What it lies on, if its x is not 0.
+    plane: vec2<u32>,
 }
 
 fn halves(words: vec2<u32>) -> vec4<u32> {
@@ -72,60 +96,73 @@ fn curve_at(first: u32, count: f32, share: f32) -> vec4<f32> {
     return mix(curve_texel(first + before), curve_texel(first + after), fract(place));
 }
 
-fn read_corner(index: u32, instance: u32) -> Corner {
+// Its position is measured from `eye`.
+fn read_piece(instance: u32, eye: vec3<f32>) -> Quad {
+    var quad: Quad;
     // A shadow is drawn from its piece's slot.
-    let is_shadow = instance >= globals.first_shadow;
-    let slot = select(instance, instance - globals.first_shadow, is_shadow);
+    quad.is_shadow = instance >= globals.first_shadow;
+    let slot = select(instance, instance - globals.first_shadow, quad.is_shadow);
     let place = vec2(slot % LINE, slot / LINE % LINES);
     let layer = slot / (LINE * LINES);
     let pose = place * vec2(2u, 1u);
     let style = place * vec2(3u, 1u);
-    let axes = bitcast<vec4<f32>>(textureLoad(poses, pose, layer, 0));
     let position_drop = bitcast<vec4<f32>>(textureLoad(poses, pose + vec2(1u, 0u), layer, 0));
-    let size_offset = bitcast<vec4<f32>>(textureLoad(styles, style, layer, 0));
-    let cell_color = textureLoad(styles, style + vec2(1u, 0u), layer, 0);
     let life = textureLoad(styles, style + vec2(2u, 0u), layer, 0);
 
-    var shade = vec4(1.0);
-    var size = size_offset.xy;
-    if life.y != 0u {
-        let age = f32(globals.now - life.x) / TICKS;
-        let lifetime = bitcast<f32>(life.y);
-        let share = saturate(age / lifetime);
-        let first = life.w & ~HAS_HEADING;
+    quad.axes = bitcast<vec4<f32>>(textureLoad(poses, pose, layer, 0));
+    quad.position = position_drop.xyz - eye;
+    quad.drop = position_drop.w;
+    quad.size_offset = textureLoad(styles, style, layer, 0);
+    quad.cell_color = textureLoad(styles, style + vec2(1u, 0u), layer, 0);
+    quad.flags = life.w;
+    quad.tint = vec4(1.0);
+    quad.age = f32(globals.now - life.x) / TICKS;
+    quad.lifetime = bitcast<f32>(life.y);
+    quad.fade = bitcast<f32>(life.z);
+    return quad;
+}
+
+fn corner_of(quad: Quad, index: u32) -> Corner {
+    var shade = quad.tint;
+    var size = bitcast<vec2<f32>>(quad.size_offset.xy);
+    if quad.lifetime != 0.0 {
+        let share = saturate(quad.age / quad.lifetime);
+        let first = quad.flags & CURVE_PLACE;
         let counts = curve_texel(first).xy;
-        shade = curve_at(first + 1u, counts.x, share);
+        shade *= curve_at(first + 1u, counts.x, share);
         size *= curve_at(first + 1u + u32(counts.x), counts.y, share).x;
-        if life.z != 0u {
-            shade.a *= saturate((lifetime - age) / bitcast<f32>(life.z));
+        if quad.fade != 0.0 {
+            shade.a *= saturate((quad.lifetime - quad.age) / quad.fade);
         }
     }
 
-    var position = position_drop.xyz;
-    if is_shadow {
-        position.y -= position_drop.w;
+    var position = quad.position;
+    if quad.is_shadow {
+        position.y -= quad.drop;
         position.z = position.z * globals.shadow.y + globals.shadow.z;
         shade *= vec4(0.0, 0.0, 0.0, globals.shadow.x);
     }
 
     let image_size = vec2<f32>(textureDimensions(art)).xyxy;
-    var cell = vec4<f32>(halves(cell_color.xy));
-    var color = halves(cell_color.zw);
+    var cell = vec4<f32>(halves(quad.cell_color.xy));
+    var color = halves(quad.cell_color.zw);
     if (color.a & 1u) == 1u {
         cell = floor(cell * image_size * (PIXEL_STEPS / IMAGE_STEPS) + 0.5);
         color.a -= 1u;
     }
     cell /= PIXEL_STEPS * image_size;
 
-    let corner = vec2(f32(index & 1u), f32(index >> 1u));
+    let corner = vec2(f32(index & 1u), f32((index >> 1u) & 1u));
+    let offset = select(bitcast<vec2<f32>>(quad.size_offset.zw), vec2(0.0), (quad.flags & LIES_FLAT) != 0u);
     return Corner(
-        axes,
+        quad.axes,
         position,
         size,
-        (corner - 0.5 + size_offset.zw) * size,
+        (corner - 0.5 + offset) * size,
         mix(cell.xw, cell.zy, corner),
         bitcast<vec4<f32>>(color << vec4(12u)) * COLOR_SCALE * shade,
-        (life.w & HAS_HEADING) != 0u,
+        quad.flags,
+        quad.size_offset.zw,
     );
 }
 

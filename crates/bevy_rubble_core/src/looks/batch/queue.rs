@@ -23,7 +23,8 @@ use bevy::{
 use super::{
     mirror::Mirrors,
     order::Entry,
-    pipeline::{BatchPipeline, DrawBatch, Draws, Run, ViewKey},
+    particles::{Viewer, copy::ParticleCopy},
+    pipeline::{BatchPipeline, DrawBatch, Draws, Instances, Run, ViewKey},
 };
 use crate::law::order::{from_sort_key, sort_key};
 
@@ -35,7 +36,7 @@ pub(super) fn queue_batches(
     mut draws: ResMut<Draws>,
     mut phases: ResMut<ViewSortedRenderPhases<Transparent2d>>,
     mut pipelines: ResMut<BatchPipeline>,
-    mirrors: Res<Mirrors>,
+    (mirrors, mut particles): (Res<Mirrors>, ResMut<ParticleCopy>),
     (meshes, cache, view_keys): (Res<Mesh2dPipeline>, Res<PipelineCache>, Res<ViewKeyCache>),
     sprites: Res<SpritePipeline>,
     functions: Res<DrawFunctions<Transparent2d>>,
@@ -56,11 +57,37 @@ pub(super) fn queue_batches(
         else {
             continue;
         };
-        let seen = mirrors.order.groups().filter(|(_, group)| {
-            !group.key.is_3d && group.key.layers.intersects(layers.unwrap_or_default())
-        });
+        let item = |entity, z, pipeline| Transparent2d {
+            sort_key: FloatOrd(from_sort_key(z)),
+            entity,
+            pipeline,
+            draw_function,
+            batch_range: 0..1,
+            extracted_index: usize::MAX,
+            extra_index: PhaseItemExtraIndex::None,
+            indexed: false,
+        };
+        let layers = layers.unwrap_or_default();
+        let seen = mirrors
+            .order
+            .groups()
+            .filter(|(_, group)| !group.key.is_3d && group.key.layers.intersects(layers));
         let (numbers, groups): (Vec<_>, Vec<_>) =
             seen.map(|(number, group)| (number, &group.entries[..])).unzip();
+        if !particles.is_empty() {
+            let mut cuts: Vec<_> =
+                phase.items.values().map(|item| sort_key(item.sort_key.0)).collect();
+            for entries in &groups {
+                let with_own_z = if is_deep(entries) { entries.len() } else { 1 };
+                cuts.extend(entries[..with_own_z].iter().map(|entry| entry.z));
+            }
+            let viewer = Viewer { view, layers, is_flat: true, cuts };
+            for stroke in particles.strokes(viewer, draws.sorted.values_mut()) {
+                let Some(entity) = draws.add_item([stroke.run]) else { break };
+                let pipeline = if stroke.is_additive { adding } else { blending };
+                phase.add_transient(item(entity, stroke.z, pipeline));
+            }
+        }
         let cuts = cuts(&groups, phase.items.values().map(|item| sort_key(item.sort_key.0)));
 
         let mut runs = Vec::new();
@@ -75,7 +102,7 @@ pub(super) fn queue_batches(
                 let end = next_cut.map_or(entries.len(), |&cut| {
                     start + entries[start..].partition_point(|entry| entry.z < cut)
                 });
-                let run = Run { group, range: start as u32..end as u32, is_sorted: false };
+                let run = Run { of: Instances::Group(group), range: start as u32..end as u32 };
                 let gap = is_deep(entries).then_some(cuts.len());
                 runs.push((z, pipeline, gap, run));
                 start = end;
@@ -86,16 +113,7 @@ pub(super) fn queue_batches(
         for alike in runs.chunk_by(|a, b| a.1 == b.1 && a.2 == b.2 && a.2.is_some()) {
             let (z, pipeline, ..) = alike[0];
             if let Some(entity) = draws.add_item(alike.iter().map(|it| it.3.clone())) {
-                phase.add_transient(Transparent2d {
-                    sort_key: FloatOrd(from_sort_key(z)),
-                    entity,
-                    pipeline,
-                    draw_function,
-                    batch_range: 0..1,
-                    extracted_index: usize::MAX,
-                    extra_index: PhaseItemExtraIndex::None,
-                    indexed: false,
-                });
+                phase.add_transient(item(entity, z, pipeline));
             }
         }
     }

@@ -48,6 +48,10 @@ impl<const WORDS: usize> BatchTexture<WORDS> {
         Self { texture, view, queue: queue.clone(), waiting: Vec::new(), first_line: 0 }
     }
 
+    pub fn layers(&self) -> usize {
+        self.texture.depth_or_array_layers() as usize
+    }
+
     /// Replaces the line that starts at `slot`, and returns what was written.
     #[inline]
     pub fn write_line(
