@@ -10,33 +10,47 @@ const GRAVITY: f32 = 1800.;
 /// This many ready explosions in each frame keep about 100,000 chunks alive.
 const EXPLOSIONS: u32 = 34;
 
-/// Throws `effect` from this many places in every frame, until the number of chunks is steady.
+/// Throws `effect` from this many places in every frame, until the number of chunks is steady. Returns that number.
 fn keep_throwing(app: &mut App, effect: Blastable, throws: u32) -> u32 {
+    let alive = alive_from(&effect, 60. * throws as f32);
     app.add_systems(Update, move |mut commands: Commands, mut thrown: Local<u32>| {
         for _ in 0..throws {
             *thrown += 1;
             commands.trigger(ThrowChunks::at(spread(*thrown).translation, effect.clone()));
         }
     });
-    // Undrawn, since that is much quicker.
+    play_undrawn(app);
+    alive
+}
+
+/// The mean number of chunks that are alive, if `effect` is thrown at some `rate` a second.
+fn alive_from(effect: &Blastable, rate: f32) -> u32 {
+    let seconds = |part: &Blastable| {
+        part.chunks as f32 * part.lifetime.unwrap() * (1. - part.lifetime_spread / 2.)
+    };
+    (rate * [effect].into_iter().chain(&effect.extras).map(seconds).sum::<f32>()) as u32
+}
+
+/// Four seconds, which are much quicker undrawn.
+fn play_undrawn(app: &mut App) {
     for _ in 0..240 {
         app.world_mut().resource_mut::<Time>().advance_by(FRAME);
         app.world_mut().run_schedule(Update);
         app.world_mut().run_schedule(PostUpdate);
         app.world_mut().clear_trackers();
     }
-    count::<Chunk>(app)
 }
 
-/// Additive chunks that live for a second, with drag, curves and a fade; or ready explosions.
-pub fn effect(app: &mut App, scene: &str) -> u32 {
+/// About this many `things` that are additive and live for a second, with drag, curves and a fade; or ready explosions.
+pub fn effect(app: &mut App, scene: &str, things: u32) -> u32 {
+    let particles = scene.contains("particle");
     let space = if scene.contains("3D") { BlastSpace::Weightless3d } else { BlastSpace::TopDown };
     app.insert_resource(slow_fall(2 * THINGS).with_space(space).with_gravity(GRAVITY));
     if scene.contains("no shadows") {
         app.insert_resource(ChunkLooks::default().with_shadow(0.));
     }
     if scene.contains("explosions") {
-        return keep_throwing(app, Blastable::explosion(), EXPLOSIONS);
+        return keep_throwing(app, Blastable::explosion().with_particles(particles), EXPLOSIONS);
     }
     let look = Look::glow()
         .with_additive(!scene.contains("sorted"))
@@ -50,7 +64,23 @@ pub fn effect(app: &mut App, scene: &str) -> u32 {
         .with_chunk_radius(10.)
         .with_outward_speed(100.0..=400.0)
         .with_gravity_scale(0.);
-    let sparks = sparks.with_drag(2.).with_lifetime(1.).with_fade(0.5).with_look(look);
+    let sparks = sparks
+        .with_drag(2.)
+        .with_lifetime(1.)
+        .with_fade(0.5)
+        .with_look(look)
+        .with_particles(particles);
+    if scene.contains("tiles") {
+        let mut tiles = TileTerrain::new(Vec2::ZERO, 40.);
+        for (x, shelf) in (-160..160).flat_map(|x| (-9..9).map(move |shelf| (x, shelf))) {
+            if (x + shelf * 7) % 16 != 0 {
+                tiles.set(IVec2::new(x, 10 * shelf), TerrainTile::Solid);
+            }
+        }
+        app.insert_resource(tiles).world_mut().resource_mut::<BlastSettings>().space =
+            BlastSpace::SideView;
+        return keep_throwing(app, sparks.with_gravity_scale(1.).with_bounce(0.5, 0.7), 17);
+    }
     if scene.contains("landing") {
         // Each bounces two or three times, and most come to rest. The lower on the screen, the further in front.
         app.world_mut().resource_mut::<BlastSettings>().depth = Some((1.0..=2.0).into());
@@ -65,15 +95,37 @@ pub fn effect(app: &mut App, scene: &str) -> u32 {
             )
         };
         app.world_mut().spawn_batch((0..1000).map(|index| (spread(index), emitter(index))));
-        return keep_throwing(app, sparks, 0);
+        play_undrawn(app);
+        return alive_from(&sparks.with_chunks(2), 1000. / 0.02);
+    }
+    if scene.contains("one emitter") {
+        let sparks = sparks.with_chunks(things / 60).with_start_radius(2500.);
+        app.world_mut().spawn(ChunkEmitter::new(EmitWhen::Every(1. / 60.), sparks.clone()));
+        play_undrawn(app);
+        return alive_from(&sparks, 60.);
+    }
+    if scene.contains("30 looks") {
+        let mut images = app.world_mut().resource_mut::<Assets<Image>>();
+        let own_look = |_| {
+            Look::images([images.add(Image::default())]).with_size_over_life(EasingCurve::new(
+                1.,
+                3.,
+                EaseFunction::Linear,
+            ))
+        };
+        let parts: Vec<_> = (0..30)
+            .map(own_look)
+            .map(|look| sparks.clone().with_chunks(11).with_look(look))
+            .collect();
+        return keep_throwing(app, parts.into_iter().reduce(Blastable::with_extra).unwrap(), 5);
     }
     keep_throwing(app, sparks, 17)
 }
 
 /// The same, as `bevy_enoki`'s particles.
-pub fn enoki_effect(app: &mut App) -> u32 {
+pub fn enoki_effect(app: &mut App, scene: &str, things: u32) -> u32 {
     let effect = enoki::Particle2dEffect {
-        spawn_amount: THINGS / 60,
+        spawn_amount: things / 60,
         lifetime: enoki::Rval(1., 0.),
         linear_speed: Some(enoki::Rval(250., 0.6)),
         direction: Some(enoki::Rval(Vec2::Y, 1.)),
@@ -90,6 +142,12 @@ pub fn enoki_effect(app: &mut App) -> u32 {
         ),
         ..default()
     };
+    if scene.contains("emitters") {
+        return keep_spawning(
+            app,
+            vec![enoki::Particle2dEffect { spawn_amount: 2, ..effect }; 1000],
+        );
+    }
     keep_spawning(app, [effect])
 }
 
@@ -130,7 +188,7 @@ fn keep_spawning(app: &mut App, effects: impl IntoIterator<Item = enoki::Particl
         let emission_shape = enoki::EmissionShape::Circle(2500.);
         let effect = enoki::Particle2dEffect { spawn_rate: 0.016, emission_shape, ..effect };
         let effect = enoki::ParticleEffectHandle(world.resource_mut::<Assets<_>>().add(effect));
-        let state = enoki::ParticleSpawnerState { max_particles: 2 * THINGS, ..default() };
+        let state = enoki::ParticleSpawnerState { max_particles: 20 * THINGS, ..default() };
         world.spawn((enoki::ParticleSpawner::default(), effect, state));
     }
     for _ in 0..90 {

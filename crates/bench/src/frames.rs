@@ -1,4 +1,4 @@
-//! Whole frames: the engine's CPU time above an empty frame, leaving out the driver's threads.
+//! Whole frames: the CPU time above an empty frame, of the engine's threads and of the driver's.
 
 use std::{fs, time::Duration};
 
@@ -7,6 +7,7 @@ use bevy::{
     camera::{RenderTarget, ScalingMode},
     core_pipeline::tonemapping::Tonemapping,
     log::LogPlugin,
+    math::DVec2,
     prelude::*,
     render::{
         RenderPlugin,
@@ -25,12 +26,29 @@ use crate::{THINGS, effects, median, scenes::*};
 
 const FRAMES: usize = 21;
 
+/// Ends the name of a scene's figure for the driver's threads, where a software driver runs the shaders.
+pub const IN_DRIVER: &str = ", in the driver";
+
 pub fn measure(scene: &str) {
-    let things = if scene.starts_with("1M") { 10 * THINGS } else { THINGS };
+    let things = match scene.split(' ').next() {
+        Some("1M") => 10 * THINGS,
+        Some("1,000") => 1000,
+        Some("200") => 200,
+        _ => THINGS,
+    };
     let mut app = renderer(scene);
     let empty = frame_nanos(&mut app);
-    let things = populate(&mut app, scene, things);
-    println!("{scene}\t{}", (frame_nanos(&mut app) - empty) / f64::from(things));
+    let alive = populate(&mut app, scene, things);
+    let mut nanos = frame_nanos(&mut app);
+    // These add less than an empty frame varies by, so they are timed whole.
+    if things > 200 && !is_weather(scene) {
+        nanos = (nanos - empty) / f64::from(alive);
+    }
+    println!("{scene}\t{}\n{scene}{IN_DRIVER}\t{}", nanos.x, nanos.y);
+}
+
+fn is_weather(scene: &str) -> bool {
+    scene.contains("stars") || scene.contains("flakes")
 }
 
 /// An app that draws the whole view to a 64x64 image.
@@ -77,19 +95,40 @@ fn renderer(scene: &str) -> App {
             Tonemapping::None,
             Transform::from_xyz(0., 0., 20_000.),
         )),
-        false => camera.insert((Camera2d, Projection::Orthographic(projection))),
+        false => camera.insert((Camera2d, Projection::Orthographic(projection.clone()))),
     };
+    if scene.contains("two cameras") {
+        let second = Camera { order: 1, ..default() };
+        let target = camera.get::<RenderTarget>().unwrap().clone();
+        app.world_mut().spawn((
+            Camera2d,
+            second,
+            target,
+            Msaa::Off,
+            Projection::Orthographic(projection),
+        ));
+    }
     app
 }
 
 /// Sets up `scene`, as it would be after some minutes of play. Returns how many things it has.
 fn populate(app: &mut App, scene: &str, things: u32) -> u32 {
     if scene.contains("effect") || scene.contains("explosions") {
-        return match scene {
-            "bevy_enoki's effect" => effects::enoki_effect(app),
-            "bevy_enoki's explosions" => effects::enoki_explosions(app),
-            _ => effects::effect(app, scene),
+        return match (scene.contains("enoki"), scene.contains("explosions")) {
+            (true, false) => effects::enoki_effect(app, scene, things),
+            (true, true) => effects::enoki_explosions(app),
+            (false, _) => effects::effect(app, scene, things),
         };
+    }
+    if is_weather(scene) {
+        let weather = Rockfield::new(things).with_radius(4.0..=8.0).with_particles(true);
+        app.world_mut().spawn((weather, Look::glow()));
+        return things;
+    }
+    if scene == "particle rocks" {
+        let field = app.world_mut().spawn(field(things)).id();
+        app.world_mut().get_mut::<Rockfield>(field).unwrap().particles = true;
+        return things;
     }
     if scene.contains("horde") {
         return effects::horde(app, if scene.contains("4 images") { 4 } else { 1 });
@@ -220,19 +259,20 @@ fn particles(app: &mut App, things: u32) -> u32 {
     app.world().get::<enoki::ParticleStore>(spawner).unwrap().len() as u32
 }
 
-/// The median of some frames, after a few to settle.
-fn frame_nanos(app: &mut App) -> f64 {
+/// The median of some frames, after a few to settle: for the engine, and for the driver.
+fn frame_nanos(app: &mut App) -> DVec2 {
     let mut frame = || {
-        let start = engine_nanos();
+        let start = cpu_nanos();
         app.update();
         app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).unwrap();
-        engine_nanos() - start
+        cpu_nanos() - start
     };
-    median((0..FRAMES + 10).map(|_| frame() as f64).skip(10).collect())
+    let frames: Vec<_> = (0..FRAMES + 10).map(|_| frame()).skip(10).collect();
+    [0, 1].map(|part| median(frames.iter().map(|frame| frame[part]).collect())).into()
 }
 
-/// The CPU time so far of the main thread and Bevy's task pools.
-fn engine_nanos() -> u64 {
+/// The CPU time so far of the main thread and Bevy's task pools, and that of all other threads.
+fn cpu_nanos() -> DVec2 {
     // Linux brings a thread's total up to date when it sleeps.
     std::thread::sleep(std::time::Duration::from_micros(200));
     let threads = fs::read_dir("/proc/self/task").expect("frame times need Linux");
@@ -242,13 +282,9 @@ fn engine_nanos() -> u64 {
         let is_engine = path.ends_with(std::process::id().to_string())
             || name.contains("Task")
             || name.contains("Compute");
-        fs::read_to_string(path.join("schedstat"))
-            .ok()
-            .filter(|_| is_engine)?
-            .split(' ')
-            .next()?
-            .parse::<u64>()
-            .ok()
+        let times = fs::read_to_string(path.join("schedstat")).ok()?;
+        let nanos: f64 = times.split(' ').next()?.parse().ok()?;
+        Some(nanos * if is_engine { DVec2::X } else { DVec2::Y })
     });
     nanos.sum()
 }

@@ -1,7 +1,7 @@
 //! Measures the plugins side by side with plain Bevy and with particle libraries.
 //!
 //! `cargo run --release -p rubble_bench` prints each case beside its peer, and fails if any is past its limit. An
-//! argument (`frames`, `births`, `cuts`, `saves` or `cliffs`) picks one table. `frames` needs Linux and a Vulkan driver.
+//! argument (`frames`, `particles`, `births`, `cuts`, `saves` or `cliffs`) picks one table. The first two need Linux and a Vulkan driver.
 
 mod births;
 mod cliffs;
@@ -40,7 +40,7 @@ fn main() -> ExitCode {
             return check(core::slice::from_ref(table));
         }
         _ => {
-            eprintln!("usage: rubble_bench [frames | births | cuts | saves | cliffs]");
+            eprintln!("usage: rubble_bench [frames | particles | births | cuts | saves | cliffs]");
             return ExitCode::from(2);
         }
     }
@@ -72,9 +72,10 @@ fn check(tables: &[Table]) -> ExitCode {
 
 fn measure(table: &Table) -> HashMap<String, f64> {
     let mut parts = vec![table.name];
-    if table.name == "frames" {
+    if matches!(table.name, "frames" | "particles") {
         // Scenes cannot share a process, so their processes take turns.
-        parts = table.cases.iter().flat_map(|&Case(name, peer, _)| [name, peer]).collect();
+        let names = table.cases.iter().flat_map(|&Case(name, peer, _)| [name, peer]);
+        parts = names.map(|name| name.trim_end_matches(frames::IN_DRIVER)).collect();
         parts.sort();
         parts.dedup();
         parts = parts.repeat(3);

@@ -10,6 +10,7 @@ pub struct Table {
 
 pub const TABLES: &[Table] = &[
     Table { name: "frames", cases: FRAMES },
+    Table { name: "particles", cases: PARTICLES },
     Table { name: "births", cases: BIRTHS },
     Table { name: "cuts", cases: CUTS },
     Table { name: "saves", cases: SAVES },
@@ -30,6 +31,24 @@ const FRAMES: &[Case] = &[
     Case("direct sorted landing effect", "sprite sorted landing effect", 0.5),
     Case("20,000 chunks in a horde", "20,000 sprite chunks in a horde", 1.),
     Case("20,000 3D rocks", "20,000 3D meshes by hand", 1.5),
+];
+
+/// A field is timed as a whole frame, and a small effect too.
+const PARTICLES: &[Case] = &[
+    Case("particle effect of 1,000 emitters", "bevy_enoki's effect of 1,000 emitters", 0.5),
+    Case("particle effect of one emitter", "bevy_enoki's effect", 0.5),
+    Case("1M particle effect of one emitter", "1M bevy_enoki's effect", 0.25),
+    Case("particle explosions", "bevy_enoki's explosions", 0.5),
+    Case("particle effect in 30 looks", "bevy_enoki's effect", 0.5),
+    Case("particle effect for two cameras", "bevy_enoki's effect for two cameras", 0.5),
+    Case("particle 3D effect of 1,000 emitters", "bevy_enoki's effect of 1,000 emitters", 0.5),
+    Case("particle landing effect among tiles", "direct landing effect among tiles", 0.5),
+    Case("200 particle effect of one emitter", "200 bevy_enoki's effect", 1.25),
+    Case("1M stars", "1,000 stars", 1.5),
+    Case("1M flakes in 3D", "1,000 flakes in 3D", 1.5),
+    Case("particle effect, in the driver", "direct effect, in the driver", 1.25),
+    Case("particle explosions, in the driver", "direct explosions, in the driver", 1.25),
+    Case("particle rocks, in the driver", "direct rocks, in the driver", 1.25),
 ];
 
 const BIRTHS: &[Case] = &[
