@@ -8,6 +8,7 @@
 #[doc = include_str!("blasts.md")]
 #[doc = include_str!("cutting.md")]
 #[doc = include_str!("emitters.md")]
+#[doc = include_str!("particles.md")]
 #[doc = include_str!("terrain.md")]
 #[doc = include_str!("looks.md")]
 #[doc = include_str!("presets.md")]

@@ -65,10 +65,10 @@ fn spawn_ring(mut commands: Commands) {
         ring,
         look,
         BlastableRocks,
-        shards.with_extra(Blastable::explosion().scaled(0.06)),
+        shards.with_extra(Blastable::explosion().scaled(0.06).with_particles(true)),
     ));
 
-    // Stars: still rocks that follow the camera.
+    // Stars: still rocks that follow the camera. They are entities, since particles have no clear zone.
     let stars = Rockfield::new(200)
         .with_any_direction(0.0..=0.0)
         .with_parallax(0.)

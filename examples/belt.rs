@@ -33,8 +33,10 @@ pub(crate) fn main() -> AppExit {
         .add_systems(Startup, (spawn_fields, spawn_ship_and_station))
         .add_systems(Update, (fly, hit_rocks, count_kills).chain())
         .add_observer(|shattered: On<Shattered>, mut commands: Commands| {
-            commands
-                .trigger(ThrowChunks::at(shattered.position, Blastable::explosion().scaled(0.45)));
+            commands.trigger(ThrowChunks::at(
+                shattered.position,
+                Blastable::explosion().scaled(0.45).with_particles(true),
+            ));
         })
         .run()
 }

@@ -58,7 +58,7 @@ fn crowd(
 
 fn go_off(mut commands: Commands) {
     commands.trigger(Blast::new(MIDDLE, 400.).with_speed(900.));
-    commands.trigger(ThrowChunks::at(MIDDLE, Blastable::explosion()));
+    commands.trigger(ThrowChunks::at(MIDDLE, Blastable::explosion().with_particles(true)));
 }
 
 fn click(
@@ -69,6 +69,9 @@ fn click(
     let (camera, pose) = *camera;
     if let Some(Ok(at)) = window.cursor_position().map(|at| camera.viewport_to_world_2d(pose, at)) {
         commands.trigger(Blast::new(at.extend(0.), 100.).with_rethrow(true));
-        commands.trigger(ThrowChunks::at(at.extend(1.), Blastable::explosion().scaled(0.6)));
+        commands.trigger(ThrowChunks::at(
+            at.extend(1.),
+            Blastable::explosion().scaled(0.6).with_particles(true),
+        ));
     }
 }

@@ -10,7 +10,7 @@ const SHOW: &str = r##"(
     when: Every(0.55),
     blast: (speed: 900, speed_spread: 0.3, launch: Cone((0, 1), 38)),
     throws: (
-        chunks: 1, chunk_radius: 7, drag: 1, lifetime: 1.1,
+        chunks: 1, chunk_radius: 7, drag: 1, lifetime: 1.1, particles: true,
         look: (art: Glow, additive: true, tint: "#ffe0a0"),
         emits: [
             (when: Moved(5), throws: (
@@ -51,7 +51,10 @@ pub(crate) fn main() -> AppExit {
 
 fn setup(mut commands: Commands) -> Result {
     commands.spawn((ChunkEmitter::from_ron(SHOW)?, Transform::from_xyz(0., GROUND, 0.)));
-    commands.spawn((ChunkEmitter::campfire(), Transform::from_xyz(-440., GROUND + 8., 1.)));
+    commands.spawn((
+        ChunkEmitter::campfire().with_particles(true),
+        Transform::from_xyz(-440., GROUND + 8., 1.),
+    ));
 
     for angle in [-0.3, 0.3] {
         let pose =
@@ -81,6 +84,9 @@ fn click(
     if let Some(Ok(at)) =
         window.cursor_position().map(|at| camera.0.viewport_to_world_2d(camera.1, at))
     {
-        commands.trigger(ThrowChunks::at(Vec3::new(at.x, GROUND, 0.), Blastable::firework()));
+        commands.trigger(ThrowChunks::at(
+            Vec3::new(at.x, GROUND, 0.),
+            Blastable::firework().with_particles(true),
+        ));
     }
 }

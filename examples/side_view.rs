@@ -242,7 +242,10 @@ fn go_off(expired: On<ChunkExpired>, mut commands: Commands, chunks: Query<(&Chu
     if let Ok((Chunk { kind: GRENADE, .. }, pose)) = chunks.get(expired.entity) {
         let blast = Blast::new(pose.translation, 170.).with_launch(Launch::Radial).with_speed(750.);
         commands.trigger(blast.with_rethrow(true).with_stops_at_walls(true));
-        commands.trigger(ThrowChunks::at(pose.translation.with_z(2.), Blastable::explosion()));
+        commands.trigger(ThrowChunks::at(
+            pose.translation.with_z(2.),
+            Blastable::explosion().with_particles(true),
+        ));
     }
 }
 

@@ -45,6 +45,23 @@ fn matt(base_color: Color) -> StandardMaterial {
     StandardMaterial { base_color, perceptual_roughness: 1., ..default() }
 }
 
+/// An explosion, a shock ring, and an unseen chunk that drops to leave a scorch mark on the slope where it lands.
+fn impact() -> Blastable {
+    let soot =
+        Look::smoke().with_tint(Color::srgba(0.05, 0.04, 0.03, 0.8)).with_facing(Facing::Surface);
+    let scorch =
+        Blastable::new(1).with_chunk_radius(0.9).with_gravity_scale(0.).with_spin(0.0..=0.0);
+    let scorch = scorch.with_lifetime(12.).with_fade(4.).with_look(soot);
+    let ember = Blastable::new(1).with_chunk_radius(0.05).with_gravity_scale(9.).with_lifetime(1.);
+    Blastable::explosion()
+        .with_extra(Blastable::shockwave())
+        .scaled(0.02)
+        .with_extra(
+            ember.with_look(Look::none()).with_emitter(ChunkEmitter::new(EmitWhen::Lands, scorch)),
+        )
+        .with_particles(true)
+}
+
 fn setup(
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
@@ -63,7 +80,7 @@ fn setup(
         sky,
         Look3d::default(),
         (BlastableRocks, RocksHitTerrain),
-        gravel.with_tough(true).with_extra(Blastable::explosion().scaled(0.02)),
+        gravel.with_tough(true).with_extra(impact()),
     ));
 
     let mut ground = Plane3d::new(Vec3::Y, Vec2::splat(60.)).mesh().subdivisions(119).build();

@@ -55,7 +55,7 @@ fn boom(
         Blast::new(boom.at, 0.).with_launch(Launch::Radial).with_speed(6. * blast.radius);
     commands.trigger(ThrowChunks::new(boom.at, dust, along_the_ground));
     if boom.is_fiery {
-        commands.trigger(ThrowChunks::at(boom.at, Blastable::explosion()));
+        commands.trigger(ThrowChunks::at(boom.at, Blastable::explosion().with_particles(true)));
     }
     shake.0 += blast.radius / 220.;
     commands.trigger(blast);

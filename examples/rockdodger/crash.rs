@@ -32,8 +32,10 @@ pub fn collide(
         blast.radius,
         Color::srgb(0.9, 0.35, 0.15),
     ));
-    commands
-        .trigger(ThrowChunks::at(pose.translation.with_z(1.), Blastable::explosion().scaled(1.3)));
+    commands.trigger(ThrowChunks::at(
+        pose.translation.with_z(1.),
+        Blastable::explosion().scaled(1.3).with_particles(true),
+    ));
     if round.is_lost() {
         let wreck = victims.get_or_default("presets/rockdodger/wreck.blastable.ron");
         commands.entity(entity).insert(wreck);

@@ -110,7 +110,7 @@ export const DEMOS: Demo[] = [
     controls: [
       { keys: "Up", does: "double", touch: "ArrowUp" },
       { keys: "Down", does: "halve", touch: "ArrowDown" },
-      { keys: "Left", does: "batching", touch: "ArrowLeft" },
+      { keys: "Left", does: "particles or entities", touch: "ArrowLeft" },
       { keys: "Right", does: "clear remains", touch: "ArrowRight" },
     ],
   },
