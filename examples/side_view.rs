@@ -53,6 +53,7 @@ struct Lift;
 #[derive(Resource)]
 struct Art {
     crate_image: Handle<Image>,
+    wall_image: Handle<Image>,
     grenade: Look,
 }
 
@@ -119,7 +120,11 @@ fn build_level(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
         TerrainBox::new(size.extend(0.)),
     ));
     let grenade = Look::images([images.add(paint_rows(&BOMB))]);
-    commands.insert_resource(Art { crate_image: images.add(paint_crate()), grenade });
+    commands.insert_resource(Art {
+        crate_image: images.add(paint_crate()),
+        wall_image: images.add(paint_wall()),
+        grenade,
+    });
 }
 
 fn run_lift(time: Res<Time>, mut lift: Single<&mut Transform, With<Lift>>) {
@@ -153,6 +158,14 @@ fn stack_crates(
     tiles: Res<TileTerrain>,
     crates: Query<&Transform, With<Blastable>>,
 ) {
+    let on_platform = Vec3::new(7. * TILE, 5. * TILE, 0.);
+    if crates.iter().all(|standing| standing.translation != on_platform) {
+        let wall =
+            Sprite { custom_size: Some(Vec2::new(4., 2.) * TILE), ..art.wall_image.clone().into() };
+        let bricks = Blastable::cut(60).with_chips(HeldBy::Base).with_lifetime(5.).with_fade(0.6);
+        commands.spawn((wall, bricks, Transform::from_translation(on_platform)));
+    }
+
     let coins = Blastable::coins().with_chunks(3).with_lifetime(8.).with_shrink(0.3);
     let victim = Blastable::cut(9)
         .with_emitter(ChunkEmitter::new(
@@ -302,6 +315,18 @@ fn paint_rows(rows: &[&str]) -> Image {
 }
 
 /// Planks, in a frame with a brace.
+fn paint_wall() -> Image {
+    let pixel = |index: u32| {
+        let row = index / 64 / 4;
+        let is_mortar = index / 64 % 4 == 3 || (index + 4 * row).is_multiple_of(8);
+        if is_mortar { [70, 52, 60, 255] } else { [176, 88, 70, 255] }
+    };
+    let mut image = Image { data: Some((0..64 * 32).flat_map(pixel).collect()), ..default() };
+    image.texture_descriptor.size.width = 64;
+    image.texture_descriptor.size.height = 32;
+    image
+}
+
 fn paint_crate() -> Image {
     paint(UVec2::splat(16), |x, y| match (x.min(y).min(15 - x).min(15 - y), (x + y).abs_diff(15)) {
         (0, _) => 0x4a2c1eff,

@@ -17,7 +17,7 @@ use super::{
     *,
 };
 
-type Triangles = Vec<[Vec3; 3]>;
+pub type Triangles = Vec<[Vec3; 3]>;
 
 pub fn app() -> App {
     let mut app = new_app();
@@ -34,11 +34,11 @@ pub fn triangles(mesh: &Mesh, pose: GlobalTransform) -> Triangles {
     corners.as_chunks().0.into()
 }
 
-fn shape(mesh: impl Into<Mesh>, pose: Transform) -> Triangles {
+pub fn shape(mesh: impl Into<Mesh>, pose: Transform) -> Triangles {
     triangles(&mesh.into(), pose.into())
 }
 
-fn area(triangles: &[[Vec3; 3]]) -> f64 {
+pub fn area(triangles: &[[Vec3; 3]]) -> f64 {
     let areas = triangles
         .iter()
         .map(|it| it.map(Vec3::as_dvec3))
@@ -47,7 +47,7 @@ fn area(triangles: &[[Vec3; 3]]) -> f64 {
 }
 
 /// Each piece's outside triangles and all its triangles, around its middle.
-fn pieces(app: &mut App, outside: &Handle<StandardMaterial>) -> Vec<[Triangles; 2]> {
+pub fn pieces(app: &mut App, outside: &Handle<StandardMaterial>) -> Vec<[Triangles; 2]> {
     let mut pieces = std::collections::BTreeMap::<_, [Triangles; 2]>::new();
     for follower in app.find::<With<DrawnFor>>() {
         let DrawnFor(chunk) = app.get(follower);
@@ -71,7 +71,7 @@ fn pieces(app: &mut App, outside: &Handle<StandardMaterial>) -> Vec<[Triangles; 
 }
 
 /// Of rays from all round that hit a piece, the share that first meet a back face.
-fn back_faces(pieces: &[[Triangles; 2]]) -> f64 {
+pub fn back_faces(pieces: &[[Triangles; 2]]) -> f64 {
     let mut rng = bevy_rand::prelude::WyRand::seed_from_u64(1);
     let mut cast = |piece: &Triangles| {
         let size = piece.as_flattened().iter().map(|it| it.length()).fold(0., f32::max);
@@ -95,25 +95,41 @@ fn back_faces(pieces: &[[Triangles; 2]]) -> f64 {
 }
 
 fn break_mesh(app: &mut App, mesh: Mesh, count: u32, pose: Transform) -> Vec<[Triangles; 2]> {
+    break_by(app, mesh, Blastable::cut(count), pose, |app, victim| {
+        _ = app.trigger(Shatter::new(victim, default()))
+    })
+}
+
+pub fn break_by(
+    app: &mut App,
+    mesh: Mesh,
+    settings: Blastable,
+    pose: Transform,
+    hit: impl Fn(&mut App, Entity),
+) -> Vec<[Triangles; 2]> {
     let (mesh, material) = (add(app, mesh), add::<StandardMaterial>(app, Color::WHITE));
     let victim = app.trigger(ClearChunks).spawn((
-        Blastable::cut(count),
+        settings,
         Mesh3d(mesh),
         MeshMaterial3d(material.clone()),
         pose,
     ));
-    pieces(app.trigger(Shatter::new(victim, default())).frames(1), &material)
+    hit(app, victim);
+    pieces(app.frames(1), &material)
 }
 
 /// With no indices, and so with no vertex shared.
-fn soup(triangles: &Triangles) -> Mesh {
+pub fn soup(triangles: &Triangles) -> Mesh {
     Mesh::new(PrimitiveTopology::TriangleList, default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, triangles.as_flattened().to_vec())
 }
 
-#[test]
-fn pieces_are_solid_and_have_the_models_whole_surface() {
-    let (mut app, scale) = (app(), |x, y, z| Transform::from_scale(Vec3::new(x, y, z)));
+fn scale(x: f32, y: f32, z: f32) -> Transform {
+    Transform::from_scale(Vec3::new(x, y, z))
+}
+
+/// Each with its name, and how many times its pieces have its surface.
+pub fn odd_models() -> [(&'static str, Triangles, f64); 13] {
     let (ball, cube) = (
         |pose| shape(Sphere::new(1.).mesh().ico(2).unwrap(), pose),
         |pose| shape(Cuboid::default(), pose),
@@ -124,7 +140,7 @@ fn pieces_are_solid_and_have_the_models_whole_surface() {
         [Vec3::ZERO, Vec3::X, Vec3::X * 2.],
         [Vec3::INFINITY; 3],
     ];
-    let models = [
+    [
         ("cube", cube(default()), 1.),
         (
             "torus",
@@ -142,7 +158,13 @@ fn pieces_are_solid_and_have_the_models_whole_surface() {
         ("tiny", ball(scale(1e-6, 1e-6, 1e-6)), 1.),
         ("far", cube(Transform::from_xyz(1e5, 0., 0.)), 1.),
         ("spoiled", [ball(default()), spoiled.into()].concat(), 1.),
-    ];
+    ]
+}
+
+#[test]
+fn pieces_are_solid_and_have_the_models_whole_surface() {
+    let mut app = app();
+    let models = odd_models();
     for ((name, model, sides), count) in
         models.iter().flat_map(|it| [1, 5, 16].map(|count| (it, count)))
     {
@@ -316,7 +338,7 @@ struct Custom {}
 impl MaterialExtension for Custom {}
 
 /// A column whose top half follows the second of two joints.
-fn column() -> Mesh {
+pub fn column() -> Mesh {
     let mut mesh = Cylinder::new(0.6, 3.).mesh().segments(6).build();
     let heights = mesh
         .attribute(Mesh::ATTRIBUTE_POSITION)

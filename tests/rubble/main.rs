@@ -3,6 +3,9 @@
 mod batches;
 #[cfg(feature = "pbr")]
 mod billboards;
+mod chips;
+#[cfg(feature = "pbr")]
+mod chips_3d;
 mod cutting;
 #[cfg(feature = "pbr")]
 mod cutting_3d;
@@ -16,6 +19,9 @@ mod effects;
 mod emitters;
 mod files;
 mod formats;
+mod hits;
+#[cfg(feature = "pbr")]
+mod hits_3d;
 mod hosts;
 mod layers;
 mod levels;

@@ -284,7 +284,9 @@ fn every_setting_has_a_long_form_to_show_and_that_form_reads() {
             let error = T::from_ron(&format!("({name}: ?)")).unwrap_err().to_string();
             let forms = error.split_once("Write it like ").expect(&error).1;
             for form in forms.split(" or ") {
-                T::from_ron(&format!("({})", form.trim_matches('`'))).expect(form);
+                let needed =
+                    if ["pattern", "hollow", "chips"].contains(&name) { "cut: 9," } else { "" };
+                T::from_ron(&format!("({needed}{})", form.trim_matches('`'))).expect(form);
             }
         }
         assert!(written.lines().count() > 8);

@@ -89,6 +89,17 @@ export const DEMOS: Demo[] = [
   },
   { name: "split_screen", title: "Split screen", about: "One field for two cameras.", controls: [] },
   {
+    name: "shooting_range",
+    features: ["pbr", "presets"],
+    title: "A shooting range",
+    about: "A wall, a window, a fence and barrels break where they are hit.",
+    controls: [
+      { keys: "Click", does: "shoot" },
+      { keys: "Drag", does: "slice" },
+      { keys: "Space", does: "new targets", touch: "Space" },
+    ],
+  },
+  {
     name: "three_d",
     features: ["pbr", "presets"],
     title: "Hills in 3D",

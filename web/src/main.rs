@@ -19,6 +19,8 @@ mod goblyn_stomp;
 mod rockdodger;
 #[path = "../../examples/rockfield.rs"]
 mod rockfield;
+#[path = "../../examples/shooting_range.rs"]
+mod shooting_range;
 #[path = "../../examples/side_view.rs"]
 mod side_view;
 #[path = "../../examples/split_screen.rs"]
@@ -51,6 +53,7 @@ pub fn run_demo(name: &str, is_touch_screen: bool) {
         "side_view" => side_view::main(),
         "split_screen" => split_screen::main(),
         "stress" => stress::main(),
+        "shooting_range" => shooting_range::main(),
         "three_d" => three_d::main(),
         other => panic!("`{other}` is in the site's list of demos, and not in this one"),
     };

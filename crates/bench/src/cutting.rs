@@ -64,6 +64,44 @@ fn first_cut(triangles: u32) -> impl FnMut() -> f64 {
     }
 }
 
+/// The frame in which a new ball is broken by some `settings`, or else sliced.
+fn first_hit(triangles: u32, settings: Option<Blastable>) -> impl FnMut() -> f64 {
+    let mut app = app();
+    move || {
+        let look = look(&mut app, ball(triangles));
+        app.world_mut().trigger(ClearChunks);
+        app.update();
+        let victim = app.world_mut().spawn((settings.clone().unwrap_or_default(), look)).id();
+        time(1, || {
+            match settings {
+                Some(_) => app.world_mut().trigger(Shatter::new(victim, Blast::new(Vec3::X, 1.))),
+                None => {
+                    app.world_mut().trigger(Slice::new(victim, Vec3::ZERO, Vec3::new(1., 2., 3.)))
+                }
+            }
+            app.update();
+        })
+    }
+}
+
+/// The frame in which a bullet chips a wall that has been cut ahead, or else shatters it.
+fn shot_wall(pieces: u32, chips: bool) -> impl FnMut() -> f64 {
+    let mut app = app();
+    let look = look(&mut app, Cuboid::new(4., 3., 0.25).into());
+    let mut wall = Blastable::cut(pieces);
+    break_all(&mut app, (wall.clone(), look.clone()), 1);
+    wall.chips = chips.then_some(HeldBy::Base);
+    move || {
+        app.world_mut().trigger(ClearChunks);
+        let victim = app.world_mut().spawn((wall.clone(), look.clone())).id();
+        app.update();
+        app.world_mut().trigger(Blast::new(Vec3::X, 0.1));
+        let nanos = time(1, || app.update());
+        app.world_mut().try_despawn(victim).ok();
+        nanos
+    }
+}
+
 /// The same for many copies of a `shape` that overlap, in one mesh.
 fn first_cut_of_heap(shape: Mesh, copies: u32) -> impl FnMut() -> f64 {
     let placed = |index: u32| {
@@ -174,6 +212,22 @@ pub fn measure() {
             ("a mesh of art that is cut already", &mut crowd(Blastable::cut(16))),
             ("a plain stone", &mut crowd(Blastable::new(16))),
             ("posing a cut of 10,000 triangles", &mut skinned()),
+        ],
+    );
+    let impact = |pieces| Some(Blastable::cut(pieces).with_pattern(CutPattern::Impact));
+    report(
+        21,
+        &mut [
+            ("a slice of 7,000 triangles", &mut first_hit(7000, None)),
+            ("a slice of 70,000", &mut first_hit(70_000, None)),
+            ("an even cut of 7,000 into 16", &mut first_hit(7000, Some(Blastable::cut(16)))),
+            ("an impact on 2,000 triangles, into 24", &mut first_hit(2000, impact(24))),
+            ("an impact on 20,000", &mut first_hit(20_000, impact(24))),
+            ("an impact into 240", &mut first_hit(2000, impact(240))),
+            ("an even cut of 2,000 into 24", &mut first_hit(2000, Some(Blastable::cut(24)))),
+            ("a chip from a wall of 200", &mut shot_wall(200, true)),
+            ("a chip from a wall of 20", &mut shot_wall(20, true)),
+            ("shattering a wall of 200", &mut shot_wall(200, false)),
         ],
     );
     // By itself, since it leaves another thread at work.

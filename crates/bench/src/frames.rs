@@ -41,7 +41,7 @@ pub fn measure(scene: &str) {
     let alive = populate(&mut app, scene, things);
     let mut nanos = frame_nanos(&mut app);
     // These add less than an empty frame varies by, so they are timed whole.
-    if things > 200 && !is_weather(scene) {
+    if things > 200 && !is_weather(scene) && !scene.contains("walls") {
         nanos = (nanos - empty) / f64::from(alive);
     }
     println!("{scene}\t{}\n{scene}{IN_DRIVER}\t{}", nanos.x, nanos.y);
@@ -130,6 +130,9 @@ fn populate(app: &mut App, scene: &str, things: u32) -> u32 {
         app.world_mut().get_mut::<Rockfield>(field).unwrap().particles = true;
         return things;
     }
+    if scene.contains("walls") {
+        return walls(app, scene.contains("chipped"));
+    }
     if scene.contains("horde") {
         return effects::horde(app, if scene.contains("4 images") { 4 } else { 1 });
     }
@@ -182,6 +185,28 @@ fn populate(app: &mut App, scene: &str, things: u32) -> u32 {
     }
     shuffle::<Chunk>(app);
     count::<Chunk>(app)
+}
+
+/// Walls that stand, each with a hole of its own if they are `chipped`.
+fn walls(app: &mut App, chipped: bool) -> u32 {
+    let world = app.world_mut();
+    let mesh = Mesh3d(world.resource_mut::<Assets<Mesh>>().add(Cuboid::new(400., 300., 25.)));
+    let material =
+        MeshMaterial3d(world.resource_mut::<Assets<StandardMaterial>>().add(Color::WHITE));
+    for pose in (0..100).map(spread) {
+        world.spawn((
+            Blastable::cut(120).with_chips(HeldBy::Base),
+            mesh.clone(),
+            material.clone(),
+            pose,
+        ));
+        if chipped {
+            world.trigger(Blast::new(pose.translation + pose.translation / 40., 10.));
+        }
+    }
+    app.update();
+    app.world_mut().trigger(ClearChunks);
+    100
 }
 
 /// Leaves the rows of `C`'s tables in no order, as a long battle does.

@@ -30,6 +30,7 @@ const FRAMES: &[Case] = &[
     Case("direct explosions", "bevy_enoki's explosions", 2.5),
     Case("direct sorted landing effect", "sprite sorted landing effect", 0.5),
     Case("20,000 chunks in a horde", "20,000 sprite chunks in a horde", 1.),
+    Case("100 chipped 3D walls", "100 whole 3D walls", 2.),
     Case("20,000 3D rocks", "20,000 3D meshes by hand", 1.5),
 ];
 
@@ -68,6 +69,13 @@ const CUTS: &[Case] = &[
     Case("2,000 crossed sticks", "a first cut of 10,000 triangles", CLIFF),
     Case("200 small sprites, blasted as they spawn", "a first cut of 300 pixels across", CLIFF),
     Case("spawning 16 large sprites", "a first cut of 1,000 pixels across", 0.05),
+    Case("a slice of 7,000 triangles", "an even cut of 7,000 into 16", 0.5),
+    Case("a slice of 70,000", "a slice of 7,000 triangles", 15.),
+    Case("an impact on 2,000 triangles, into 24", "an even cut of 2,000 into 24", 1.25),
+    Case("an impact on 20,000", "an impact on 2,000 triangles, into 24", 15.),
+    Case("an impact into 240", "an impact on 2,000 triangles, into 24", 15.),
+    Case("a chip from a wall of 200", "shattering a wall of 200", 1.),
+    Case("a chip from a wall of 200", "a chip from a wall of 20", 15.),
     Case("a mesh of art that is cut already", "a plain stone", 2.),
     Case("posing a cut of 10,000 triangles", "a first cut of 10,000 triangles", 0.5),
 ];

@@ -11,11 +11,12 @@ mod lifetime;
 mod pose;
 mod rest;
 mod space;
+mod support;
 
 pub(crate) use {
     budget::{Shares, Want, kept_cells, share_budget, thin_to},
     flight::{Body, Forces, Impact, Rebound, SHORTEST_HOP},
-    hull::comes_within,
+    hull::{comes_within, nearest_in_hull},
     launch::{
         LaunchLaw, default_chunk_radius, less_by_up_to, outward_direction, random_within,
         start_velocity,
@@ -24,5 +25,6 @@ pub(crate) use {
     pose::Pose,
     rest::{Sides, has_heading, lying},
     space::depth_at,
+    support::{base_of, groups_of, rim_of},
 };
 pub use {flight::Bounce, launch::Launch, space::BlastSpace};

@@ -54,9 +54,9 @@ pub use {
     magnets::{ChunkCollected, ChunkMagnet},
     model::{
         Blast, BlastHit, BlastSettings, BlastState, BlastStepSystems, BlastSystems, Blastable,
-        Chunk, ChunkEmitter, ChunkExpired, ChunkGrid, ChunkLanded, ChunkShape, ChunkTraits,
-        ClearChunks, CutFrom, EmitWhen, Flight, PushChunk, Resting, Shatter, Shattered,
-        ThrowChunks, VictimFloor, VictimVelocity,
+        Chip, Chipped, Chunk, ChunkEmitter, ChunkExpired, ChunkGrid, ChunkLanded, ChunkShape,
+        ChunkTraits, ClearChunks, CutFrom, CutPattern, EmitWhen, Flight, HeldBy, PushChunk,
+        Remainder, Resting, Shatter, Shattered, Slice, ThrowChunks, VictimFloor, VictimVelocity,
     },
     rocks::{BlastableRocks, RocksHitTerrain, ShatteredRock},
     terrain::{
@@ -75,13 +75,14 @@ pub mod prelude {
     pub use crate::{BatchPlugin, Remains};
     pub use crate::{
         Blast, BlastDiagnosticsPlugin, BlastHit, BlastSettings, BlastSpace, BlastState,
-        BlastStepSystems, BlastSystems, Blastable, BlastableRocks, Chunk, ChunkCollected,
-        ChunkEmitter, ChunkExpired, ChunkGrid, ChunkLanded, ChunkMagnet, ChunkShape, ChunkTraits,
-        ClearChunks, CutFrom, DirectMotionPlugin, EmitWhen, Flight, GoblynBlastPlugin,
-        HeightTerrain, Launch, PushChunk, Resting, RocksHitTerrain, RubbleRng, Shatter, Shattered,
-        ShatteredRock, ShiftOrigin, StateRole, StateType, StateVisitor, Terrain, TerrainBox,
-        TerrainChange, TerrainHit, TerrainPath, TerrainPlugin, TerrainTile, ThrowChunks,
-        TileTerrain, VictimFloor, VictimVelocity, VisitState,
+        BlastStepSystems, BlastSystems, Blastable, BlastableRocks, Chip, Chipped, Chunk,
+        ChunkCollected, ChunkEmitter, ChunkExpired, ChunkGrid, ChunkLanded, ChunkMagnet,
+        ChunkShape, ChunkTraits, ClearChunks, CutFrom, CutPattern, DirectMotionPlugin, EmitWhen,
+        Flight, GoblynBlastPlugin, HeightTerrain, HeldBy, Launch, PushChunk, Remainder, Resting,
+        RocksHitTerrain, RubbleRng, Shatter, Shattered, ShatteredRock, ShiftOrigin, Slice,
+        StateRole, StateType, StateVisitor, Terrain, TerrainBox, TerrainChange, TerrainHit,
+        TerrainPath, TerrainPlugin, TerrainTile, ThrowChunks, TileTerrain, VictimFloor,
+        VictimVelocity, VisitState,
     };
     #[cfg(feature = "gizmos")]
     pub use crate::{BlastGizmos, BlastGizmosPlugin};
@@ -159,6 +160,7 @@ impl ListState for GoblynBlastPlugin {
         visitor.component::<VictimVelocity>(Simulation);
         visitor.component::<VictimFloor>(Simulation);
         visitor.component::<CutFrom>(Simulation);
+        visitor.component::<Remainder>(Simulation);
         visitor.component::<Chunk>(Marker);
         visitor.component::<ChunkTraits>(Simulation);
         visitor.component::<Flight>(Simulation);

@@ -10,6 +10,7 @@ mod events;
 mod grid;
 mod pieces;
 mod progress;
+mod remainder;
 mod requests;
 mod sets;
 mod settings;
@@ -26,10 +27,11 @@ pub use {
     blast::Blast,
     blastable::{Blastable, ChunkEmitter, EmitWhen},
     components::{Chunk, Flight, Resting},
-    events::{BlastHit, ChunkExpired, ChunkLanded, Shattered},
+    events::{BlastHit, Chipped, ChunkExpired, ChunkLanded, Shattered},
     grid::{ChunkGrid, CutFrom},
-    pieces::ChunkShape,
-    requests::{ClearChunks, PushChunk, Shatter, ThrowChunks},
+    pieces::{ChunkShape, CutPattern, HeldBy},
+    remainder::Remainder,
+    requests::{Chip, ClearChunks, PushChunk, Shatter, Slice, ThrowChunks},
     sets::{BlastStepSystems, BlastSystems},
     settings::BlastSettings,
     state::BlastState,
@@ -43,6 +45,7 @@ pub(crate) use {
     events::{Expiring, Retiring},
     pieces::CutPiece,
     progress::{Progress, Status},
+    remainder::{PinnedPart, StandingPiece},
     sets::Stage,
     shattering::{Hit, Shattering, Strike},
     trace::{Trace, Traces},

@@ -7,6 +7,7 @@ mod begin;
 mod budget;
 #[cfg(feature = "sprites")]
 mod camera;
+mod chip;
 mod expiry;
 mod fire;
 mod idle;
@@ -20,6 +21,7 @@ mod requests;
 mod rethrow;
 mod search;
 mod shatter;
+mod slice;
 mod spawning;
 mod tracking;
 pub(crate) mod victims;

@@ -77,7 +77,7 @@ pub mod internal {
     #[cfg(feature = "pbr")]
     pub use crate::{
         looks::meshes::{materials::inside_material, painter::spawn_rehearsal},
-        model::look_3d::looks_of_kind,
+        model::{look::own_inside_material, look_3d::looks_of_kind},
     };
     #[cfg(feature = "sprites")]
     pub use crate::{
@@ -98,6 +98,7 @@ pub mod internal {
             over_life::{Lifespan, LookClock},
             picture::{LOST_IMAGE, Picture},
             piece::{Plane, new_piece, shown_at},
+            stand_ins::*,
         },
     };
 

@@ -13,7 +13,7 @@ pub(crate) mod origin;
 pub(crate) mod over_life;
 #[cfg(feature = "sprites")]
 #[cfg_attr(not(feature = "batch"), expect(dead_code, reason = "only the renderer reads it"))]
-pub(crate) mod paint;
+pub(crate) mod palette;
 #[cfg_attr(not(feature = "batch"), expect(dead_code, reason = "only the renderer reads it"))]
 pub(crate) mod particles;
 #[cfg(feature = "sprites")]
@@ -23,5 +23,7 @@ pub(crate) mod piece;
 pub(crate) mod rocks;
 pub(crate) mod seeds;
 pub(crate) mod shared;
+#[cfg(any(feature = "sprites", feature = "saving"))]
+pub(crate) mod stand_ins;
 pub(crate) mod state;
 pub(crate) mod warnings;

@@ -8,3 +8,4 @@ pub mod physics;
 pub mod pieces;
 pub mod rollback;
 pub mod snow;
+pub mod walls;

@@ -1,4 +1,4 @@
-//! Hands cut pieces to avian2d, each with its own shape. For avian3d, leave out each `xy` and the spin's `z`.
+//! Hands cut pieces to avian2d, each with its own shape. `walls.rs` does the same for avian3d.
 
 use avian2d::prelude::*;
 use bevy::prelude::*;

@@ -7,9 +7,12 @@
 mod caps;
 pub(super) mod cells;
 pub(super) mod filling;
+#[cfg(feature = "pbr")]
+mod hollow;
 mod islands;
 pub(super) mod model;
 pub(super) mod outline;
+pub(super) mod pattern;
 pub(super) mod shards;
 mod sites;
 #[cfg(feature = "pbr")]

@@ -5,24 +5,31 @@
 mod ahead;
 mod atlas;
 mod cache;
+mod collage;
 pub(crate) mod cut_art;
 pub(crate) mod cuts;
 pub(crate) mod drawings;
+#[cfg(feature = "pbr")]
+mod exposed;
 #[cfg(feature = "pbr")]
 mod fills;
 mod gather;
 mod glyphs;
 pub(crate) mod grids;
+mod holes;
 #[cfg(feature = "pbr")]
 mod insides;
+mod merging;
 mod meshes;
 mod morphs;
+mod order;
 mod parts;
 mod pictures;
 mod pixels;
 mod plan;
 #[cfg(feature = "pbr")]
 mod rehearsal;
+mod remnants;
 mod resampling;
 #[cfg(feature = "pbr")]
 mod skins;
@@ -31,7 +38,7 @@ mod text;
 mod vertices;
 
 use bevy::{image::ImageFilterMode, prelude::*};
-use bevy_rubble_core::internal::{LookStep, register_shared};
+use bevy_rubble_core::internal::{LookStep, Originals, register_shared};
 
 use crate::model::ArtReader;
 
@@ -40,14 +47,19 @@ pub(super) struct ArtPlugin;
 impl Plugin for ArtPlugin {
     fn build(&self, app: &mut App) {
         register_shared::<cut_art::CutArt>(app);
+        register_shared::<parts::Part>(app);
+        #[cfg(feature = "saving")]
+        bevy_rubble_core::internal::register_check(app, parts::Part::check);
         let systems = (
             cuts::forget_changed_art::<Image>,
             cuts::forget_changed_art::<Mesh>,
             drawings::draw_new_pieces,
+            holes::show_remainders,
         )
             .chain_ignore_deferred();
         app.init_resource::<cuts::Cuts>()
             .init_resource::<ahead::Round>()
+            .init_resource::<Originals>()
             .insert_resource(ArtReader(&plan::Reader))
             .add_systems(
                 PostUpdate,

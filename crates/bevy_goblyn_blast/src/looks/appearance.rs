@@ -3,7 +3,7 @@
 use bevy::{camera::visibility::RenderLayers, math::DVec3, prelude::*, sprite::Anchor};
 use bevy_rubble_core::{
     Look, Piece,
-    internal::{LookClock, Picture, PieceMesh, Shared, Warnings, cut_style, shown_at},
+    internal::{LookClock, Originals, Picture, PieceMesh, Shared, Warnings, cut_style, shown_at},
 };
 
 use crate::{
@@ -60,6 +60,11 @@ impl Appearance {
             .iter()
             .flatten()
             .try_for_each(|grid| grid.validate(crate::model::Blastable::MAX_CHUNKS))
+    }
+
+    /// What the cutter has left.
+    pub fn cut_art(&self) -> Option<&CutArt> {
+        self.pieces.as_ref()?.1.get()
     }
 
     /// What the cutter has left for an emission, if that has a `cut`.
@@ -130,6 +135,9 @@ pub(crate) fn appearance_of(
 pub(crate) fn picture_of(world: &World, entity: EntityRef) -> Option<Whole> {
     let anchor = entity.get::<Anchor>().map_or(Vec2::ZERO, Anchor::as_vec);
     if let Some(sprite) = entity.get::<Sprite>() {
+        let original =
+            Originals::of(world, &sprite.image).map(|image| Sprite { image, ..sprite.clone() });
+        let sprite = original.as_ref().unwrap_or(sprite);
         let (mut whole, spare) = unanchored(sprite, world.get_resource()?, world.get_resource())?;
         // Bevy anchors a fitted sprite as if it were larger or smaller by the room to spare.
         let growth = spare * Vec2::new(-2., 2.) / whole.size.max(SMALLEST);

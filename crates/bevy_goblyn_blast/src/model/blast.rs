@@ -40,6 +40,9 @@ pub struct Blast {
     pub speed: Option<f32>,
     /// From 0 to 1: the most that a chunk's speed falls short, as a share of it. Default: 0.
     pub speed_spread: f32,
+    /// From 0 to 1: the share of the speed that is lost at the rim, and evenly on the way there. Cut pieces go by their
+    /// own distance. Default: 0.
+    pub falloff: f32,
     /// The distance, in world units, that makes a fountain one degree flatter. Default: what
     /// reaches [`min_angle`](Self::min_angle) at the rim.
     pub angle_scale: Option<f32>,
@@ -77,6 +80,7 @@ impl Blast {
             radius,
             speed: None,
             speed_spread: 0.,
+            falloff: 0.,
             angle_scale: None,
             min_angle: 10.,
             mask: u32::MAX,
@@ -93,6 +97,7 @@ impl Blast {
         with_radius => radius: f32,
         with_speed => speed: f32,
         with_speed_spread => speed_spread: f32,
+        with_falloff => falloff: f32,
         with_angle_scale => angle_scale: f32,
         with_min_angle => min_angle: f32,
         with_mask => mask: u32,
@@ -109,6 +114,7 @@ impl Blast {
         check_number("radius", self.radius, NON_NEGATIVE)?;
         check_option("speed", self.speed, NON_NEGATIVE)?;
         check_number("speed_spread", self.speed_spread, 0.0..=1.)?;
+        check_number("falloff", self.falloff, 0.0..=1.)?;
         check_option("angle_scale", self.angle_scale, 1. / MAX_MAGNITUDE..=MAX_MAGNITUDE)?;
         if let Launch::Cone { direction, angle } = self.launch {
             let points = direction.try_normalize().is_some();
@@ -116,6 +122,15 @@ impl Blast {
             check_number("launch.angle", angle, 0.0..=180.)?;
         }
         check_number("min_angle", self.min_angle, 0.0..=90.)
+    }
+
+    /// The share of its speed that it has at a `point`.
+    #[inline]
+    pub(crate) fn strength_at(&self, point: Vec3, space: BlastSpace) -> f32 {
+        if self.falloff == 0. || self.radius == 0. {
+            return 1.;
+        }
+        1. - self.falloff * (space.distance(point, self.source) / self.radius).min(1.)
     }
 
     pub(crate) fn launch_law(&self, space: BlastSpace) -> LaunchLaw {

@@ -8,8 +8,14 @@ use bevy_rubble_core::Look;
 use bevy_rubble_core::{Span, internal::Shared};
 
 use super::{
-    blast::Blast, grid::ChunkGrid, progress::Progress, settings::BlastSettings, tracker::Tracker,
-    traits::ChunkTraits, victims::renew_victim,
+    blast::Blast,
+    grid::ChunkGrid,
+    pieces::{CutPattern, HeldBy},
+    progress::Progress,
+    settings::BlastSettings,
+    tracker::Tracker,
+    traits::ChunkTraits,
+    victims::renew_victim,
 };
 use crate::law::{Bounce, default_lifetime};
 
@@ -94,6 +100,14 @@ pub struct Blastable {
     /// Breaks whatever the victim and its descendants draw into about this many pieces: from 1 to
     /// [`MAX_CUT`](Self::MAX_CUT). Default: none.
     pub cut: Option<u32>,
+    /// The shapes of the pieces of its `cut`. Default: even.
+    pub pattern: CutPattern,
+    /// Whether its `cut` takes each 3D part to be a wall, a twentieth of that part's least side thick, as a barrel or a
+    /// crate is. Default: `false`.
+    pub hollow: bool,
+    /// With this, a blast takes only the pieces of its `cut` that it touches, and those that nothing holds any more. The
+    /// rest stands, as a [`Remainder`](crate::Remainder). Default: none, so it breaks whole.
+    pub chips: Option<HeldBy>,
     /// Cuts the victim's sprite into rectangles. Default: none.
     pub grid: Option<ChunkGrid>,
     /// Speed that is added away from the victim's middle, in units/s: through its own place for a
@@ -167,6 +181,9 @@ impl Blastable {
             fade: 0.,
             chunk_radius: None,
             cut: None,
+            pattern: CutPattern::Even,
+            hollow: false,
+            chips: None,
             grid: None,
             outward_speed: (UNSET..=UNSET).into(),
             drag: 0.,
@@ -200,6 +217,9 @@ impl Blastable {
 
     bevy_rubble_core::builders! {
         with_cut => cut: u32,
+        with_pattern => pattern: CutPattern,
+        with_hollow => hollow: bool,
+        with_chips => chips: HeldBy,
         with_chunks => chunks: u32,
         with_radius => radius: f32,
         with_groups => groups: u32,
@@ -344,9 +364,14 @@ impl Blastable {
         self.emissions().any(|emission| emission.grid.is_some())
     }
 
+    /// Itself or the one of its extras that has a `cut`.
+    pub(crate) fn cutter(&self) -> Option<&Self> {
+        self.emissions().find(|emission| emission.cut.is_some())
+    }
+
     /// The pieces that it, or one of its extras, asks `cut` for.
     pub(crate) fn pieces(&self) -> Option<u32> {
-        self.cut.or_else(|| self.extras.iter().find_map(|extra| extra.cut))
+        self.cutter()?.cut
     }
 
     /// Fits it to a rock, whose picture is as wide as it is.

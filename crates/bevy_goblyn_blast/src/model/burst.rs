@@ -3,18 +3,24 @@
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::internal::{ANY_SIGN, Checked, Shared, check_option, check_vector};
 
-use super::{blast::Blast, blastable::Blastable, pieces::CutPiece};
+use super::{blast::Blast, blastable::Blastable, pieces::CutPiece, remainder::PinnedPart};
 
 /// How the simulation has art read. `shown` is the entity that shows a victim, and `position` is the victim's.
 pub(crate) trait ReadArt: Sync {
     /// A distance from the position that nothing of the victim is beyond, if it draws anything.
     fn reach(&self, world: &World, shown: Entity, position: Vec3) -> Option<f32>;
 
-    /// The pieces that the victim would break into, if about `count` were asked for.
-    fn pieces(&self, world: &World, shown: Entity, position: Vec3, count: u32) -> Vec<CutPiece>;
+    /// The pieces that a `victim` has, wherever it may be hit.
+    fn pieces(&self, world: &World, victim: EntityRef, position: Vec3) -> Vec<CutPiece>;
 
-    /// Fills in a burst's `pieces` and `appearance`.
-    fn describe(&self, world: &World, shown: EntityRef, burst: &mut Burst);
+    /// Fills in a burst's `pieces` and `appearance`. A `slice` is a point and a normal, in the world.
+    fn describe(&self, world: &World, shown: EntityRef, burst: &mut Burst, slice: Option<Ray3d>);
+
+    /// How a burst's parts were cut, if all of them can be shown with pieces missing.
+    fn pin(&self, world: &World, burst: &Burst) -> Option<Vec<PinnedPart>>;
+
+    /// Notes that a burst now has only some of its pieces, so that no art is made for the others.
+    fn narrow(&self, burst: &Burst);
 
     /// The appearance that an `emitter` passes on to what it throws, if it has any.
     fn describe_emitter(&self, emitter: EntityRef) -> Option<Shared>;
@@ -57,17 +63,25 @@ pub(crate) struct Burst {
     pub pieces: Vec<CutPiece>,
     /// Only looks read it.
     pub appearance: Shared,
+    /// If it only chips its victim: from the position to where that was hit.
+    pub chipped_at: Option<Vec3>,
 }
 
 impl Burst {
+    /// Its victim, if it is the end of that.
+    pub fn shattered(&self) -> Option<Entity> {
+        self.victim.filter(|_| self.chipped_at.is_none())
+    }
     /// Checks all but the blast, which is checked when it is triggered.
     pub fn validate(&self) -> Checked {
         self.blastable.validate()?;
         check_vector("position", self.position)?;
         check_vector("velocity", self.velocity)?;
+        check_vector("a chip's position", self.chipped_at.unwrap_or_default())?;
         check_option("floor", self.floor, ANY_SIGN)?;
         for piece in &self.pieces {
             check_vector("a piece's position", piece.offset)?;
+            check_vector("a piece's velocity", piece.velocity.unwrap_or_default())?;
         }
         check_vector("the sprite's position", self.sprite.translation)?;
         check_vector("the sprite's scale", self.sprite.scale)

@@ -8,7 +8,7 @@ use bevy_rubble_core::{
     },
 };
 
-use super::blastable::Blastable;
+use super::{blastable::Blastable, pieces::CutPattern};
 use crate::law::Bounce;
 
 const MAX_EXTRAS: u32 = 32;
@@ -50,8 +50,31 @@ impl Blastable {
         check(self.groups == u32::MAX, "groups", self.groups, allowed)?;
         check(!self.tough, "tough", self.tough, allowed)?;
         check(!self.keep, "keep", self.keep, allowed)?;
+        check(self.chips.is_none(), "chips", "set", allowed)?;
         check(self.extras.is_empty(), "extras", "set", allowed)?;
         self.validate_own(depth)
+    }
+
+    fn validate_cutting(&self) -> Checked {
+        let needs_cut = [
+            ("pattern", self.pattern != CutPattern::Even),
+            ("hollow", self.hollow),
+            ("chips", self.chips.is_some()),
+        ];
+        for (setting, is_set) in needs_cut {
+            check(
+                !is_set || self.cut.is_some(),
+                setting,
+                "set",
+                "left out unless there is a `cut`",
+            )?;
+        }
+        check(
+            self.chips.is_none() || self.pattern != CutPattern::Impact,
+            "pattern",
+            "Impact",
+            "another with `chips`, whose pieces must be the same for every hit",
+        )
     }
 
     fn validate_own(&self, depth: u32) -> Checked {
@@ -65,6 +88,7 @@ impl Blastable {
             )?;
             check(self.grid.is_none(), "cut", cut, "left out if there is a `grid`")?;
         }
+        self.validate_cutting()?;
         check_number("radius", self.radius, NON_NEGATIVE)?;
         check_option("jitter", self.jitter, NON_NEGATIVE)?;
         self.bounce.check()?;

@@ -15,7 +15,7 @@ use super::blast::Blast;
 ///
 /// fn take_damage(hit: On<BlastHit>, mut victims: Query<&mut Health>, mut commands: Commands) {
 ///     let Ok(mut health) = victims.get_mut(hit.entity) else { return };
-///     health.0 -= (hit.blast.radius - hit.distance).max(0.);
+///     health.0 -= (hit.blast.radius - hit.point.distance(hit.blast.source)).max(0.);
 ///     if health.0 <= 0. {
 ///         commands.trigger(Shatter::new(hit.entity, hit.blast.clone()));
 ///     }
@@ -28,6 +28,9 @@ pub struct BlastHit {
     pub entity: Entity,
     /// From the blast's source to the victim's centre, in world units.
     pub distance: f32,
+    /// The victim's nearest point to the source, in the world: on its `radius`, or with a `cut` and no radius, on what it
+    /// draws. In 2D it has the source's z.
+    pub point: Vec3,
     /// The blast, with its source and owner.
     pub blast: Blast,
 }
@@ -56,6 +59,28 @@ pub struct Shattered {
     /// The victim.
     pub entity: Entity,
     /// Where it is, in the world.
+    pub position: Vec3,
+    /// The blast, with its source and owner.
+    pub blast: Blast,
+}
+
+/// A victim with [`chips`](crate::Blastable::chips) has lost some pieces. Its [`Remainder`](crate::Remainder) is up to date.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn report(chipped: On<Chipped>, walls: Query<&Remainder>) {
+///     if let Ok(wall) = walls.get(chipped.entity) {
+///         info!("Hit at {}, and {} is left", chipped.position, wall.share());
+///     }
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct Chipped {
+    /// The victim.
+    pub entity: Entity,
+    /// Where it was hit, in the world.
     pub position: Vec3,
     /// The blast, with its source and owner.
     pub blast: Blast,

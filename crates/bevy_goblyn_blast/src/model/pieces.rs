@@ -38,4 +38,46 @@ pub(crate) struct CutPiece {
     /// From its middle to its nearest face.
     pub radius: f32,
     pub shape: ChunkShape,
+    /// Its number in the whole cut, which may have more pieces than are launched.
+    pub number: Option<u32>,
+    /// Its velocity in the world, if the blast does not move it.
+    pub velocity: Option<Vec3>,
+}
+
+impl CutPiece {
+    /// Its outline's corners, from the victim, in the world.
+    pub fn corners(&self) -> impl Iterator<Item = Vec3> + Clone {
+        self.shape.points.iter().map(|&point| self.offset + self.rotation * point)
+    }
+}
+
+/// The shapes that a [`cut`](crate::Blastable::cut) makes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "presets", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Clone, Default)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+pub enum CutPattern {
+    /// Lumps of about one size.
+    #[default]
+    Even,
+    /// Small pieces where it was hit, and large ones far away. In a pane or a sprite, cracks run out from there.
+    Impact,
+    /// Long, thin pieces along each part's longest side, as wood gives.
+    Splinters,
+}
+
+/// What holds up a victim that [`chips`](crate::Blastable::chips). Pieces that are no longer joined to that fall.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[cfg_attr(feature = "presets", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Clone)]
+#[type_path = "bevy_goblyn_blast"]
+#[non_exhaustive]
+pub enum HeldBy {
+    /// Its own lowest pieces, as for a wall or a statue.
+    Base,
+    /// The pieces round its edge, as for a window.
+    Rim,
+    /// The largest group of pieces that remains, as for a boss.
+    Core,
 }

@@ -37,6 +37,68 @@ impl Shatter {
     }
 }
 
+/// Takes from a victim with [`chips`](Blastable::chips), tough or not, the pieces that a blast touches, or else the
+/// one that is nearest to it. Any other victim is shattered.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn shoot(commands: &mut Commands, wall: Entity, point: Vec3) {
+///     commands.trigger(Chip::new(wall, Blast::new(point, 0.1)));
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct Chip {
+    /// The victim. Nothing happens if it is not `Blastable`.
+    pub entity: Entity,
+    /// Its source and radius choose the pieces, and it launches them.
+    pub blast: Blast,
+}
+
+impl Chip {
+    /// Chips `victim` as `blast` would.
+    pub fn new(victim: Entity, blast: Blast) -> Self {
+        Self { entity: victim, blast }
+    }
+}
+
+/// Cuts whatever a victim draws by one plane, into two chunks. A plane that misses does nothing.
+///
+/// The victim is [`Shattered`](crate::Shattered), as by [`Shatter`]. The halves take all but their speed from its
+/// [`Blastable`], which needs no `cut`. Give a half a `Blastable`, and it can be sliced again.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_goblyn_blast::prelude::*;
+/// fn behead(commands: &mut Commands, statue: Entity, neck: Vec3) {
+///     commands.trigger(Slice::new(statue, neck, Vec3::new(0.3, 1., 0.)).with_speed(2.));
+/// }
+/// ```
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct Slice {
+    /// The victim. Nothing happens if it is not `Blastable`.
+    pub entity: Entity,
+    /// Any point of the plane, in the world.
+    pub point: Vec3,
+    /// The plane's normal, of any length. 2D ignores z.
+    pub normal: Vec3,
+    /// The speed at which each half leaves the plane, in units/s. Default: the victim's reach from its position in a second.
+    pub speed: Option<f32>,
+}
+
+impl Slice {
+    /// Slices `victim` by the plane through `point` that has this `normal`.
+    pub fn new(victim: Entity, point: Vec3, normal: Vec3) -> Self {
+        Self { entity: victim, point, normal, speed: None }
+    }
+
+    bevy_rubble_core::builders! {
+        with_speed => speed: f32,
+    }
+}
+
 /// Throws chunks from a point, with no victim.
 ///
 /// ```

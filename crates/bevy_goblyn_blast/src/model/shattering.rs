@@ -66,10 +66,18 @@ pub(crate) struct Hit {
     /// An index into the step's blasts.
     pub blast: usize,
     pub distance: f32,
+    /// For a tough victim, its nearest point.
+    pub point: Vec3,
 }
 
 impl Default for Hit {
     fn default() -> Self {
-        Self { entity: Entity::PLACEHOLDER, position: Vec3::ZERO, blast: 0, distance: 0. }
+        Self {
+            entity: Entity::PLACEHOLDER,
+            position: Vec3::ZERO,
+            blast: 0,
+            distance: 0.,
+            point: Vec3::ZERO,
+        }
     }
 }

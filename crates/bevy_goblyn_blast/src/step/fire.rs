@@ -8,6 +8,7 @@ use bevy_rubble_core::internal::{
 };
 
 use super::{
+    chip::{Miss, chip},
     idle::warn_of_idle_blasts,
     launch::launch,
     launcher::Throw,
@@ -65,7 +66,7 @@ pub(super) fn resume_if_needed(
             announce(world, strike);
         }
         let told: Vec<_> =
-            world.resource::<BlastState>().bursts.iter().filter_map(|burst| burst.victim).collect();
+            world.resource::<BlastState>().bursts.iter().filter_map(Burst::shattered).collect();
         for victim in told {
             retire_unless_renewed(world, victim);
         }
@@ -119,13 +120,18 @@ fn fire(world: &mut World) -> Option<()> {
         }
     }
     remove_victims(world)?;
-    while let Some(Hit { entity, blast, distance, .. }) =
+    while let Some(Hit { entity, blast, distance, point, .. }) =
         world.resource_mut::<Shattering>().hits.pop_front()
     {
-        if world.get_entity(entity).is_ok_and(|victim| Victim::of(world, victim).is_some())
+        if let Some(victim) =
+            world.get_entity(entity).ok().and_then(|victim| Victim::of(world, victim))
             && let Some(blast) = world.resource::<Shattering>().blasts.get(blast).cloned()
         {
-            world.trigger(BlastHit { entity, distance, blast });
+            if victim.blastable.tough || victim.blastable.chips.is_none() {
+                world.trigger(BlastHit { entity, distance, point, blast });
+            } else {
+                chip(world, entity, blast, Miss::DoesNothing);
+            }
             flush_step(world)?;
         }
     }

@@ -28,6 +28,9 @@ const EXTRA_DEPTH: f32 = 0.002;
 /// By default, a cut piece leaves the middle at some such multiple of its distance from there, in a second.
 const BURST_RATE: RangeInclusive<f32> = 3.0..=5.0;
 
+/// The share of the spin that a piece gets if no blast moves it: a half, or one that falls.
+const GENTLE_SPIN: f32 = 0.15;
+
 /// The chunks of a `Blastable` and its extras, from one place at one time.
 pub(crate) struct Throw<'a> {
     pub blastable: &'a Blastable,
@@ -180,7 +183,7 @@ impl<'a> Launcher<'a> {
         let emission = self.emission;
         let settings = &self.state.settings;
         let space = settings.space;
-        let (mut rotation, spin) = random_tumble(space.is_flat(), emission.spin, &mut self.rng);
+        let (mut rotation, mut spin) = random_tumble(space.is_flat(), emission.spin, &mut self.rng);
         let mut start = self.throw.position;
         let mut radius = self.chunk.radius * less_by_up_to(emission.size_spread, &mut self.rng);
         let piece = self.pieces.get(index as usize);
@@ -188,9 +191,12 @@ impl<'a> Launcher<'a> {
             start += piece.offset;
             rotation = piece.rotation;
             radius = piece.radius;
+            spin *= if piece.velocity.is_some() { GENTLE_SPIN } else { 1. };
         } else if let Some(grid) = &emission.grid {
             start = self.sprite.transform_point(grid.pivot(index).extend(0.));
             rotation = self.sprite.rotation;
+        } else if let Some(offset) = self.throw.burst.and_then(|burst| burst.chipped_at) {
+            start += offset;
         }
 
         let mut flight = Flight { spin, ..self.flight_from(start, radius) };
@@ -204,7 +210,10 @@ impl<'a> Launcher<'a> {
             }
         }
         flight.lands_at = flight.lands_at.and(Some(flight.position.z.min(radius)));
-        flight.velocity = self.velocity(index, start, &flight);
+        flight.velocity = match piece.and_then(|piece| piece.velocity) {
+            Some(own) => space.to_ground(own) + self.throw.velocity,
+            None => self.velocity(index, start, &flight),
+        };
         if emission.face_velocity {
             rotation = facing(space.to_world(flight.velocity)).unwrap_or_default();
             flight.spin = Vec3::ZERO;
@@ -217,7 +226,7 @@ impl<'a> Launcher<'a> {
         Newborn {
             pose: Transform { translation, rotation, ..default() },
             chunk: Chunk {
-                index,
+                index: piece.and_then(|piece| piece.number).unwrap_or(index),
                 radius,
                 deadline: lifetime.map_or(NEVER, |seconds| self.throw.time + f64::from(seconds)),
                 shrink: emission.shrink.min(lifetime.unwrap_or(0.)),
@@ -269,10 +278,13 @@ impl<'a> Launcher<'a> {
             }
             None => self.law.velocity_at(start, &mut self.rng),
         };
-        let mut velocity = pushed * less_by_up_to(self.throw.blast.speed_spread, &mut self.rng)
-            + self.throw.velocity;
+        let strength = self.throw.blast.strength_at(start, space);
+        let mut velocity =
+            pushed * strength * less_by_up_to(self.throw.blast.speed_spread, &mut self.rng)
+                + self.throw.velocity;
         if index > 0 {
-            let jitter = self.emission.jitter.unwrap_or(self.law.default_jitter(self.all_round));
+            let jitter =
+                self.emission.jitter.unwrap_or(self.law.default_jitter(self.all_round) * strength);
             velocity += self.law.stray(jitter, &mut self.rng);
         }
 

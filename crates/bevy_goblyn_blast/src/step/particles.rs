@@ -109,7 +109,8 @@ impl Tracer<'_> {
             if trace.ending == Ending::Bad {
                 return;
             }
-            add_bounces(self.arcs, &trace.impacts, traced, forces);
+            let hugs = |a: &Impact, b: &Impact| is_hugging(a, b, settings.space, chunk.radius);
+            add_bounces(self.arcs, trace.impacts.chunk_by(hugs), traced, forces);
             if let Some(last) = trace.impacts.last().filter(|_| trace.ending == Ending::Resting) {
                 self.arcs.pop();
                 if faces_velocity {
@@ -156,11 +157,23 @@ fn free_arc(start: f32, body: Body, forces: Forces) -> ParticleArc {
     }
 }
 
-/// Ends the last of the `arcs` at each impact of a trace of some `seconds`, and starts another.
-fn add_bounces(arcs: &mut Vec<ParticleArc>, impacts: &[Impact], seconds: f32, forces: Forces) {
-    let is_one_slide = |a: &Impact, b: &Impact| {
-        a.rebound.slides && b.rebound.slides && a.normal.dot(b.normal) > 0.995
-    };
+/// Whether a chunk of some `radius` all but stays on one surface from an impact to the `next`, as on a slope, or on a
+/// wall that the wind holds it to.
+fn is_hugging(impact: &Impact, next: &Impact, space: BlastSpace, radius: f32) -> bool {
+    let climb = space.to_ground(impact.normal).dot(impact.rebound.velocity);
+    let is_low =
+        space.has_floor() && climb * (impact.seconds_left - next.seconds_left) < 0.1 * radius;
+    impact.normal.dot(next.normal) > 0.995
+        && (is_low || impact.rebound.slides && next.rebound.slides)
+}
+
+/// Ends the last of the `arcs` at each run of impacts in a trace of some `seconds`, and starts another.
+fn add_bounces<'a>(
+    arcs: &mut Vec<ParticleArc>,
+    runs: impl Iterator<Item = &'a [Impact]>,
+    seconds: f32,
+    forces: Forces,
+) {
     let leaving = |impact: &Impact| {
         free_arc(
             seconds - impact.seconds_left,
@@ -174,23 +187,31 @@ fn add_bounces(arcs: &mut Vec<ParticleArc>, impacts: &[Impact], seconds: f32, fo
         }
         arcs.push(arc);
     };
-    for touches in impacts.chunk_by(is_one_slide) {
-        let last = leaving(&touches[touches.len() - 1]);
-        if touches.len() > 1 {
-            add(slide(leaving(&touches[0]), &last));
+    for run in runs {
+        let [first, middle, last] =
+            [0, run.len() / 2, run.len() - 1].map(|index| leaving(&run[index]));
+        if run.len() > 1 {
+            add(slide(first, &middle, &last).unwrap_or(first));
         }
         add(last);
     }
 }
 
-/// One arc for a run of tiny hops: straight from the `first` to the start of the `last`.
-fn slide(first: ParticleArc, last: &ParticleArc) -> ParticleArc {
-    let way = last.position - first.position;
-    let velocity = first.velocity.project_onto_normalized(way.normalize_or_zero());
-    // A unit of velocity along x, and a unit of acceleration along z.
+/// One arc for a run of tiny hops, which goes through the starts of three of them on time.
+fn slide(first: ParticleArc, middle: &ParticleArc, last: &ParticleArc) -> Option<ParticleArc> {
+    // What a unit of velocity along x adds to the position by then, and what a unit of acceleration along z does.
     let forces = Forces { gravity: -1., drag: first.drag, ..default() };
-    let moved = Body::new(Vec3::ZERO, Vec3::X).after(forces, last.start - first.start).position;
-    ParticleArc { velocity, acceleration: (way - velocity * moved.x) / moved.z.max(1e-12), ..first }
+    let [to_middle, to_last] = [middle, last].map(|arc| {
+        Body::new(Vec3::ZERO, Vec3::X).after(forces, arc.start - first.start).position.xz()
+    });
+    let [half_way, way] = [middle, last].map(|arc| arc.position - first.position);
+    let determinant = Some(to_middle.perp_dot(to_last))
+        .filter(|&size| size > 1e-3 * to_last.element_product())?;
+    Some(ParticleArc {
+        velocity: (half_way * to_last.y - way * to_middle.y) / determinant,
+        acceleration: (way * to_middle.x - half_way * to_last.x) / determinant,
+        ..first
+    })
 }
 
 /// Turns a dart as an entity is turned when it comes to rest at the `last` impact.

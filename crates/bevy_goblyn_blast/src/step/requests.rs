@@ -10,21 +10,25 @@ use bevy_rubble_core::{
 };
 
 use super::{
+    chip,
     outcomes::take_off,
-    shatter::{announce, doomed, remove_victim, report, take_burst},
+    shatter::{doomed, remove_victim, take_burst},
+    slice,
     victims::Victim,
 };
 use crate::{
     law::BlastSpace,
     model::{
         Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PushChunk, Shatter, Shattering,
-        Stricken, Strike, ThrowChunks, Tracker,
+        Strike, ThrowChunks, Tracker,
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(queue_blast)
         .add_observer(shatter)
+        .add_observer(chip::on_request)
+        .add_observer(slice::on_request)
         .add_observer(throw)
         .add_observer(push)
         .add_observer(clear)
@@ -56,24 +60,12 @@ fn shatter(request: On<Shatter>, mut world: DeferredWorld) {
             blast,
         });
     }
-    let Some(burst) = pose_in(&world, entity)
-        .and_then(|pose| take_burst(&world, entity, pose.translation(), &blast))
-    else {
-        return;
-    };
-    if let Err(error) = burst.validate() {
-        return world.commands().queue(report(entity, error));
-    }
-    if !(world.resource_mut::<BlastState>().admits()
-        && world.resource_mut::<Stricken>().insert(entity))
+    let position = pose_in(&world, entity).map(|pose| pose.translation());
+    if let Some(burst) =
+        position.and_then(|position| take_burst(&world, entity, position, &blast, None))
     {
-        return;
+        super::shatter::request(&mut world, entity, burst);
     }
-    let position = burst.position;
-    world.resource_mut::<BlastState>().bursts.push(burst);
-    world
-        .commands()
-        .queue(move |world: &mut World| announce(world, Strike { entity, position, blast }));
 }
 
 fn throw(request: On<ThrowChunks>, mut state: ResMut<BlastState>) {
@@ -116,8 +108,10 @@ fn clear(_: On<ClearChunks>, mut commands: Commands, mut state: ResMut<BlastStat
     commands.queue(move |world: &mut World| {
         sort_by_place(&mut bursts, |burst| burst.position);
         prepare_despawns::<Transform>(world, doomed(&bursts));
-        for Burst { victim, blastable, blast, .. } in &bursts {
-            victim.and_then(|victim| remove_victim(world, victim, blastable.keep, blast));
+        for burst in &bursts {
+            burst.shattered().and_then(|victim| {
+                remove_victim(world, victim, burst.blastable.keep, &burst.blast)
+            });
         }
         world.resource_mut::<BlastState>().clear();
         despawn_all::<Chunk>(world, &entities_with::<Chunk>(world));

@@ -45,6 +45,7 @@ pub(super) fn rethrow_resting(world: &mut World, mut blasts: Vec<Blast>) {
         let law = blast.launch_law(settings.space);
         let velocity = law.velocity_at(position, rng) * less_by_up_to(blast.speed_spread, rng)
             + law.stray(law.default_jitter(false), rng);
+        let velocity = velocity * blast.strength_at(position, settings.space);
         if let Some(resting) = world.get(entity) {
             let mut flight = Flight::leaving(position, resting, &settings);
             flight.velocity = start_velocity(velocity, true, settings.space);

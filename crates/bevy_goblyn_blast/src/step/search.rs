@@ -7,8 +7,8 @@ use bevy_rubble_core::internal::{
 
 use super::victims::{Victim, for_each_victim};
 use crate::{
-    law::{BlastSpace, Launch, comes_within},
-    model::{ArtReader, Blast, BlastState, Blastable, CutPiece, Hit},
+    law::{BlastSpace, Launch, comes_within, nearest_in_hull},
+    model::{ArtReader, Blast, BlastState, CutPiece, Hit},
     terrain::{law::Level, step::level::with_level},
 };
 
@@ -104,24 +104,23 @@ impl<'a> Search<'a> {
     /// Whether the blast of this `index` hits `target`, given that it reaches it.
     fn hits(&self, target: &Target, index: usize, level: &Level) -> bool {
         let blast = &self.blasts[index];
-        let space = self.space;
-        let is_in_line = |position: Vec3, radius| {
-            let is_hidden =
-                || level.hides(space.flatten(blast.source), space.flatten(position), radius);
-            blast.launch.covers(space, position - blast.source, radius)
-                && !(blast.stops_at_walls && is_hidden())
-        };
         if target.edge.is_empty() {
-            return is_in_line(target.position, target.radius);
+            return is_in_line(blast, target.position, target.radius, self.space, level);
         }
         target.edge.iter().any(|piece| {
-            let position = target.position + piece.offset;
-            let points = piece.shape.points.iter();
-            let radius = points.clone().map(|point| point.length()).fold(0., f32::max);
-            let from_source = points
-                .map(|&point| space.flatten(position - blast.source + piece.rotation * point));
-            comes_within(from_source, blast.radius) && is_in_line(position, radius)
+            let corners = piece.shape.points.iter().map(|&point| piece.rotation * point);
+            touches(blast, target.position + piece.offset, corners, self.space, level)
         })
+    }
+
+    /// The point of `target` that is nearest to a `source`.
+    fn nearest_point(&self, target: &Target, source: Vec3) -> Vec3 {
+        let from_source = self.space.flatten(target.position - source);
+        let outlines: Vec<_> = target.edge.iter().map(|piece| piece.corners().collect()).collect();
+        let of_ball = from_source - from_source.clamp_length_max(target.radius);
+        source
+            + nearest_outline(&outlines, from_source, self.space)
+                .map_or(of_ball, |(_, point)| point)
     }
 
     /// The hit on `entity` by the nearest blast. The blasts' order settles a tie.
@@ -139,33 +138,86 @@ impl<'a> Search<'a> {
             })
         };
         let (distance, blast) = self.kinds_for(target).filter_map(nearest_of).min()?;
-        Some(Hit { entity, position: target.position, blast, distance: from_sort_key(distance) })
+        Some(Hit {
+            entity,
+            position: target.position,
+            blast,
+            distance: from_sort_key(distance),
+            ..default()
+        })
     }
 
-    /// Gives a `victim` that is cut into `count` pieces the size of what it draws, and its edge if that may matter.
-    fn measure(
-        &self,
-        world: &World,
-        victim: Entity,
-        target: &mut Target,
-        count: u32,
-    ) -> Option<()> {
+    /// Gives a victim that is cut the size of what it draws, and its edge if that may matter.
+    fn measure(&self, world: &World, victim: &mut Candidate) -> Option<()> {
+        let Candidate { entity, target, fate, .. } = victim;
         let art = world.get_resource::<ArtReader>()?;
-        let shown = Victim::shown_by(world, world.entity(victim)).id();
+        let entity = world.entity(*entity);
+        let shown = Victim::shown_by(world, entity).id();
         target.radius = art.reach(world, shown, target.position)?.min(MAX_MAGNITUDE);
-        let mut is_close = false;
+        let mut needs_edge = false;
         self.reaching(target, |index, distance| {
             let blast = &self.blasts[index];
-            is_close |= distance + target.radius > blast.radius
+            needs_edge |= *fate == Fate::IsTold
+                || distance + target.radius > blast.radius
                 || blast.stops_at_walls
                 || matches!(blast.launch, Launch::Cone { .. });
         });
-        if is_close {
-            target.edge =
-                art.pieces(world, shown, target.position, count.clamp(1, Blastable::MAX_CUT));
+        // A chip finds its own pieces.
+        if needs_edge && *fate != Fate::Chips {
+            target.edge = art.pieces(world, entity, target.position);
         }
         Some(())
     }
+}
+
+/// Whether a ball is within a blast's cone, and not behind a wall that stops it.
+fn is_in_line(blast: &Blast, center: Vec3, radius: f32, space: BlastSpace, level: &Level) -> bool {
+    let is_hidden = || level.hides(space.flatten(blast.source), space.flatten(center), radius);
+    blast.launch.covers(space, center - blast.source, radius)
+        && !(blast.stops_at_walls && is_hidden())
+}
+
+/// Whether a blast touches a convex outline, whose `corners` are from its `middle`.
+pub(super) fn touches(
+    blast: &Blast,
+    middle: Vec3,
+    corners: impl Iterator<Item = Vec3> + Clone,
+    space: BlastSpace,
+    level: &Level,
+) -> bool {
+    let radius = || corners.clone().map(Vec3::length).fold(0., f32::max);
+    let from_source = corners.clone().map(|corner| space.flatten(middle - blast.source + corner));
+    comes_within(from_source, blast.radius) && is_in_line(blast, middle, radius(), space, level)
+}
+
+/// The number of the outline that is nearest to the origin, once all are moved by `offset`, and its nearest point.
+pub(super) fn nearest_outline(
+    outlines: &[Vec<Vec3>],
+    offset: Vec3,
+    space: BlastSpace,
+) -> Option<(usize, Vec3)> {
+    let moved =
+        |number: usize| outlines[number].iter().map(move |&point| space.flatten(point + offset));
+    let least_distance = |number: usize| {
+        let bounds = moved(number)
+            .map(|point| (point, point))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        Some((sort_key(Vec3::ZERO.max(bounds.0).min(bounds.1).length()), number))
+    };
+    let mut by_box: Vec<_> = (0..outlines.len()).filter_map(least_distance).collect();
+    by_box.sort_unstable();
+
+    let mut best: Option<(usize, Vec3)> = None;
+    for (least, number) in by_box {
+        let distance = best.map_or(f32::MAX, |(_, point)| point.length());
+        if from_sort_key(least) >= distance {
+            break;
+        }
+        let point = nearest_in_hull(&moved(number).collect::<Vec<_>>());
+        best =
+            point.filter(|point| point.length() < distance).map(|point| (number, point)).or(best);
+    }
+    best
 }
 
 /// The victims that a step's blasts hit.
@@ -173,7 +225,7 @@ impl<'a> Search<'a> {
 pub(super) struct Victims {
     /// The nearest hit on each, in no useful order.
     pub fragile: Vec<Hit>,
-    /// Every hit on each, in order of position.
+    /// Every hit on each that is tough or chips, in order of position.
     pub tough: Vec<Hit>,
 }
 
@@ -181,9 +233,17 @@ pub(super) struct Victims {
 struct Candidate {
     entity: Entity,
     target: Target,
-    is_tough: bool,
-    /// How many pieces it is cut into, if it is hit at the edge of what it draws.
-    pieces: Option<u32>,
+    fate: Fate,
+    /// Whether it is hit at the edge of what it draws.
+    is_measured: bool,
+}
+
+/// What a hit does to a victim.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Shatters,
+    Chips,
+    IsTold,
 }
 
 pub(super) fn find_victims(world: &mut World, blasts: &[Blast], space: BlastSpace) -> Victims {
@@ -193,23 +253,31 @@ pub(super) fn find_victims(world: &mut World, blasts: &[Blast], space: BlastSpac
         // A bad radius is reported once the victim is hit, so it must not prevent that.
         let radius = if NON_NEGATIVE.contains(&radius) { radius } else { 0. };
         let target = Target { position, radius, groups: Some(victim.groups), edge: Vec::new() };
-        let pieces = victim.pieces().filter(|_| radius == 0.);
-        if pieces.is_some() || search.may_reach(&target) {
-            candidates.push(Candidate { entity, target, is_tough: victim.tough, pieces });
+        let is_measured = radius == 0. && victim.cutter().is_some();
+        if is_measured || search.may_reach(&target) {
+            let fate = match (victim.tough, victim.chips) {
+                (true, _) => Fate::IsTold,
+                (false, Some(_)) => Fate::Chips,
+                (false, None) => Fate::Shatters,
+            };
+            candidates.push(Candidate { entity, target, fate, is_measured });
         }
     });
     // So that query order does not decide which hits are over the limit.
-    candidates.sort_by_key(|victim| victim.is_tough.then(|| vector_key(victim.target.position)));
+    candidates.sort_by_key(|victim| {
+        (victim.fate != Fate::Shatters).then(|| vector_key(victim.target.position))
+    });
 
     let limit = BlastState::MAX_HITS as usize;
     let mut victims = Victims::default();
     with_level(world, |world, level| {
         let level = &level.frozen_at(1.);
-        for Candidate { entity, mut target, is_tough, pieces } in candidates.drain(..) {
-            if let Some(count) = pieces {
-                search.measure(world, entity, &mut target, count);
+        for mut victim in candidates.drain(..) {
+            if victim.is_measured {
+                search.measure(world, &mut victim);
             }
-            if !is_tough {
+            let Candidate { entity, target, fate, .. } = victim;
+            if fate == Fate::Shatters {
                 victims.fragile.extend(search.nearest_hit(entity, &target, level));
             } else if victims.tough.len() <= limit {
                 search.reaching(&target, |blast, distance| {
@@ -219,6 +287,7 @@ pub(super) fn find_victims(world: &mut World, blasts: &[Blast], space: BlastSpac
                             position: target.position,
                             blast,
                             distance,
+                            point: search.nearest_point(&target, blasts[blast].source),
                         });
                     }
                 });

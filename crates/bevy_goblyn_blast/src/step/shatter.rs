@@ -1,6 +1,6 @@
 //! Takes a burst from each victim, tells the game, and removes the victim.
 
-use bevy::prelude::*;
+use bevy::{ecs::world::DeferredWorld, prelude::*};
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
@@ -11,8 +11,8 @@ use bevy_rubble_core::{
 
 use super::victims::Victim;
 use crate::model::{
-    ArtReader, Blast, Burst, CutFrom, Hit, Shatter, Shattered, Shattering, Stricken, Strike,
-    VictimFloor, VictimVelocity,
+    ArtReader, Blast, BlastState, Blastable, Burst, CutFrom, Hit, Remainder, Shatter, Shattered,
+    Shattering, Stricken, Strike, VictimFloor, VictimVelocity,
 };
 
 /// How many `Shatter`s may be under way inside one another. The rest of a chain runs in a loop, so
@@ -23,12 +23,13 @@ const MAX_DEPTH: u32 = 32;
 #[derive(Component)]
 struct Reported;
 
-/// What `blast` makes of `victim`. `None` if it is not a victim.
+/// What `blast` makes of `victim`, or a `slice` does. `None` if it is not a victim.
 pub(super) fn take_burst(
     world: &World,
     victim: Entity,
     position: Vec3,
     blast: &Blast,
+    slice: Option<Ray3d>,
 ) -> Option<Burst> {
     let entity = world.get_entity(victim).ok()?;
     let Victim { blastable, rock } = Victim::of(world, entity)?;
@@ -45,8 +46,20 @@ pub(super) fn take_burst(
     if let Some(rock) = rock {
         burst.blastable.fit_to_rock(rock.radius);
     }
+    if slice.is_some() && burst.blastable.cutter().is_none() {
+        let Blastable { chunks, cut, grid, size_spread, start_radius, .. } = &mut burst.blastable;
+        *chunks = 2;
+        *cut = Some(2);
+        *grid = None;
+        *size_spread = 0.;
+        *start_radius = 0.;
+    }
+    if entity.get::<Remainder>().is_some_and(|remainder| remainder.share() == 0.) {
+        // Its last pieces have been chipped off, and nothing is left to throw.
+        burst.blastable = Blastable::new(0).with_keep(blastable.keep);
+    }
     let is_cut = burst.blastable.is_cut();
-    let is_idle = !is_cut && entity.contains::<CutFrom>();
+    let is_idle = !blastable.is_cut() && !is_cut && entity.contains::<CutFrom>();
     world.resource::<Warnings>().once_if(
         is_idle,
         "A victim's `CutFrom` does nothing, since its Blastable has no `cut` or `grid`.",
@@ -59,7 +72,7 @@ pub(super) fn take_burst(
         burst.sprite.rotation = normalized(burst.sprite.rotation, Quat::IDENTITY);
     }
     if let Some(art) = world.get_resource::<ArtReader>() {
-        art.describe(world, shown, &mut burst);
+        art.describe(world, shown, &mut burst, slice);
     }
     Some(burst)
 }
@@ -76,11 +89,25 @@ pub(super) fn report(victim: Entity, error: InvalidSetting) -> impl FnOnce(&mut 
     }
 }
 
+/// Has a burst that the game has asked for launched when the plugin next runs, and its victim told.
+pub(super) fn request(world: &mut DeferredWorld, entity: Entity, burst: Burst) {
+    if let Err(error) = burst.validate() {
+        return world.commands().queue(report(entity, error));
+    }
+    if world.resource_mut::<BlastState>().admits()
+        && world.resource_mut::<Stricken>().insert(entity)
+    {
+        let strike = Strike { entity, position: burst.position, blast: burst.blast.clone() };
+        world.resource_mut::<BlastState>().bursts.push(burst);
+        world.commands().queue(move |world: &mut World| announce(world, strike));
+    }
+}
+
 /// The bursts of the victims that a step's blasts hit, in order of position.
 pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -> Vec<Burst> {
     let mut bursts = Vec::with_capacity(hits.len());
     for Hit { entity, position, blast, .. } in hits {
-        if let Some(burst) = take_burst(world, entity, position, &blasts[blast]) {
+        if let Some(burst) = take_burst(world, entity, position, &blasts[blast], None) {
             match burst.validate() {
                 Ok(()) => bursts.push(burst),
                 Err(error) => report(entity, error)(world),
@@ -131,7 +158,7 @@ pub(super) fn remove_victims(world: &mut World) -> Option<()> {
         && let Some(burst) = bursts.get(*removed)
     {
         let keep = burst.blastable.keep;
-        if let Some(victim) = burst.victim {
+        if let Some(victim) = burst.shattered() {
             let blast = burst.blast.clone();
             remove_victim(world, victim, keep, &blast);
             flush_step(world)?;
@@ -156,6 +183,9 @@ pub(super) fn remove_victim(
         }
     }
     retire_unless_renewed(world, victim);
+    if let Ok(mut kept) = world.get_entity_mut(victim) {
+        kept.remove::<Remainder>();
+    }
     Some(())
 }
 
@@ -186,5 +216,5 @@ fn despawn_victim(world: &mut World, victim: Entity, blast: &Blast) -> Option<()
 }
 
 pub(super) fn doomed(bursts: &[Burst]) -> impl Iterator<Item = Entity> {
-    bursts.iter().filter(|burst| !burst.blastable.keep).filter_map(|burst| burst.victim)
+    bursts.iter().filter(|burst| !burst.blastable.keep).filter_map(Burst::shattered)
 }

@@ -5,7 +5,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use super::{art::ArtWatch, description::Description, markers::Drawing};
 use crate::model::{
     look::{Art, BuiltIn, Cells, is_for_3d, is_meshes, is_off},
-    paint::Paint,
+    palette::Palette,
     picture::Picture,
     piece::{Choice, new_piece},
     warnings::Warnings,
@@ -138,7 +138,7 @@ impl Painter<'_> {
     }
 
     /// All that a thing of radius 1 may show. `None` while that is loading, or if it is not flat art.
-    pub fn paint(&mut self, thing: &Description) -> Option<Paint> {
+    pub fn paint(&mut self, thing: &Description) -> Option<Palette> {
         if is_meshes(thing.look, thing.is_flat) || !self.0.can_show(thing) {
             return None;
         }
@@ -149,7 +149,7 @@ impl Painter<'_> {
             Some(piece)
         };
         let choices = piece(0)?.detail.choice.out_of as usize;
-        Some(Paint {
+        Some(Palette {
             pieces: (0..choices).map(piece).collect::<Option<_>>()?,
             tints: thing.look.tints.iter().map(Color::to_linear).collect(),
             flipbook: thing.look.flipbook,

@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::paint::Paint;
+use super::palette::Palette;
 use crate::law::span::Span;
 
 /// Each field of particles, with an item for each kind of rock. Only an app that can draw them has this.
@@ -17,7 +17,7 @@ pub struct ParticleFields(pub EntityHashMap<Vec<ParticleField>>);
 #[derive(Clone)]
 pub struct ParticleField {
     /// How they look.
-    pub paint: Paint,
+    pub paint: Palette,
     /// Whether they are in a 2D world.
     pub is_flat: bool,
     /// Whether the game has hidden their field.

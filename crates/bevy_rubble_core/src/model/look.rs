@@ -44,6 +44,7 @@ pub struct Look {
     pub(crate) shards: bool,
     pub(crate) ignores_victim_tint: bool,
     pub(crate) inside: Option<Color>,
+    pub(crate) inside_surface: Surface,
     pub(crate) surface: Surface,
     pub(crate) facing: Facing,
 }
@@ -273,6 +274,14 @@ impl Look {
         Self { inside: Some(color.into()), ..self }
     }
 
+    /// Gives those inside faces this material. Their UVs are flat on each face, in the units of the victim's mesh, so a
+    /// texture should repeat. A preset cannot name one. Default: a rough one of the [inside colour](Self::with_inside).
+    #[cfg(feature = "pbr")]
+    #[must_use]
+    pub fn with_inside_material(self, material: Handle<StandardMaterial>) -> Self {
+        Self { inside_surface: Surface::Material(material), ..self }
+    }
+
     /// Returns the error that a preset with this look would fail with.
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         if let Art::Atlas(_, Cells::Grid(grid)) = self.art {
@@ -368,6 +377,15 @@ pub fn cut_style(look: &Look) -> (bool, Option<LinearRgba>) {
 /// The colour that `look` gives inside faces, if any.
 pub fn inside_color(look: &Look) -> Option<Color> {
     look.inside
+}
+
+/// The material that `look` gives inside faces, if any.
+#[cfg(feature = "pbr")]
+pub fn own_inside_material(look: &Look) -> Option<&Handle<StandardMaterial>> {
+    match &look.inside_surface {
+        Surface::Material(material) => Some(material),
+        _ => None,
+    }
 }
 
 /// Whether `look` has art of its own for 3D. The default stones give way to any look that has.

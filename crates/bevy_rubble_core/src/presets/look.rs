@@ -132,6 +132,7 @@ impl From<Look> for look::Look {
             surface: if is_dyed { Surface::Stone } else { default() },
             shards: file.shards,
             facing: file.facing,
+            inside_surface: default(),
             inside: file.inside.map(|it| it.0),
             ignores_victim_tint: !file.victim_tint,
         }

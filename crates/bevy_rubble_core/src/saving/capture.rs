@@ -21,7 +21,7 @@ use super::{
     write::Writer,
 };
 use crate::{
-    model::{state::StateRole, warnings::Warnings},
+    model::{stand_ins::StandIn, state::StateRole, warnings::Warnings},
     step::poses::ancestors,
 };
 
@@ -109,6 +109,7 @@ pub(super) fn saved_entities<T>(
         }
         let is_within = is_within || is_marked;
         let children = world.get::<Children>(entity).into_iter().flatten().rev();
+        let children = children.filter(|&&child| world.get::<StandIn>(child).is_none());
         next.extend(
             children
                 .filter(|&child| is_within || on_the_way.contains(child))

@@ -23,6 +23,7 @@ use super::{
     memory::SaveMemory,
 };
 use crate::model::shared::Shared;
+use crate::model::stand_ins::Originals;
 
 /// Writes values, and gathers what they refer to.
 pub(super) struct Writer<'a> {
@@ -111,6 +112,9 @@ impl<'a> Writer<'a> {
     }
 
     fn handle(&self, handle: UntypedHandle) -> SavedHandle {
+        let original =
+            self.world.get_resource::<Originals>().and_then(|all| all.0.get(&handle.id()));
+        let handle = original.cloned().unwrap_or(handle);
         if let Some(known) = self.handles.borrow().get(&handle.id()) {
             return known.clone();
         }

@@ -6,6 +6,7 @@ mod rollback;
 mod saving;
 mod snow;
 mod terrain;
+mod walls;
 
 use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;

@@ -39,6 +39,8 @@ pub struct Filling {
     pub inward: Inward,
     /// Whether shells that overlap a great deal are capped one by one.
     pub simplifies_heaps: bool,
+    /// Whether only a wall is filled.
+    pub is_hollow: bool,
 }
 
 impl Filling {

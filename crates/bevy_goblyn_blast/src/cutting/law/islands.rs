@@ -6,8 +6,6 @@ use super::cells::{Facet, area_vector};
 
 /// The most lumps that a cell is split into.
 const MAX_LUMPS: usize = 8;
-/// A lump with less than this share of the mean area joins a neighbour.
-const CRUMB: f64 = 0.04;
 
 /// Numbers, in sets that can be joined.
 pub struct Sets(Vec<u32>);
@@ -72,10 +70,10 @@ impl Lump {
     }
 }
 
-/// At most `count` pieces, each with its facets in the model's order.
-pub fn into_pieces(cells: Vec<Vec<Facet>>, count: usize) -> Vec<Vec<Facet>> {
+/// At most `count` pieces, each with its facets in the model's order. None has less than a `crumb` of the mean area.
+pub fn into_pieces(cells: Vec<Vec<Facet>>, count: usize, crumb: f64) -> Vec<Vec<Facet>> {
     let mut lumps: Vec<_> = cells.into_iter().flat_map(lumps_of).collect();
-    let crumb = CRUMB * lumps.iter().map(|it| it.area).sum::<f64>() / count as f64;
+    let crumb = crumb * lumps.iter().map(|it| it.area).sum::<f64>() / count as f64;
     while let Some(smallest) = (0..lumps.len()).min_by_key(|&it| lumps[it].area.to_bits())
         && lumps.len() > 1
         && (lumps.len() > count || lumps[smallest].area < crumb)
@@ -94,7 +92,7 @@ pub fn into_pieces(cells: Vec<Vec<Facet>>, count: usize) -> Vec<Vec<Facet>> {
 }
 
 fn lumps_of(mut facets: Vec<Facet>) -> Vec<Lump> {
-    facets.retain(|facet| area_vector(facet.points()).length_squared() > 1e-36);
+    facets.retain(Facet::has_area);
     let mut sets = Sets::new(facets.len());
     let mut by_point = HashMap::with_capacity(facets.len());
     for (number, facet) in (0..).zip(&facets) {

@@ -7,13 +7,49 @@ use rand::{Rng, RngExt, seq::SliceRandom};
 use super::{
     cells::{Cells, Corner, Facet, Side, Triangle, area_vector},
     islands::into_pieces,
-    sites::{SAMPLES_A_SITE, by_weight, choose_sites},
+    pattern::{Fit, Pattern},
+    sites::{SAMPLES_A_SITE, by_weight},
 };
+
+/// A lump with less than this share of the mean area joins a neighbour.
+const CRUMB: f64 = 0.04;
 
 /// A model that fits the unit cube around the origin.
 pub struct Shape {
     pub points: Vec<DVec3>,
     pub triangles: Vec<Triangle>,
+}
+
+/// What a shape is to be cut into.
+pub struct Recipe<'a> {
+    /// The most pieces.
+    pub count: usize,
+    pub pattern: &'a Pattern,
+    /// What has made the shape of its art.
+    pub fit: Fit,
+}
+
+impl Recipe<'_> {
+    fn cells(&self, mut samples: Vec<DVec3>, rng: &mut impl Rng) -> Option<Cells> {
+        samples.shuffle(rng);
+        (!samples.is_empty())
+            .then(|| Cells::new(self.pattern.sites(&samples, self.count, self.fit, rng)))
+    }
+
+    /// Each piece's facets, from each cell's.
+    fn pieces(&self, mut cells: Vec<Vec<Facet>>) -> Vec<Vec<Facet>> {
+        match self.pattern {
+            Pattern::Slice(..) => {
+                for half in &mut cells {
+                    half.retain(Facet::has_area);
+                }
+                cells.retain(|half| half.iter().any(|facet| facet.of.side != Side::Inside));
+                cells
+            }
+            Pattern::Impact(_) => into_pieces(cells, self.count, CRUMB / 100.),
+            _ => into_pieces(cells, self.count, CRUMB),
+        }
+    }
 }
 
 /// A point on one of a model's triangles.
@@ -52,13 +88,13 @@ impl Shape {
     }
 }
 
-/// The facets of at most `count` pieces of a flat `shape`.
-pub fn cut_flat(shape: &Shape, count: usize) -> Vec<Vec<Facet>> {
-    let rng = &mut seeded(count as u64);
-    let surface = shape.surface_points(SAMPLES_A_SITE * count, rng);
+/// The facets of the pieces of a flat `shape`.
+pub fn cut_flat(shape: &Shape, recipe: &Recipe) -> Vec<Vec<Facet>> {
+    let rng = &mut seeded(recipe.count as u64);
+    let surface = shape.surface_points(SAMPLES_A_SITE * recipe.count, rng);
     let samples = surface.iter().map(|point| point.corner.at).collect();
-    let Some(cells) = cells_among(samples, count, rng) else { return Vec::new() };
-    into_pieces(cells.share(&shape.points, &shape.triangles), count)
+    let Some(cells) = recipe.cells(samples, rng) else { return Vec::new() };
+    recipe.pieces(cells.share(&shape.points, &shape.triangles))
 }
 
 #[cfg(feature = "pbr")]
@@ -70,28 +106,41 @@ pub struct SolidCut {
     pub surface: Vec<SurfacePoint>,
 }
 
-/// At most `count` solid pieces of a `shape`. `surface_of` gives the number of a vertex's surface.
+/// The solid pieces of a `shape`, which has been scaled by `squash`. `surface_of` gives the number of a vertex's surface.
 #[cfg(feature = "pbr")]
 pub fn cut_solid(
     mut shape: Shape,
-    count: usize,
+    recipe: &Recipe,
+    squash: DVec3,
     filling: &super::filling::Filling,
     surface_of: impl Fn(u32) -> usize,
 ) -> SolidCut {
-    use super::{caps::with_caps, solid};
+    use super::{caps::with_caps, hollow::hollow_out, solid};
 
-    let rng = &mut seeded(count as u64);
-    let wanted = SAMPLES_A_SITE * count;
+    let rng = &mut seeded(recipe.count as u64);
+    let wanted = SAMPLES_A_SITE * recipe.count;
     let mut surface = shape.surface_points(wanted, rng);
     if surface.is_empty() {
         return default();
     }
     let Shape { points, triangles } = &mut shape;
-    let solid =
+    // What is a sheet, and how thick a wall is, go by its true proportions.
+    for point in points.iter_mut() {
+        *point /= squash;
+    }
+    let mut solid =
         solid::close(points, triangles, filling.inward, |vertex| filling.of(surface_of(vertex)));
+    if filling.is_hollow {
+        hollow_out(points, triangles, &mut solid);
+    }
+    for point in points.iter_mut() {
+        *point *= squash;
+    }
     let mut samples: Vec<_> = surface.iter().map(|point| point.corner.at).collect();
-    samples.extend(solid::points_within(points, &solid.triangles, wanted, rng));
-    let Some(cells) = cells_among(samples, count, rng) else { return default() };
+    if !filling.is_hollow && !matches!(recipe.pattern, Pattern::Slice(..)) {
+        samples.extend(solid::points_within(points, &solid.triangles, wanted, rng));
+    }
+    let Some(cells) = recipe.cells(samples, rng) else { return default() };
 
     let outsides = cells.share(points, triangles);
     let facets = with_caps(points, &solid, &cells, filling.simplifies_heaps, outsides);
@@ -99,10 +148,5 @@ pub fn cut_solid(
     if surface.iter().any(is_filled) {
         surface.retain(is_filled);
     }
-    SolidCut { pieces: into_pieces(facets, count), surface }
-}
-
-fn cells_among(mut samples: Vec<DVec3>, count: usize, rng: &mut impl Rng) -> Option<Cells> {
-    samples.shuffle(rng);
-    (!samples.is_empty()).then(|| Cells::new(choose_sites(&samples, count)))
+    SolidCut { pieces: recipe.pieces(facets), surface }
 }

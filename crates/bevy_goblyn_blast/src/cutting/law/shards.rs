@@ -1,12 +1,13 @@
 //! Shares a picture's visible pixels among shards.
 
-use bevy::{math::DVec3, prelude::*};
+use bevy::prelude::*;
 use bevy_rubble_core::internal::{scramble, seeded};
 use rand::{RngExt, seq::SliceRandom};
 
 use super::{
     outline::Outline,
-    sites::{SAMPLES_A_SITE, choose_sites},
+    pattern::{Fit, Pattern},
+    sites::SAMPLES_A_SITE,
 };
 
 /// The side of the blocks of pixels that each try only the sites near them.
@@ -79,16 +80,36 @@ fn nearest_and_way(sites: &[(u32, Vec2)], to: Vec2) -> Option<(u32, f32)> {
     Some((owner, way))
 }
 
-/// The shard that each pixel is in, or `u32::MAX` if it is clear, and each shard's outline in the unit square around the
-/// origin, with y up. `alphas` are in rows from the top, and `shape` is the width and height that the picture is shown at.
-pub fn share_pixels(
-    alphas: &[u8],
-    size: UVec2,
-    shape: Vec2,
-    count: usize,
-) -> (Vec<u32>, Vec<Outline>) {
+/// What a picture is to be cut into.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    /// The width and height that it is shown at.
+    pub shape: Vec2,
+    pub count: usize,
+    pub pattern: &'a Pattern,
+    /// The sites that an earlier cut chose, if they must stay.
+    pub sites: &'a [Vec2],
+}
+
+/// A picture's shards. Their points are in the unit square around the origin, with y up.
+pub struct Shards {
+    /// The shard that each pixel is in, or `u32::MAX` if it is clear.
+    pub owners: Vec<u32>,
+    pub outlines: Vec<Outline>,
+    pub sites: Vec<Vec2>,
+}
+
+/// `alphas` are in rows from the top.
+pub fn share_pixels(alphas: &[u8], size: UVec2, recipe: Recipe) -> Shards {
+    let Recipe { shape, count, pattern, .. } = recipe;
     let rng = &mut seeded(count as u64);
+    let shape = shape * pattern.squash(shape.extend(0.).as_dvec3()).xy().as_vec2();
     let pixel_size = shape / shape.max_element() / size.as_vec2();
+    let downward = Vec2::new(1., -1.);
+    let fit = Fit {
+        middle: ((0.5 / size.as_vec2() - 0.5) * downward).extend(0.).as_dvec3(),
+        scale: (shape / shape.max_element() * downward).extend(0.).as_dvec3(),
+    };
     // A faint halo goes with the nearest shard, but is no part of its outline.
     let solid = alphas.iter().max().map_or(1, |most| (most / 4).max(1));
     let place = |index: u32| {
@@ -101,8 +122,12 @@ pub fn share_pixels(
         .map(|some| place(some[rng.random_range(0..some.len() as u32) as usize]))
         .collect();
     samples.shuffle(rng);
-    let sites: Vec<_> =
-        choose_sites(&samples, count).into_iter().map(DVec3::as_vec3).map(Vec3::xy).collect();
+    let chosen = match recipe.sites {
+        [] if samples.is_empty() => Vec::new(),
+        [] => pattern.sites(&samples, count, fit, rng),
+        pinned => pinned.iter().map(|site| fit.apply(site.extend(0.))).collect(),
+    };
+    let sites: Vec<_> = chosen.iter().map(|site| site.as_vec3().xy()).collect();
 
     let mut owners = nearest_sites(&sites, size, pixel_size);
     for (owner, &alpha) in owners.iter_mut().zip(alphas) {
@@ -138,7 +163,11 @@ pub fn share_pixels(
             start = end;
         }
     }
-    (owners, corners.iter().map(|points| Outline::new(points, true)).collect())
+    Shards {
+        owners,
+        outlines: corners.iter().map(|points| Outline::new(points, true)).collect(),
+        sites: chosen.iter().map(|&site| fit.undo(site).xy()).collect(),
+    }
 }
 
 /// The pixels that `count` even steps through those of at least a `solid` alpha come to.

@@ -9,9 +9,11 @@ use bevy_rubble_core::{Piece, internal::cut_style};
 use super::{
     cache::Need,
     cuts::Cuts,
+    gather::Wanted,
     grids::shards,
+    order::Order,
     parts::{Part, PartArt},
-    plan::{counted_parts, start},
+    plan::start,
 };
 use crate::{
     looks::{appearance::picture_of, settings::ChunkLooks},
@@ -96,11 +98,7 @@ fn visit_due(world: &mut World) {
 
 fn start_parts(world: &World, visit: Visit) -> Option<Vec<Part>> {
     let entity = world.get_entity(visit.victim).ok()?;
-    let count = Victim::of(world, entity)?.blastable.pieces()?;
-    if !(1..=Blastable::MAX_CUT).contains(&count) {
-        return None;
-    }
-    let parts = counted_parts(world, Victim::shown_by(world, entity).id(), Vec3::ZERO, count);
+    let parts = Order::of(world, entity)?.parts(world, Vec3::ZERO, Wanted::Visible);
     for part in &parts {
         // Weights that are animated would need another cut at every visit.
         let is_morphed = matches!(&part.art, PartArt::Model(model) if !model.weights.is_empty());

@@ -18,6 +18,8 @@ const MAX_LEVELS: u32 = 5;
 pub(crate) struct Atlas {
     image: LazyAsset<Image>,
     places: Vec<Place>,
+    /// Of the picture, in pixels.
+    size: UVec2,
 }
 
 struct Place {
@@ -79,6 +81,34 @@ impl Atlas {
         Some(Self {
             image: LazyAsset::new(image),
             places: layout.slots.iter().map(place).collect(),
+            size: picture.size,
+        })
+    }
+
+    /// The picture, without the shards that are `gone`.
+    pub fn without(&self, gone: &[bool], images: &Assets<Image>) -> Option<Image> {
+        self.image.read(images, |atlas| {
+            let from = atlas.data.as_deref().unwrap_or_default().as_chunks::<4>().0;
+            let mut colors = vec![[0; 4]; self.size.element_product() as usize];
+            for (Place { cell, part }, &is_gone) in self.places.iter().zip(gone) {
+                let corner = (part.min * self.size.as_vec2()).round().as_uvec2();
+                for pixel in pixels(cell.size().as_uvec2()) {
+                    let source = cell.min.as_uvec2() + pixel;
+                    let [red, green, blue, alpha] =
+                        from[(source.y * atlas.width() + source.x) as usize];
+                    let color = &mut colors
+                        [((corner.y + pixel.y) * self.size.x + corner.x + pixel.x) as usize];
+                    *color = [red, green, blue, color[3].max(if is_gone { 0 } else { alpha })];
+                }
+            }
+            let mut image = Image {
+                data: Some(colors.into_flattened()),
+                sampler: atlas.sampler.clone(),
+                ..default()
+            };
+            image.texture_descriptor.size.width = self.size.x;
+            image.texture_descriptor.size.height = self.size.y;
+            image
         })
     }
 

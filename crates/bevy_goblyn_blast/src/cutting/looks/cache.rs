@@ -156,6 +156,14 @@ impl<A: Asset> LazyAsset<A> {
         Self(Mutex::new(Some(asset)), OnceLock::new())
     }
 
+    /// What `read` makes of it, without adding it to the world.
+    pub fn read<T>(&self, assets: &Assets<A>, read: impl FnOnce(&A) -> T) -> Option<T> {
+        match self.1.get() {
+            Some(handle) => assets.get(handle).map(read),
+            None => self.0.lock().ok()?.as_ref().map(read),
+        }
+    }
+
     pub fn handle(&self, assets: &mut impl DerefMut<Target = Assets<A>>) -> Handle<A> {
         let add = || {
             self.0

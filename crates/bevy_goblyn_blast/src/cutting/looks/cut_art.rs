@@ -16,6 +16,9 @@ pub(crate) struct CutArt {
     /// Each part's cut. After a load there are none, and they are made again.
     #[reflect(ignore)]
     pub(super) cuts: Vec<Job<Cut>>,
+    /// The numbers of the pieces that fly, in order, unless all do.
+    #[reflect(ignore)]
+    pub(super) launched: OnceLock<Vec<u32>>,
     /// Each part's pieces, once their art is in the world. A part whose art was lost in saving has none.
     #[reflect(ignore)]
     pub(super) drawings: OnceLock<Vec<Vec<Drawing>>>,

@@ -15,6 +15,8 @@ pub(super) struct Cut {
     pub outlines: Vec<Outline>,
     pub origin: Vec3,
     pub art: PieceArt,
+    /// Those of a picture's shards.
+    pub sites: Vec<Vec2>,
     /// A warning, if it could not be cut properly.
     pub problem: Option<&'static str>,
 }

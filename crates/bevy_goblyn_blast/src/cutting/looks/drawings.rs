@@ -1,8 +1,9 @@
 //! Puts the art of new and loaded pieces in the world, and makes what the driver draws of each.
 
 use bevy::{math::Affine3A, prelude::*};
-use bevy_rubble_core::internal::{
-    Drawing, Drawn, LOST_IMAGE, MeshSurface, PieceMesh, Shared, inside_color, new_piece,
+use bevy_rubble_core::{
+    Look,
+    internal::{Drawing, Drawn, LOST_IMAGE, MeshSurface, PieceMesh, Shared, new_piece},
 };
 
 use super::{
@@ -11,7 +12,7 @@ use super::{
     cuts::{Cut, PieceArt},
     meshes::measure,
     parts::{Model, Part, PartArt},
-    plan::{finish, frame},
+    plan::finish,
 };
 use crate::{
     looks::{
@@ -37,18 +38,16 @@ pub(crate) fn draw_new_pieces(
             && !core::ptr::eq(core::mem::replace(&mut last, cut), cut)
         {
             let shared = shared.clone();
-            let inside = inside_color(looks.for_pieces(
-                art.look.get(),
-                chunk.kind,
-                state.settings.space.is_flat(),
-            ));
-            commands.queue(move |world: &mut World| _ = draw(world, &shared, inside));
+            let look = looks
+                .for_pieces(art.look.get(), chunk.kind, state.settings.space.is_flat())
+                .clone();
+            commands.queue(move |world: &mut World| _ = draw(world, &shared, &look));
         }
     }
 }
 
 /// `None` while any of the art is loading.
-fn draw(world: &mut World, shared: &Shared, inside: Option<Color>) -> Option<()> {
+fn draw(world: &mut World, shared: &Shared, look: &Look) -> Option<()> {
     let art = shared.get::<CutArt>().filter(|it| it.drawings.get().is_none())?;
     #[cfg(feature = "pbr")]
     for part in &art.parts {
@@ -72,11 +71,13 @@ fn draw(world: &mut World, shared: &Shared, inside: Option<Color>) -> Option<()>
         true => art.parts.iter().map(cut_again).collect::<Option<_>>()?,
         false => art.cuts.iter().cloned().map(Some).collect(),
     };
+    let stays = |number| art.launched.get().is_some_and(|all| all.binary_search(&number).is_err());
     let of_part = |(part, cut): (&Part, Option<Job<Cut>>)| {
         let drawing = |cut: &Cut| {
             (0..cut.outlines.len())
                 .map_while(|index| match &part.art {
-                    PartArt::Model(model) => mesh_drawing(world, part, model, cut, index, inside),
+                    _ if stays(part.first + index as u32) => Some(default()),
+                    PartArt::Model(model) => mesh_drawing(world, part, model, cut, index, look),
                     _ => flat_drawing(world, part, cut, index),
                 })
                 .collect()
@@ -110,7 +111,7 @@ fn mesh_drawing(
     model: &Model,
     cut: &Cut,
     index: usize,
-    _inside: Option<Color>,
+    _look: &Look,
 ) -> Option<Drawing> {
     let mut surfaces = Vec::new();
     match &cut.art {
@@ -120,15 +121,15 @@ fn mesh_drawing(
                 surfaces.push(match surface {
                     Some(surface) => MeshSurface { mesh, ..model.surfaces[*surface].clone() },
                     #[cfg(feature = "pbr")]
-                    None => {
-                        let spots = &pieces[index].spots;
-                        let paint =
-                            super::insides::inside_paint(world, &model.surfaces, spots, _inside)?;
-                        let traits = bevy_rubble_core::internal::SurfaceTraits::of_inside(
-                            &model.surfaces[spots[0].surface].traits,
-                        );
-                        MeshSurface { mesh, paint, traits }
-                    }
+                    None => MeshSurface {
+                        mesh,
+                        ..super::insides::inside_surface(
+                            world,
+                            &model.surfaces,
+                            &pieces[index].spots,
+                            _look,
+                        )?
+                    },
                     #[cfg(not(feature = "pbr"))]
                     None => continue,
                 });
@@ -137,7 +138,7 @@ fn mesh_drawing(
         _ => surfaces.clone_from(&model.surfaces),
     }
     let outline = &cut.outlines[index];
-    let axes = frame(part).1;
+    let axes = part.frame().1;
     let radius = outline
         .points
         .iter()

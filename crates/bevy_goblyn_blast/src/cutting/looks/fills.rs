@@ -41,7 +41,7 @@ pub(super) fn choose_fillings(world: &World, parts: &mut [Part]) {
             }
         };
         let fills = model.surfaces.iter().map(fill).collect();
-        model.filling = Filling { fills, inward, simplifies_heaps: true };
+        model.filling = Filling { fills, inward, simplifies_heaps: true, is_hollow: false };
     }
 }
 

@@ -14,8 +14,8 @@ use bevy::{
 use bevy_rubble_core::{
     Piece,
     internal::{
-        Billboard, LookClock, MeshSurface, Paint, PieceMesh, SurfaceTraits, Warnings, ancestors,
-        is_disabled, pose_in, shown_at, with_depth,
+        Billboard, LookClock, MeshSurface, Originals, Paint, PieceMesh, StandIn, SurfaceTraits,
+        Warnings, ancestors, is_disabled, pose_in, shown_at, with_depth,
     },
 };
 
@@ -26,12 +26,23 @@ use super::{
 };
 use crate::{looks::appearance::picture_of, model::Blastable};
 
-/// The visible parts under `root`, parents first, for a victim at `origin`. Art that is still loading is left out.
-pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3) -> Vec<Part> {
-    let mut parts = parts_seen(world, root, origin, true);
+/// Which of a victim's art is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    /// The game's own, where that is visible.
+    Visible,
+    /// The game's own, even where it is hidden.
+    All,
+    /// What is on the screen, with any holes that it has.
+    Drawn,
+}
+
+/// The parts under `root`, parents first, for a victim at `origin`. Art that is still loading is left out.
+pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3, wanted: Wanted) -> Vec<Part> {
+    let mut parts = parts_seen(world, root, origin, wanted, true);
     if parts.is_empty() {
         // It is out of range of every camera, and still breaks into its own pieces.
-        parts = parts_seen(world, root, origin, false);
+        parts = parts_seen(world, root, origin, wanted, false);
     }
     #[cfg(feature = "pbr")]
     super::fills::choose_fillings(world, &mut parts);
@@ -59,7 +70,13 @@ fn is_in_range(world: &World, entity: EntityRef, pose: Affine3A, is_from_camera:
     (halfway(&range.start_margin)..halfway(&range.end_margin)).contains(&distance)
 }
 
-fn parts_seen(world: &World, root: Entity, origin: Vec3, is_from_camera: bool) -> Vec<Part> {
+fn parts_seen(
+    world: &World,
+    root: Entity,
+    origin: Vec3,
+    wanted: Wanted,
+    is_from_camera: bool,
+) -> Vec<Part> {
     let Some(pose) = pose_in(world, root) else { return Vec::new() };
     let mut parts = Vec::new();
     let mut above = ancestors(world, root).map_while(|it| world.get::<Visibility>(it));
@@ -80,7 +97,10 @@ fn parts_seen(world: &World, root: Entity, origin: Vec3, is_from_camera: bool) -
             .rev()
             .filter_map(|&it| world.get_entity(it).ok());
         let children = children.filter(|&it| {
-            it.id() != root && !it.contains::<Blastable>() && !is_disabled(world, it)
+            it.id() != root
+                && !it.contains::<Blastable>()
+                && !is_disabled(world, it)
+                && (wanted == Wanted::Drawn || !it.contains::<StandIn>())
         });
         next.extend(children.filter_map(|it| {
             Some((
@@ -90,25 +110,43 @@ fn parts_seen(world: &World, root: Entity, origin: Vec3, is_from_camera: bool) -
             ))
         }));
         let in_world = Affine3A::from_translation(origin) * pose;
-        if !is_shown || !pose.is_finite() || !is_in_range(world, entity, in_world, is_from_camera) {
+        let is_seen = || is_shown && is_in_range(world, entity, in_world, is_from_camera);
+        if !pose.is_finite() || wanted != Wanted::All && !is_seen() {
             continue;
         }
         let pose = with_depth(pose.into());
         let layers = entity.get::<RenderLayers>().cloned();
-        let own = Part { pose, layers, tint: LinearRgba::WHITE, ..default() };
+        let own = Part {
+            pose,
+            layers,
+            tint: LinearRgba::WHITE,
+            entities: vec![entity.id()],
+            ..default()
+        };
         #[cfg(feature = "text")]
         super::text::add_glyphs(world, entity, &own, &mut parts);
-        parts.extend(picture_part(world, entity, &own));
-        let Some(part) = model_part(world, entity, own, origin) else { continue };
-        let label = entity
-            .get::<Mesh3d>()
-            .and_then(|mesh| mesh.0.path()?.label()?.split_once("/Primitive"));
-        let node = entity.get::<ChildOf>().map(ChildOf::parent).zip(label.map(|it| it.0));
-        let is_same_node = core::mem::replace(&mut last_node, node) == node && node.is_some();
+        let is_replaced = entity
+            .get::<Sprite>()
+            .is_some_and(|sprite| Originals::of(world, &sprite.image).is_some());
+        parts.extend(
+            picture_part(world, entity, &own).filter(|_| !(is_replaced && wanted == Wanted::Drawn)),
+        );
+        let Some(part) = model_part(world, entity, own, origin, wanted) else { continue };
+        let mesh =
+            entity.get::<Mesh3d>().map(|mesh| Originals::of(world, mesh).unwrap_or(mesh.0.clone()));
+        let label = mesh.as_ref().and_then(|mesh| mesh.path()?.label()?.split_once("/Primitive"));
+        let node = entity
+            .get::<ChildOf>()
+            .map(ChildOf::parent)
+            .zip(label.map(|(mesh, _)| mesh.to_owned()));
+        let is_same_node = node.is_some() && node == last_node;
+        last_node = node;
         match (parts.last_mut(), part.art) {
-            (Some(Part { art: PartArt::Model(last), pose, .. }), PartArt::Model(model))
-                if is_same_node && *pose == part.pose =>
-            {
+            (
+                Some(Part { art: PartArt::Model(last), pose, entities, .. }),
+                PartArt::Model(model),
+            ) if is_same_node && *pose == part.pose => {
+                entities.push(entity.id());
                 last.surfaces.extend(model.surfaces);
                 last.bounds =
                     [last.bounds[0].min(model.bounds[0]), last.bounds[1].max(model.bounds[1])];
@@ -121,7 +159,7 @@ fn parts_seen(world: &World, root: Entity, origin: Vec3, is_from_camera: bool) -
         }
     }
     parts.retain(|part| {
-        part.tint.alpha > 0.
+        (part.tint.alpha > 0. || wanted == Wanted::All)
             && part.size().is_finite()
             && part.reach().is_finite()
             && part.reach() > 0.
@@ -175,14 +213,22 @@ fn slices(sprite: &Sprite, pixels: Vec2, size: Vec2) -> Vec<[Rect; 2]> {
         .collect()
 }
 
-fn model_part(world: &World, entity: EntityRef, mut part: Part, _origin: Vec3) -> Option<Part> {
+fn model_part(
+    world: &World,
+    entity: EntityRef,
+    mut part: Part,
+    _origin: Vec3,
+    wanted: Wanted,
+) -> Option<Part> {
     let mut model = Model::default();
     let flat = entity.get::<Mesh2d>().map(|it| &it.0);
     let solid = entity.get::<Mesh3d>().map(|it| &it.0);
     if let Some(mesh) = flat.or(solid).filter(|_| !entity.contains::<SpriteMesh>()) {
         model.is_flat = flat.is_some();
         model.surfaces.push(MeshSurface {
-            mesh: mesh.clone(),
+            mesh: Originals::of(world, mesh)
+                .filter(|_| wanted != Wanted::Drawn)
+                .unwrap_or(mesh.clone()),
             paint: Paint::of(world, entity, model.is_flat)?,
             traits: SurfaceTraits::of(entity),
         });

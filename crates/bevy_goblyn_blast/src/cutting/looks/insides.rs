@@ -6,7 +6,12 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
 };
-use bevy_rubble_core::internal::{MeshSurface, Paint, inside_material};
+use bevy_rubble_core::{
+    Look,
+    internal::{
+        MeshSurface, Paint, SurfaceTraits, inside_color, inside_material, own_inside_material,
+    },
+};
 
 use super::{
     cuts::{Blend, BlendedMesh, Spot},
@@ -60,9 +65,16 @@ pub(super) fn inside_mesh(
 }
 
 pub(super) fn new_inside_mesh(points: Vec<Vec3>, normals: Vec<Vec3>, indices: Vec<u32>) -> Mesh {
+    // A texture lies flat on each face, and as upright as it can.
+    let mapped = |(point, normal): (&Vec3, &Vec3)| {
+        let across = Vec3::Y.cross(*normal).normalize_or(Vec3::X);
+        (Vec2::new(point.dot(across), point.dot(across.cross(*normal))), across.extend(1.))
+    };
+    let (uvs, tangents): (Vec<_>, Vec<_>) = points.iter().zip(&normals).map(mapped).unzip();
     Mesh::new(PrimitiveTopology::TriangleList, default())
         .with_inserted_indices(Indices::U32(indices))
-        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, vec![Vec2::ZERO; points.len()])
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_TANGENT, tangents)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, points)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
 }
@@ -114,8 +126,23 @@ pub(super) fn awaits_colors(world: &World, surfaces: &[MeshSurface]) -> bool {
     })
 }
 
+/// How the inside of a piece with these `spots` is drawn, but for its mesh.
+pub(super) fn inside_surface(
+    world: &mut World,
+    surfaces: &[MeshSurface],
+    spots: &[Spot],
+    look: &Look,
+) -> Option<MeshSurface> {
+    let paint = match own_inside_material(look) {
+        Some(own) => Paint::Standard(own.clone()),
+        None => inside_paint(world, surfaces, spots, inside_color(look))?,
+    };
+    let traits = SurfaceTraits::of_inside(&surfaces[spots.first()?.surface].traits);
+    Some(MeshSurface { mesh: default(), paint, traits })
+}
+
 /// The material of a piece's inside: `chosen`, or the most typical colour of its `spots`.
-pub(super) fn inside_paint(
+fn inside_paint(
     world: &mut World,
     surfaces: &[MeshSurface],
     spots: &[Spot],

@@ -14,6 +14,7 @@ use bevy_rubble_core::internal::MeshSurface;
 use super::{
     cache::{Job, LazyAsset, Need, Origin, lone_job},
     cuts::{BlendedMesh, Cut, Cuts, MeshPiece, PieceArt},
+    merging::posed_copy,
     morphs::morphed,
     parts::{Model, Part},
     vertices::{Source, positions},
@@ -21,8 +22,9 @@ use super::{
 use crate::cutting::law::{
     cells::Facet,
     filling::{Fill, Filling},
-    model::{Shape, cut_flat},
+    model::{Recipe, Shape, cut_flat},
     outline::Outline,
+    pattern::{Fit, Pattern},
 };
 
 const MAX_TRIANGLES: usize = 1_000_000;
@@ -104,7 +106,7 @@ pub(super) fn measure(world: &World, model: &Model) -> Option<([Vec3; 2], u32)> 
 #[derive(Clone, Hash)]
 struct Style {
     count: u32,
-    /// The power of 2 that is nearest to each axis's scale over the largest.
+
     stretch: [i8; 3],
     /// For each surface and then the inside.
     are_mirrored: Vec<bool>,
@@ -141,42 +143,53 @@ pub(super) fn job(world: &World, part: &Part, model: &Model, need: Need) -> Opti
         return Some(lone_job(move || Cut { outlines, problem: Some(problem), ..default() }));
     }
 
-    let axes = part.pose.matrix3;
+    // A member that is mirrored is cut the right way out, and then wound back.
+    let is_flipped = |surface: usize| {
+        !model.is_flat
+            && model
+                .members
+                .get(surface)
+                .is_some_and(|member| member.poses[0].matrix3.determinant() < 0.)
+    };
     let is_mirrored = !model.is_flat && part.is_mirrored();
-    let scale = Vec3::new(
-        axes.x_axis.length(),
-        axes.y_axis.length(),
-        if model.is_flat { 0. } else { axes.z_axis.length() },
-    );
+    let is_rewound = |(number, surface): (usize, &MeshSurface)| {
+        let is_mistake = || model.filling.of(number) != Fill::Empty && culls_back(world, surface);
+        if is_flipped(number) { !is_mistake() } else { is_mirrored && is_mistake() }
+    };
     let style = Style {
         count: part.count,
-        stretch: (scale / scale.max_element())
-            .to_array()
-            .map(|it| ops::log2(it).round().max(-12.) as i8),
-        are_mirrored: (0..)
-            .zip(&model.surfaces)
-            .map(|(number, surface)| {
-                is_mirrored && model.filling.of(number) != Fill::Empty && culls_back(world, surface)
-            })
+        stretch: part.stretch(),
+        are_mirrored: model
+            .surfaces
+            .iter()
+            .enumerate()
+            .map(is_rewound)
             .chain([is_mirrored])
             .collect(),
         is_flat: model.is_flat,
         is_skinned: !model.joints.is_empty(),
         filling: model.filling.clone(),
     };
-    let origin = origin(&model.surfaces, changed, || digest(&meshes, true));
-    let weights: Vec<_> = model.weights.iter().map(|weight| weight.to_bits()).collect();
-    let bytes = 60 * corners + 8000 * part.count as usize;
-    world.resource::<Cuts>().parts.job(origin, (&style, weights), need, bytes, || {
+    let prepare = || {
         let mut sources = Vec::new();
         let mut first = 0;
-        for (mesh, &is_mirrored) in meshes.iter().zip(&style.are_mirrored) {
-            sources.push(Source { mesh: morphed(mesh, &model.weights), first, is_mirrored });
+        for (number, (mesh, &is_mirrored)) in meshes.iter().zip(&style.are_mirrored).enumerate() {
+            let copy = match model.members.get(number) {
+                Some(member) => posed_copy(mesh, member),
+                None => morphed(mesh, &model.weights),
+            };
+            sources.push(Source { mesh: copy, first, is_flipped: is_flipped(number), is_mirrored });
             first += positions(mesh).len() as u32;
         }
         let style = style.clone();
-        move || cut(&sources, &style)
-    })
+        let pattern = part.pattern.clone();
+        move || cut(&sources, &style, &pattern)
+    };
+    let Some(pattern) = part.pattern.key() else { return Some(lone_job(prepare())) };
+    let origin = origin(&model.surfaces, changed, || digest(&meshes, true));
+    let weights: Vec<_> = model.weights.iter().map(|weight| weight.to_bits()).collect();
+    let bytes = 60 * corners + 8000 * part.count as usize;
+    world.resource::<Cuts>().parts.job(origin, (&style, weights, pattern), need, bytes, prepare)
 }
 
 /// Whether a surface would be drawn inside out if it were mirrored.
@@ -208,7 +221,7 @@ fn finished(meshes: Vec<BlendedMesh>, is_flat: bool) -> (Outline, MeshPiece) {
     )
 }
 
-fn cut(sources: &[Source], style: &Style) -> Cut {
+fn cut(sources: &[Source], style: &Style, pattern: &Pattern) -> Cut {
     let all: Vec<_> =
         sources.iter().flat_map(|it| positions(&it.mesh)).map(|&it| Vec3::from(it)).collect();
     let mut triangles: Vec<_> = sources
@@ -221,6 +234,8 @@ fn cut(sources: &[Source], style: &Style) -> Cut {
         bounds(triangles.as_flattened().iter().map(|&it| all[it as usize])).map(Vec3::as_dvec3);
     let mut scale = DVec3::from(style.stretch.map(|it| ops::exp2(it.into()).into()));
     scale.z *= f64::from(!style.is_flat);
+    let squash = pattern.squash((max - min) * scale);
+    scale *= squash;
     let middle = min.midpoint(max);
     let size = ((max - min) * scale).max_element().max(1e-60);
     let scale = scale / size;
@@ -236,7 +251,7 @@ fn cut(sources: &[Source], style: &Style) -> Cut {
             .unwrap_or_default()
     });
     let shape = Shape::new(points.collect(), triangles.into_iter());
-    let count = style.count as usize;
+    let recipe = Recipe { count: style.count as usize, pattern, fit: Fit { middle, scale } };
 
     let outsides = |facets: &Vec<Facet>| -> Vec<_> {
         let of_source = |(surface, source): (usize, &Source)| {
@@ -252,7 +267,13 @@ fn cut(sources: &[Source], style: &Style) -> Cut {
     #[cfg(feature = "pbr")]
     if !style.is_flat {
         let surface_of = |vertex| super::vertices::surface_of(sources, vertex);
-        let model = crate::cutting::law::model::cut_solid(shape, count, &style.filling, surface_of);
+        let model = crate::cutting::law::model::cut_solid(
+            shape,
+            &recipe,
+            squash,
+            &style.filling,
+            surface_of,
+        );
         let to_mesh = |point: DVec3| (point / scale + middle - origin.as_dvec3()).as_vec3();
         let pieces = model.pieces.iter().map(|facets| {
             let mut meshes = outsides(facets);
@@ -273,8 +294,8 @@ fn cut(sources: &[Source], style: &Style) -> Cut {
         return solids(pieces, origin);
     }
     let (outlines, pieces) =
-        cut_flat(&shape, count).iter().map(|facets| finished(outsides(facets), true)).unzip();
-    Cut { outlines, origin, art: PieceArt::Meshes(pieces), problem: None }
+        cut_flat(&shape, &recipe).iter().map(|facets| finished(outsides(facets), true)).unzip();
+    Cut { outlines, origin, art: PieceArt::Meshes(pieces), ..default() }
 }
 
 /// The cut of some solid pieces.
@@ -286,5 +307,5 @@ pub(super) fn solids(
     let pieces = pieces.map(|(meshes, spots)| (finished(meshes, false), spots));
     let (outlines, pieces) =
         pieces.map(|((outline, piece), spots)| (outline, MeshPiece { spots, ..piece })).unzip();
-    Cut { outlines, origin, art: PieceArt::Meshes(pieces), problem: None }
+    Cut { outlines, origin, art: PieceArt::Meshes(pieces), ..default() }
 }

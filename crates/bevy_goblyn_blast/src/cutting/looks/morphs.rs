@@ -22,6 +22,13 @@ pub(super) fn weights_of(_world: &World, _entity: EntityRef) -> Vec<f32> {
     Vec::new()
 }
 
+pub(super) fn has_morph_weights(_entity: EntityRef) -> bool {
+    #[cfg(feature = "pbr")]
+    return _entity.contains::<bevy::mesh::morph::MeshMorphWeights>();
+    #[cfg(not(feature = "pbr"))]
+    false
+}
+
 /// A copy of `mesh` in the shape that some `weights` give it, with no morph targets. It must be in the main world.
 pub(super) fn morphed(mesh: &Mesh, _weights: &[f32]) -> Mesh {
     let mut copy = Mesh::new(mesh.primitive_topology(), default());

@@ -1,20 +1,24 @@
 //! Cuts a sprite or a glyph into shards.
 
-use bevy::{
-    image::{ImageFilterMode, ImageSampler},
-    prelude::*,
-};
+use core::hash::Hash;
+
+use bevy::prelude::*;
 
 use super::{
     atlas::{Atlas, Seams},
-    cache::{Job, Need, Origin},
+    cache::{Job, Need, Origin, lone_job},
+    collage::compose,
     cuts::{Cut, Cuts, PieceArt},
     glyphs::GlyphShadow,
     parts::{Part, PartArt},
     pixels::{Pixels, origin, pixels},
-    resampling::{magnified_alphas, resample},
+    resampling::{magnified_alphas, resample, sliced_size},
 };
-use crate::cutting::law::{outline::Outline, shards::share_pixels};
+use crate::cutting::law::{
+    outline::Outline,
+    pattern::Pattern,
+    shards::{Recipe, Shards, share_pixels},
+};
 
 /// The most pixels that are cut. A larger picture is first made smaller.
 const MAX_PIXELS: f32 = 1.2e6;
@@ -26,51 +30,76 @@ const PAINTED: f32 = 64.;
 const WARPED: f32 = 256.;
 
 /// All that a picture's cut depends on, but for its pixels.
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone)]
 struct Style {
     count: u32,
     /// The power of 2 that is nearest to its width over its height.
     aspect: i8,
     lean: i16,
     is_translucent: bool,
+    is_pixel_art: bool,
+    pattern: Pattern,
+    sites: Vec<Vec2>,
+}
+
+impl Style {
+    /// What tells it apart in a cache, unless it is for one hit only.
+    fn key(&self) -> Option<impl Hash + use<>> {
+        let sites: Vec<_> =
+            self.sites.iter().map(|site| site.to_array().map(f32::to_bits)).collect();
+        Some((self.count, self.aspect, self.lean, self.is_translucent, self.pattern.key()?, sites))
+    }
 }
 
 /// `None` while the image is loading.
 pub(super) fn job(world: &World, part: &Part, need: Need) -> Option<Job<Cut>> {
     let cuts = world.resource::<Cuts>();
     let (_, size, lean) = part.upright();
-    let aspect = ops::log2((size.x / size.y).abs()).round().clamp(-10., 10.) as i8;
-    let style = Style { count: part.count, aspect, lean, is_translucent: part.tint.alpha < 1. };
-    let is_pixel_art = cuts.is_pixel_art;
+    let style = Style {
+        count: part.count,
+        aspect: ops::log2((size.x / size.y).abs()).round().clamp(-10., 10.) as i8,
+        lean,
+        is_translucent: part.tint.alpha < 1.,
+        is_pixel_art: cuts.is_pixel_art,
+        pattern: part.pattern.clone(),
+        sites: part.pin.iter().flat_map(|pin| &pin.sites).map(|site| site * part.flips()).collect(),
+    };
+    let key = style.key();
     let bytes = |size: UVec2| 12 * size.element_product() as usize;
     match &part.art {
         PartArt::Picture(picture, slices) => {
             let images = world.get_resource_ref::<Assets<Image>>()?;
             let image = images.get(&picture.image)?;
+            let prepare = || {
+                let pixels = Pixels::read(picture, image);
+                let slices = slices.clone();
+                move || cut(pixels, &slices, None, &style)
+            };
+            let Some(key) = key else { return Some(lone_job(prepare())) };
             let bits =
                 |rect: &Rect| [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(f32::to_bits);
             let corners: Vec<_> = slices.as_flattened().iter().map(bits).collect();
-            let key = (picture.cell, picture.is_share, corners, style);
+            let key = (picture.cell, picture.is_share, corners, key);
             let origin = origin(picture, image, images.last_changed());
-            cuts.parts.job(origin, key, need, bytes(Pixels::size_of(picture, image)), || {
-                let pixels = Pixels::read(picture, image);
-                let slices = slices.clone();
-                move || cut(pixels, &slices, None, style, is_pixel_art)
-            })
+            cuts.parts.job(origin, key, need, bytes(Pixels::size_of(picture, image)), prepare)
         }
         PartArt::Glyph(glyph) if glyph.is_whole() => {
-            let origin = Origin { assets: Vec::new(), changed: default(), digest: || 0 };
             let shadow = glyph.shadow;
-            cuts.parts.job(
-                origin,
-                (glyph, style),
-                need,
-                bytes(glyph.size * zoom_of(glyph.size, shadow)),
-                || {
-                    let pixels = glyph.pixels();
-                    move || cut(Ok(pixels), &[], shadow, style, is_pixel_art)
-                },
-            )
+            let prepare = || {
+                let pixels = glyph.pixels();
+                move || cut(Ok(pixels), &[], shadow, &style)
+            };
+            let Some(key) = key else { return Some(lone_job(prepare())) };
+            let origin = Origin { assets: Vec::new(), changed: default(), digest: || 0 };
+            let bytes = bytes(glyph.size * zoom_of(glyph.size, shadow));
+            cuts.parts.job(origin, (glyph, key), need, bytes, prepare)
+        }
+        PartArt::Collage(members) => {
+            let pixels = compose(members, size.abs(), world.get_resource()?, style.is_pixel_art)?;
+            Some(lone_job(move || match pixels {
+                Ok(pixels) => cut(Ok(pixels), &[], None, &style),
+                Err(problem) => Cut { problem: Some(problem), ..default() },
+            }))
         }
         _ => None,
     }
@@ -86,8 +115,7 @@ fn cut(
     source: Result<Pixels, &'static str>,
     slices: &[[Rect; 2]],
     shadow: Option<GlyphShadow>,
-    style: Style,
-    is_pixel_art: bool,
+    style: &Style,
 ) -> Cut {
     let shape = Vec2::new(ops::exp2(style.aspect.into()), 1.);
     let count = style.count as usize;
@@ -95,10 +123,8 @@ fn cut(
         Ok(source) => source,
         Err(problem) => return Cut { problem: Some(problem), ..rectangles(shape, count) },
     };
-    let is_sharp = match &source.sampler {
-        ImageSampler::Descriptor(own) => own.mag_filter == ImageFilterMode::Nearest,
-        ImageSampler::Default => is_pixel_art,
-    };
+    let recipe = Recipe { shape, count, pattern: &style.pattern, sites: &style.sites };
+    let is_sharp = source.is_sharp(style.is_pixel_art);
     let whole = [[Rect::new(0., 0., 1., 1.); 2]];
     let is_glyph = source.is_glyph;
     let is_magnified = is_glyph && !is_sharp && (count > 1 || shadow.is_some());
@@ -110,11 +136,7 @@ fn cut(
         source = shadow.paint(&source, zoom);
     }
     let slices = if slices.is_empty() { &whole } else { slices };
-    let mut size = slices
-        .iter()
-        .map(|[from, to]| source.size.as_vec2() * from.size() / to.size())
-        .fold(Vec2::ONE, Vec2::max)
-        .round();
+    let mut size = sliced_size(&source, slices);
     let is_warped = slices.len() > 1 || style.lean != 0;
     let is_smooth = !is_sharp && !is_glyph;
     let zoom_for = |least: f32| {
@@ -129,7 +151,7 @@ fn cut(
         && size == source.size.as_vec2()
         && zoom_for(PAINTED) == UVec2::ONE
         && (size * zoom_for(OUTLINED).as_vec2()).cmple(Vec2::splat(MAX_PIXELS.sqrt())).all()
-        && let Some(cut) = cut_finely(&source, zoom_for(OUTLINED), shape, count, seams)
+        && let Some(cut) = cut_finely(&source, zoom_for(OUTLINED), recipe, seams)
     {
         return cut;
     }
@@ -147,25 +169,19 @@ fn cut(
         let size = (size.round().as_uvec2() >> halvings).max(UVec2::ONE);
         let resampled = (size != source.size || is_warped)
             .then(|| resample(&source, slices, size, style.lean, is_sharp));
-        cut_finely(resampled.as_ref().unwrap_or(&source), UVec2::ONE, shape, count, seams)
+        cut_finely(resampled.as_ref().unwrap_or(&source), UVec2::ONE, recipe, seams)
     };
     (0..8).find_map(attempt).unwrap_or_default()
 }
 
 /// Cuts a `picture` at its own size, with outlines that are `zoom` times as fine. `None` if it would not fit an atlas.
-fn cut_finely(
-    picture: &Pixels,
-    zoom: UVec2,
-    shape: Vec2,
-    count: usize,
-    seams: Seams,
-) -> Option<Cut> {
+fn cut_finely(picture: &Pixels, zoom: UVec2, recipe: Recipe, seams: Seams) -> Option<Cut> {
     let size = picture.size * zoom;
     let alphas = match zoom {
         UVec2::ONE => picture.colors.iter().map(|color| color[3]).collect(),
         _ => magnified_alphas(picture, zoom),
     };
-    let (mut owners, outlines) = share_pixels(&alphas, size, shape, count);
+    let Shards { mut owners, outlines, sites } = share_pixels(&alphas, size, recipe);
     if outlines.is_empty() {
         return Some(default());
     }
@@ -174,7 +190,7 @@ fn cut_finely(
         owners = middles.map(|middle| owners[(middle.y * size.x + middle.x) as usize]).collect();
     }
     let atlas = Atlas::paint(picture, &owners, outlines.len(), seams)?;
-    Some(Cut { art: PieceArt::Shards(atlas.into()), outlines, ..default() })
+    Some(Cut { art: PieceArt::Shards(atlas.into()), outlines, sites, ..default() })
 }
 
 /// About `count` rectangles, for a picture whose pixels cannot be read.

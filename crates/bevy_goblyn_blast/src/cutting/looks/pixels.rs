@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use bevy::{
     ecs::change_detection::Tick,
-    image::{ImageSampler, TextureFormatPixelInfo},
+    image::{ImageFilterMode, ImageSampler, TextureFormatPixelInfo},
     platform::hash::FixedHasher,
     prelude::*,
 };
@@ -70,6 +70,14 @@ impl Pixels {
         }
         let levels = source.texture_descriptor.mip_level_count.max(1);
         Ok(Self { size, colors, sampler: source.sampler.clone(), levels, is_glyph: false })
+    }
+
+    /// Whether it is shown without smoothing, in a game that `is_pixel_art` or not.
+    pub fn is_sharp(&self, is_pixel_art: bool) -> bool {
+        match &self.sampler {
+            ImageSampler::Descriptor(own) => own.mag_filter == ImageFilterMode::Nearest,
+            ImageSampler::Default => is_pixel_art,
+        }
     }
 
     /// The place among the `colors` of a `pixel`, or of the nearest if that is outside.

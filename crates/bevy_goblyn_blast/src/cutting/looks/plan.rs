@@ -1,21 +1,26 @@
 //! Cuts a victim, and tells the simulation where its pieces are.
 
 use bevy::{math::Affine3A, prelude::*};
-use bevy_rubble_core::internal::{Shared, Warnings};
+use bevy_rubble_core::{
+    Piece,
+    internal::{Shared, Warnings},
+};
 
 use super::{
     cache::{Job, Need},
     cut_art::CutArt,
     cuts::{Cut, PieceArt},
-    gather::parts_of,
+    gather::{Wanted, parts_of},
     meshes,
-    parts::{Part, PartArt},
+    morphs::has_morph_weights,
+    order::Order,
+    parts::{Part, PartArt, Pin},
     pictures,
 };
 use crate::{
     cutting::law::outline::{Outline, nearest_faces},
     looks::appearance::{Appearance, appearance_of},
-    model::{BlastState, Blastable, Burst, ChunkShape, CutPiece, ReadArt},
+    model::{BlastState, Blastable, Burst, ChunkShape, CutPiece, PinnedPart, ReadArt, Remainder},
 };
 
 const NOTHING: &str = "A victim's `cut` gives plain chunks, since it shows nothing that can be cut. Its art must be visible and have \
@@ -25,23 +30,37 @@ pub(super) struct Reader;
 
 impl ReadArt for Reader {
     fn reach(&self, world: &World, shown: Entity, position: Vec3) -> Option<f32> {
-        parts_of(world, shown, position).iter().map(Part::reach).reduce(f32::max)
+        parts_of(world, shown, position, Wanted::Visible).iter().map(Part::reach).reduce(f32::max)
     }
 
-    fn pieces(&self, world: &World, shown: Entity, position: Vec3, count: u32) -> Vec<CutPiece> {
+    fn pieces(&self, world: &World, victim: EntityRef, position: Vec3) -> Vec<CutPiece> {
         let mut pieces = Vec::new();
-        cut(world, shown, position, count, &mut pieces);
+        if let Some(order) = Order::of(world, victim) {
+            cut(world, order.parts(world, position, Wanted::Visible), order.remainder, &mut pieces);
+        }
         pieces
     }
 
-    fn describe(&self, world: &World, shown: EntityRef, burst: &mut Burst) {
-        let art = match burst.blastable.pieces() {
-            Some(count @ 1..=Blastable::MAX_CUT) => {
-                cut(world, shown.id(), burst.position, count, &mut burst.pieces)
-            }
-            _ => default(),
-        };
-        burst.appearance = appearance_of(world, shown, burst, art);
+    fn describe(&self, world: &World, shown: EntityRef, burst: &mut Burst, slice: Option<Ray3d>) {
+        let Burst { victim, blast, blastable, position, pieces, .. } = burst;
+        let remainder = victim.and_then(|victim| world.get(victim));
+        let art = Order::new(shown.id(), blastable, remainder).map(|order| match slice {
+            Some(plane) => cut(world, order.sliced_parts(world, *position, plane), None, pieces),
+            None => cut(world, order.hit_parts(world, *position, blast.source), remainder, pieces),
+        });
+        burst.appearance = appearance_of(world, shown, burst, art.unwrap_or_default());
+    }
+
+    fn pin(&self, world: &World, burst: &Burst) -> Option<Vec<PinnedPart>> {
+        let art = burst.appearance.get::<Appearance>()?.cut_art()?;
+        art.parts.iter().zip(&art.cuts).map(|(part, cut)| pin(world, part, cut)).collect()
+    }
+
+    fn narrow(&self, burst: &Burst) {
+        if let Some(art) = burst.appearance.get().and_then(Appearance::cut_art) {
+            art.launched
+                .get_or_init(|| burst.pieces.iter().filter_map(|piece| piece.number).collect());
+        }
     }
 
     fn describe_emitter(&self, emitter: EntityRef) -> Option<Shared> {
@@ -68,25 +87,30 @@ impl ReadArt for Reader {
     }
 }
 
-/// A victim's parts. Each has one of `count` pieces, and the rest are shared out by size.
-pub(super) fn counted_parts(world: &World, entity: Entity, origin: Vec3, count: u32) -> Vec<Part> {
-    let mut parts = parts_of(world, entity, origin);
-    // Rounded, so that parts of one size stay in order as the victim turns.
-    let sizes: Vec<_> =
-        parts.iter().map(|part| f32::from_bits((part.size().to_bits() + 0x155) & !0xfff)).collect();
-    for part in parts.iter_mut() {
-        part.count = 1;
-    }
-    for _ in parts.len()..count as usize {
-        let neediest = parts
-            .iter_mut()
-            .zip(&sizes)
-            .max_by_key(|(part, size)| (*size / (part.count as f32 + 0.5)).to_bits());
-        if let Some((part, _)) = neediest {
-            part.count += 1;
-        }
-    }
-    parts
+/// How a part was cut, if it can be shown with pieces missing.
+fn pin(world: &World, part: &Part, cut: &Cut) -> Option<PinnedPart> {
+    let is_plain = |&entity: &Entity| {
+        let entity = world.entity(entity);
+        let is_drawn = entity.contains::<Sprite>()
+            || entity.contains::<Mesh2d>()
+            || entity.contains::<Mesh3d>();
+        is_drawn && !entity.contains::<Piece>() && !has_morph_weights(entity)
+    };
+    let can_have_holes = match (&part.art, &cut.art) {
+        (PartArt::Picture(..), PieceArt::Shards(_)) => true,
+        (PartArt::Model(model), PieceArt::Meshes(_)) => model.joints.is_empty(),
+        // One that is wholly clear has no pieces.
+        (_, PieceArt::Whole) => cut.outlines.is_empty() && cut.problem.is_none(),
+        _ => false,
+    };
+    let pin = Pin {
+        stretch: part.stretch(),
+        sites: cut.sites.iter().map(|site| site * part.flips()).collect(),
+    };
+    (can_have_holes && part.entities.iter().all(is_plain)).then(|| PinnedPart {
+        entity: part.entities[0],
+        cut: Shared::new(Part { pin: Some(pin), ..part.clone() }),
+    })
 }
 
 /// Starts a part's cut. `None` while its art is loading, or if it is needed ahead and must wait.
@@ -112,27 +136,40 @@ pub(super) fn finish(world: &World, part: &Part) -> Option<Job<Cut>> {
     Some(cut)
 }
 
-/// Fills `pieces`, and returns what the looks need to draw them.
+/// Fills `pieces` with those that a `remainder` has not lost, and returns what the looks need to draw them.
 fn cut(
     world: &World,
-    entity: Entity,
-    origin: Vec3,
-    count: u32,
+    parts: Vec<Part>,
+    remainder: Option<&Remainder>,
     pieces: &mut Vec<CutPiece>,
 ) -> Shared {
     let mut art = CutArt::default();
     let is_flat = world.resource::<BlastState>().settings.space.is_flat();
-    for part in counted_parts(world, entity, origin, count) {
-        if let Some(cut) = finish(world, &part) {
-            let first = pieces.len() as u32;
-            pieces.extend(cut.outlines.iter().map(|outline| place(&part, &cut, outline, is_flat)));
-            art.parts.push(Part { first, ..part });
-            art.cuts.push(cut);
+    let mut next = remainder.map_or(0, |remainder| remainder.pieces.len() as u32);
+    for mut part in parts {
+        let Some(cut) = finish(world, &part) else { continue };
+        if part.pin.is_none() {
+            part.first = next;
+            next += cut.outlines.len() as u32;
         }
+        for (number, outline) in (part.first..).zip(&cut.outlines) {
+            // A site that the pixels did not choose may have none.
+            let is_empty =
+                outline.points.is_empty() && (part.pin.is_some() || part.pattern.key().is_none());
+            if !is_empty && !remainder.is_some_and(|remainder| remainder.has_lost(number)) {
+                pieces.push(CutPiece {
+                    number: Some(number),
+                    ..place(&part, &cut, outline, is_flat)
+                });
+            }
+        }
+        art.parts.push(part);
+        art.cuts.push(cut);
     }
     // A mesh that cannot be cut flies whole among the other pieces. By itself, that would not look broken.
     if art.cuts.iter().all(|cut| matches!(cut.art, PieceArt::Whole)) || pieces.is_empty() {
         let is_explained = art.cuts.iter().any(|cut| cut.problem.is_some())
+            || remainder.is_some()
             || !world.contains_resource::<Assets<Image>>();
         world.resource::<Warnings>().once_if(!is_explained, NOTHING);
         pieces.clear();
@@ -141,16 +178,8 @@ fn cut(
     Shared::new(art)
 }
 
-/// A piece's rotation, and the map from its cut's frame to its own.
-pub(super) fn frame(part: &Part) -> (Quat, Mat3A) {
-    match part.art {
-        PartArt::Model(_) => (Quat::IDENTITY, part.pose.matrix3),
-        _ => (part.upright().0, Mat3A::from_diagonal(part.upright().1.extend(1.))),
-    }
-}
-
 fn place(part: &Part, cut: &Cut, outline: &Outline, is_flat: bool) -> CutPiece {
-    let (rotation, axes) = frame(part);
+    let (rotation, axes) = part.frame();
     let start = part.pose.transform_point3(cut.origin);
     let points: Vec<_> = outline.points.iter().map(|&point| axes * point).collect();
     let sideways = is_flat && outline.points.iter().any(|it| it.z != 0.);
@@ -175,5 +204,11 @@ fn place(part: &Part, cut: &Cut, outline: &Outline, is_flat: bool) -> CutPiece {
     let (radius, faces) = nearest_faces(&faces);
     let offset = Affine3A::from_rotation_translation(rotation, start)
         .transform_point3(axes * outline.middle);
-    CutPiece { offset, rotation, radius: radius.max(0.), shape: ChunkShape { points, faces } }
+    CutPiece {
+        offset,
+        rotation,
+        radius: radius.max(0.),
+        shape: ChunkShape { points, faces },
+        ..default()
+    }
 }

@@ -4,6 +4,30 @@ use bevy::prelude::*;
 
 use super::pixels::{GAMMA, Pixels};
 
+/// The colour at a point, in pixels from the top left.
+#[inline]
+pub(super) fn sample(source: &Pixels, at: Vec2, is_sharp: bool) -> [u8; 4] {
+    let texel = |at: Vec2| {
+        if source.is_glyph && (at.cmplt(Vec2::ZERO) | at.cmpge(source.size.as_vec2())).any() {
+            return [0; 4];
+        }
+        let at = at.as_uvec2().min(source.size - 1);
+        source.colors[(at.y * source.size.x + at.x) as usize]
+    };
+    if is_sharp {
+        return texel(at);
+    }
+    let low = (at - 0.5).floor();
+    let share = (at - 0.5).fract_gl();
+    let [a, b, c, d] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|step| texel(low + step));
+    if [b, c, d] == [a; 3] {
+        return a;
+    }
+    let gamma = &*GAMMA;
+    let [a, b, c, d] = [a, b, c, d].map(|color| gamma.light(color));
+    gamma.color(a.lerp(b, share.x).lerp(c.lerp(d, share.x), share.y))
+}
+
 /// The picture as it is shown: in its slices, and leaning.
 pub(super) fn resample(
     source: &Pixels,
@@ -12,27 +36,9 @@ pub(super) fn resample(
     lean: i16,
     is_sharp: bool,
 ) -> Pixels {
-    let gamma = &*GAMMA;
     let mut colors = vec![[0; 4]; size.element_product() as usize];
     let width = 1. + f32::from(lean.abs()) / 256.;
     let lean = f32::from(lean) / 256.;
-    let texel = |at: Vec2| {
-        if source.is_glyph && (at.cmplt(Vec2::ZERO) | at.cmpge(source.size.as_vec2())).any() {
-            return [0; 4];
-        }
-        let at = at.as_uvec2().min(source.size - 1);
-        source.colors[(at.y * source.size.x + at.x) as usize]
-    };
-    let smooth = |at: Vec2| {
-        let low = (at - 0.5).floor();
-        let share = (at - 0.5).fract_gl();
-        let [a, b, c, d] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|step| texel(low + step));
-        if [b, c, d] == [a; 3] {
-            return a;
-        }
-        let [a, b, c, d] = [a, b, c, d].map(|color| gamma.light(color));
-        gamma.color(a.lerp(b, share.x).lerp(c.lerp(d, share.x), share.y))
-    };
     for [from, to] in slices {
         for y in (to.min.y * size.y as f32).round() as u32
             ..((to.max.y * size.y as f32).round() as u32).min(size.y)
@@ -45,11 +51,17 @@ pub(super) fn resample(
                 let shown = Vec2::new((x as f32 + 0.5) / size.x as f32 * width - shift, down);
                 let at =
                     (from.min + (shown - to.min) / to.size() * from.size()) * source.size.as_vec2();
-                colors[(y * size.x + x) as usize] = if is_sharp { texel(at) } else { smooth(at) };
+                colors[(y * size.x + x) as usize] = sample(source, at, is_sharp);
             }
         }
     }
     Pixels { size, colors, sampler: source.sampler.clone(), is_glyph: false, ..*source }
+}
+
+/// The size at which a picture in some `slices` has all its pixels.
+pub(super) fn sliced_size(source: &Pixels, slices: &[[Rect; 2]]) -> Vec2 {
+    let sizes = slices.iter().map(|[from, to]| source.size.as_vec2() * from.size() / to.size());
+    sizes.fold(Vec2::ONE, Vec2::max).round()
 }
 
 /// The alphas of a smooth picture, magnified by an odd `zoom` on each axis.

@@ -16,6 +16,7 @@ use bevy_rubble_core::internal::{Branch, Tree, sort_key};
 
 use super::{
     cuts::{BlendedMesh, Skin, Spot},
+    merging::{blended_joints, skinning, turn_normal},
     vertices::{Source, positions},
 };
 
@@ -57,25 +58,8 @@ pub(super) fn skin(mut pieces: Vec<(Vec<BlendedMesh>, Vec<Spot>)>, sources: &[So
             positions(&inside.mesh).iter().filter_map(|&it| nearest(it.into())).collect();
     }
     let vertices = sources.iter().flat_map(|Source { mesh, .. }| {
-        let skinning = match (
-            mesh.attribute(Mesh::ATTRIBUTE_JOINT_INDEX),
-            mesh.attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT),
-        ) {
-            (Some(Values::Uint16x4(joints)), Some(Values::Float32x4(weights))) => {
-                (&joints[..], &weights[..])
-            }
-            _ => default(),
-        };
-        let all = skinning
-            .0
-            .iter()
-            .copied()
-            .zip(skinning.1.iter().copied())
-            .chain(core::iter::repeat(([0; 4], [1., 0., 0., 0.])));
-        positions(mesh)
-            .iter()
-            .zip(all)
-            .map(|(&point, (joints, weights))| (point.into(), joints, weights.into()))
+        let points = positions(mesh).iter().map(|&point| Vec3::from(point));
+        points.zip(skinning(mesh)).map(|(point, (joints, weights))| (point, joints, weights))
     });
     Skin { pieces, vertices: vertices.collect() }
 }
@@ -84,8 +68,7 @@ pub(super) fn skin(mut pieces: Vec<(Vec<BlendedMesh>, Vec<Spot>)>, sources: &[So
 pub(super) fn posed(skin: &Skin, joints: &[Affine3A]) -> Vec<(Vec<BlendedMesh>, Vec<Spot>)> {
     let joints: Vec<_> = joints.iter().map(|&it| Mat4::from(it)).collect();
     let pose = |&(point, own, weights): &(Vec3, [u16; 4], Vec4)| {
-        let matrix: Mat4 =
-            (0..4).filter_map(|at| Some(*joints.get(usize::from(own[at]))? * weights[at])).sum();
+        let matrix = blended_joints(&joints, own, weights);
         (Vec3A::from(point), matrix.transform_point3a(point.into()), Mat3A::from_mat4(matrix))
     };
     let vertices: Vec<_> = skin.vertices.iter().map(pose).collect();
@@ -127,9 +110,4 @@ pub(super) fn posed(skin: &Skin, joints: &[Affine3A]) -> Vec<(Vec<BlendedMesh>, 
         .iter()
         .map(|(meshes, spots)| (meshes.iter().map(pose_mesh).collect(), spots.clone()))
         .collect()
-}
-
-fn turn_normal(&Mat3A { x_axis: x, y_axis: y, z_axis: z }: &Mat3A, normal: Vec3A) -> Vec3A {
-    (Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * normal * x.dot(y.cross(z)).signum())
-        .normalize_or(normal)
 }

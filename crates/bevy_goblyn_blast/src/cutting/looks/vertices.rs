@@ -14,6 +14,8 @@ pub(super) struct Source {
     pub mesh: Mesh,
     /// The number of its first vertex, among the model's.
     pub first: u32,
+    /// Whether its triangles are read the other way round, since it has been mirrored.
+    pub is_flipped: bool,
     /// Whether its pieces are wound the other way, since it is shown mirrored.
     pub is_mirrored: bool,
 }
@@ -52,7 +54,7 @@ impl Source {
         triangles
             .into_iter()
             .filter(|it| it.iter().all(|&it| it < count))
-            .map(|it| it.map(|it| self.first + it as u32))
+            .map(|corners| wound(corners, self.is_flipped).map(|vertex| self.first + vertex as u32))
             .collect()
     }
 

@@ -23,7 +23,7 @@ use bevy::{
 use super::{
     mirror::Mirrors,
     order::{Entry, for_each_run, sort},
-    particles::{Viewer, copy::ParticleCopy},
+    particles::{copy::ParticleCopy, strokes::Viewer},
     pipeline::{BatchPipeline, DrawRun, Draws, Instances, Run, ViewKey},
 };
 use crate::law::order::{from_sort_key, sort_key};

@@ -20,7 +20,7 @@ const MAX_ROWS: usize = 2048;
 
 /// Each look's curves take a texel for the numbers of colours and of sizes, and then one for each of those.
 #[derive(Default)]
-pub(super) struct CurveTable {
+pub(crate) struct CurveTable {
     texels: Vec<[f32; 4]>,
     by_content: HashMap<u64, u32>,
     /// Each holds its curves, so that no others can take their address.

@@ -208,7 +208,7 @@ fn read_cell(instance: u32, window: u32, is_flat: bool) -> Quad {
     return quad;
 }
 
-// A corner of whatever the draw call shows: see `code_of_chunks` in particles.rs. Its position is measured from `eye`.
+// A corner of whatever the draw call shows: see `code_of_chunks` in strokes.rs. Its position is measured from `eye`.
 fn read_corner(vertex: u32, instance: u32, slot: u32, is_flat: bool, eye: vec3<f32>) -> Corner {
     let code = vertex >> 2u;
     var quad: Quad;

@@ -168,14 +168,14 @@ impl Draws {
 
 /// One draw call.
 #[derive(Clone)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub of: Instances,
     pub range: Range<u32>,
 }
 
 /// What a run's range counts. The shader finds a `code` in the numbers of the vertices.
 #[derive(Clone, Copy)]
-pub(super) enum Instances {
+pub(crate) enum Instances {
     /// The entries of the group of pieces with this number.
     Group(u32),
     /// The `sorted` slots of pieces with this image.

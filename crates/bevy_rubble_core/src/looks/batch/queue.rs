@@ -23,7 +23,7 @@ use bevy::{
 use super::{
     mirror::Mirrors,
     order::Entry,
-    particles::{Viewer, copy::ParticleCopy},
+    particles::{copy::ParticleCopy, strokes::Viewer},
     pipeline::{BatchPipeline, DrawBatch, Draws, Instances, Run, ViewKey},
 };
 use crate::law::order::{from_sort_key, sort_key};

@@ -31,7 +31,7 @@ pub struct Brush {
     pub frame: Affine3A,
     /// The pictures that the looks have made of all that.
     #[cfg(feature = "sprites")]
-    pub paint: Option<crate::model::paint::Paint>,
+    pub paint: Option<crate::model::palette::Palette>,
 }
 
 impl Brush {

@@ -32,7 +32,7 @@ use crate::{
 type Lines = BatchTexture<{ 4 * LINE / texture::LINE }>;
 
 #[derive(Resource, Default)]
-pub(in crate::looks::batch) struct ParticleCopy {
+pub(crate) struct ParticleCopy {
     pub(super) table: Table,
     /// For each brush, by its number.
     pub(super) rows: Vec<Option<Row>>,
@@ -55,7 +55,7 @@ pub(super) struct Group {
     pub range: Range<usize>,
 }
 
-pub(in crate::looks::batch) fn extract_particles(
+pub(crate) fn extract_particles(
     mut copy: ResMut<ParticleCopy>,
     device: Res<RenderDevice>,
     queue: Res<RenderQueue>,

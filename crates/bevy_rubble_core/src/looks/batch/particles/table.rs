@@ -9,20 +9,20 @@ use crate::{
     },
     model::{
         look::Flipbook,
-        paint::Paint,
+        palette::Palette,
         particles::records::{Texel, split_time, texel},
     },
 };
 
 /// Its first texel has the time. Then each brush has one, by its number, with the address of its row.
 #[derive(Default)]
-pub(in crate::looks::batch) struct Table {
+pub(crate) struct Table {
     pub texels: Vec<Texel>,
     pub curves: CurveTable,
 }
 
 /// What the queue needs to know of a paint that is in the table.
-pub(in crate::looks::batch) struct Row {
+pub(crate) struct Row {
     pub address: u32,
     /// Its particles are drawn once with each of these, and show with the one that they have chosen.
     pub images: Vec<AssetId<Image>>,
@@ -48,7 +48,7 @@ impl Table {
     }
 
     /// Adds a row: a head, the `frame` that the particles are in if they have one, the tints, and a style for each piece.
-    pub fn add_paint(&mut self, paint: &Paint, frame: Option<Affine3A>) -> Row {
+    pub fn add_paint(&mut self, paint: &Palette, frame: Option<Affine3A>) -> Row {
         let address = self.next_address();
         let rate = match paint.flipbook {
             None => 0.,

@@ -7,7 +7,7 @@ use bevy::{
 };
 
 use super::{
-    Stroke, Viewer, code_of_window,
+    strokes::{Stroke, Viewer, code_of_window},
     table::{Row, Table},
 };
 use crate::{

@@ -6,7 +6,7 @@ use super::{look::Flipbook, piece::Piece};
 
 /// All that a particle may show.
 #[derive(Clone)]
-pub struct Paint {
+pub struct Palette {
     /// One for each image or cell, at a radius of 1. Never empty.
     pub(crate) pieces: Vec<Piece>,
     pub(crate) tints: Vec<LinearRgba>,
