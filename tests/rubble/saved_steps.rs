@@ -65,14 +65,14 @@ fn a_game_saved_while_blasts_fire_goes_on_bit_for_bit() {
     let births = births.world_mut().remove_resource::<Saves>().unwrap().0;
 
     // Observers run in no set order, and a save cannot hold a command that another has queued behind it.
- let mut hits = battle();
- hits.add_observer(|hit: On<BlastHit>, mut commands: Commands| {
- commands.trigger(Shatter::new(hit.entity, hit.blast.clone()));
- commands.queue(save);
- });
- let hits = hits.frames(1).world_mut().remove_resource::<Saves>().unwrap().0;
+    let mut hits = battle();
+    hits.add_observer(|hit: On<BlastHit>, mut commands: Commands| {
+        commands.trigger(Shatter::new(hit.entity, hit.blast.clone()));
+        commands.queue(save);
+    });
+    let hits = hits.frames(1).world_mut().remove_resource::<Saves>().unwrap().0;
 
- for text in [saves_from::<Shattered>(), hits, births].concat() {
+    for text in [saves_from::<Shattered>(), hits, births].concat() {
         let mut app = game();
         assert_eq!(chunks(load(&mut app, &text).frames(2)), expected);
         assert_eq!(app.count::<With<Blastable>>(), original.count::<With<Blastable>>());

@@ -40,7 +40,7 @@ const PARTICLES: &[Case] = &[
     Case("particle effect of one emitter", "bevy_enoki's effect", 0.5),
     Case("1M particle effect of one emitter", "1M bevy_enoki's effect", 0.25),
     Case("particle explosions", "bevy_enoki's explosions", 0.5),
-    Case("particle effect in 30 looks", "bevy_enoki's effect", 0.5),
+    Case("particle effect in 30 looks", "direct effect in 30 looks", 0.5),
     Case("particle effect for two cameras", "bevy_enoki's effect for two cameras", 0.5),
     Case("particle 3D effect of 1,000 emitters", "bevy_enoki's effect of 1,000 emitters", 0.5),
     Case("particle landing effect among tiles", "direct landing effect among tiles", 0.5),

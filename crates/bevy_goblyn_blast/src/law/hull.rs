@@ -16,6 +16,10 @@ pub(crate) fn comes_within(points: impl Iterator<Item = Vec3> + Clone, radius: f
 /// Whether the convex hulls of two lists of points come within a `gap` of each other.
 pub(crate) fn hulls_touch(a: &[Vec3], b: &[Vec3], gap: f32) -> bool {
     let (Some(&of_a), Some(&of_b)) = (a.first(), b.first()) else { return false };
+    // Most neighbours share a corner. Finding that first halves the time of a chip.
+    if a.iter().any(|own| b.iter().any(|other| own.distance_squared(*other) <= gap * gap)) {
+        return true;
+    }
     let difference =
         |way: Vec3| lowest(a.iter().copied(), of_a, way) - lowest(b.iter().copied(), of_b, -way);
     shape_comes_within(of_a - of_b, difference, gap)

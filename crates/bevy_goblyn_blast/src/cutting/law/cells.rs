@@ -79,11 +79,11 @@ impl Plane {
             return false;
         }
         let count = polygon.len();
+        let mut to = self.height(polygon[0].at);
         for index in 0..count {
             let a = polygon[index];
-            let b = polygon[(index + 1) % count];
-            let from = self.height(a.at);
-            let to = self.height(b.at);
+            let b = polygon[if index + 1 == count { 0 } else { index + 1 }];
+            let from = core::mem::replace(&mut to, self.height(b.at));
             if from <= 0. {
                 polygon.push(a);
             }
@@ -163,10 +163,12 @@ impl Cells {
                 continue;
             }
             // It goes on into each cell whose wall clips it.
-            reached.splice(.., [home]);
+            reached.clear();
+            reached.push(home);
             let mut next = 0;
             while let Some(&cell) = reached.get(next) {
-                polygon.splice(.., corners);
+                polygon.clear();
+                polygon.extend_from_slice(&corners);
                 let known = reached.len();
                 for wall in &self.walls[cell] {
                     if wall.plane.clip(&mut polygon) && !reached.contains(&wall.neighbour) {

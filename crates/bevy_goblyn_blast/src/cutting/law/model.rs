@@ -69,8 +69,8 @@ impl Shape {
         Self { points, triangles: triangles.collect() }
     }
 
-    /// About `count` random points, all over it.
-    fn surface_points(&self, count: usize, rng: &mut impl Rng) -> Vec<SurfacePoint> {
+    /// About `count` random points, all over it. They are only on one triangle in each `stride`.
+    fn surface_points(&self, count: usize, stride: usize, rng: &mut impl Rng) -> Vec<SurfacePoint> {
         let corners = |vertices: [u32; 3]| vertices.map(|vertex| self.points[vertex as usize]);
         let sample = |vertices: [u32; 3]| {
             let [a, b, c] = corners(vertices);
@@ -80,10 +80,10 @@ impl Shape {
             let at = a * weights.x + b * weights.y + c * weights.z;
             SurfacePoint { vertices, corner: Corner { at, weights: weights.as_vec3() } }
         };
-        let areas = self
-            .triangles
-            .iter()
-            .map(|triangle| (triangle.vertices, area_vector(corners(triangle.vertices)).length()));
+        let areas =
+            self.triangles.iter().step_by(stride).map(|triangle| {
+                (triangle.vertices, area_vector(corners(triangle.vertices)).length())
+            });
         by_weight(areas, count).into_iter().map(sample).collect()
     }
 }
@@ -91,7 +91,7 @@ impl Shape {
 /// The facets of the pieces of a flat `shape`.
 pub fn cut_flat(shape: &Shape, recipe: &Recipe) -> Vec<Vec<Facet>> {
     let rng = &mut seeded(recipe.count as u64);
-    let surface = shape.surface_points(SAMPLES_A_SITE * recipe.count, rng);
+    let surface = shape.surface_points(SAMPLES_A_SITE * recipe.count, 1, rng);
     let samples = surface.iter().map(|point| point.corner.at).collect();
     let Some(cells) = recipe.cells(samples, rng) else { return Vec::new() };
     recipe.pieces(cells.share(&shape.points, &shape.triangles))
@@ -119,7 +119,10 @@ pub fn cut_solid(
 
     let rng = &mut seeded(recipe.count as u64);
     let wanted = SAMPLES_A_SITE * recipe.count;
-    let mut surface = shape.surface_points(wanted, rng);
+    // A slice needs them only for its colour.
+    let is_slice = matches!(recipe.pattern, Pattern::Slice(..));
+    let stride = if is_slice { shape.triangles.len() / 512 + 1 } else { 1 };
+    let mut surface = shape.surface_points(wanted, stride, rng);
     if surface.is_empty() {
         return default();
     }
@@ -137,7 +140,7 @@ pub fn cut_solid(
         *point *= squash;
     }
     let mut samples: Vec<_> = surface.iter().map(|point| point.corner.at).collect();
-    if !filling.is_hollow && !matches!(recipe.pattern, Pattern::Slice(..)) {
+    if !filling.is_hollow && !is_slice {
         samples.extend(solid::points_within(points, &solid.triangles, wanted, rng));
     }
     let Some(cells) = recipe.cells(samples, rng) else { return default() };

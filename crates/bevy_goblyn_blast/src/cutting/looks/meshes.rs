@@ -207,9 +207,17 @@ fn outline(mut points: Vec<Vec3>, is_flat: bool) -> Outline {
     Outline::new(&points, is_flat)
 }
 
+fn points_of<'a>(meshes: impl Iterator<Item = &'a Mesh>) -> Vec<Vec3> {
+    let mut points = Vec::new();
+    for mesh in meshes {
+        points.extend(positions(mesh).iter().copied().map(Vec3::from));
+    }
+    points
+}
+
 /// A piece that is ready to be drawn.
 fn finished(meshes: Vec<BlendedMesh>, is_flat: bool) -> (Outline, MeshPiece) {
-    let points = meshes.iter().flat_map(|it| positions(&it.mesh)).map(|&it| it.into()).collect();
+    let points = points_of(meshes.iter().map(|own| &own.mesh));
     let meshes = meshes.into_iter().map(|it| (it.surface, LazyAsset::new(it.mesh))).collect();
     (
         outline(points, is_flat),
@@ -222,13 +230,11 @@ fn finished(meshes: Vec<BlendedMesh>, is_flat: bool) -> (Outline, MeshPiece) {
 }
 
 fn cut(sources: &[Source], style: &Style, pattern: &Pattern) -> Cut {
-    let all: Vec<_> =
-        sources.iter().flat_map(|it| positions(&it.mesh)).map(|&it| Vec3::from(it)).collect();
-    let mut triangles: Vec<_> = sources
-        .iter()
-        .filter(|it| !positions(&it.mesh).is_empty())
-        .flat_map(Source::triangles)
-        .collect();
+    let all = points_of(sources.iter().map(|source| &source.mesh));
+    let mut triangles = Vec::new();
+    for source in sources.iter().filter(|source| !positions(&source.mesh).is_empty()) {
+        triangles.append(&mut source.triangles());
+    }
     triangles.retain(|it| it.iter().all(|&vertex| all[vertex as usize].is_finite()));
     let [min, max] =
         bounds(triangles.as_flattened().iter().map(|&it| all[it as usize])).map(Vec3::as_dvec3);

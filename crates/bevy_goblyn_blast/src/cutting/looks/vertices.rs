@@ -40,22 +40,26 @@ pub(super) fn is_skinning(attribute: &MeshVertexAttribute) -> bool {
 impl Source {
     /// Its triangles, by the numbers of the model's vertices.
     pub fn triangles(&self) -> Vec<[u32; 3]> {
-        let count = self.mesh.attributes().map(|it| it.1.len()).min().unwrap_or(0);
-        let corners: Vec<_> =
-            self.mesh.indices().map_or((0..count).collect(), |it| it.iter().collect());
-        let triangles: Vec<_> = match self.mesh.primitive_topology() {
+        let count =
+            self.mesh.attributes().map(|(_, values)| values.len()).min().unwrap_or(0) as u32;
+        let corners: Vec<_> = match self.mesh.indices() {
+            Some(Indices::U16(indices)) => indices.iter().copied().map(u32::from).collect(),
+            Some(Indices::U32(indices)) => indices.clone(),
+            None => (0..count).collect(),
+        };
+        let mut triangles: Vec<_> = match self.mesh.primitive_topology() {
             PrimitiveTopology::TriangleStrip => corners
                 .windows(3)
                 .enumerate()
-                .map(|(at, it)| [it[at % 2], it[1 - at % 2], it[2]])
+                .map(|(at, three)| [three[at % 2], three[1 - at % 2], three[2]])
                 .collect(),
             _ => corners.as_chunks().0.into(),
         };
+        triangles.retain(|corners| corners.iter().all(|&vertex| vertex < count));
+        for corners in &mut triangles {
+            *corners = wound(*corners, self.is_flipped).map(|vertex| self.first + vertex);
+        }
         triangles
-            .into_iter()
-            .filter(|it| it.iter().all(|&it| it < count))
-            .map(|corners| wound(corners, self.is_flipped).map(|vertex| self.first + vertex as u32))
-            .collect()
     }
 
     /// An attribute of a new vertex.
