@@ -178,12 +178,12 @@ fn build_range(mut commands: Commands, mut workshop: Workshop) {
         let beam = workshop.make(Cuboid::new(width, height, 0.14), Color::srgb_u32(0xf2efe8));
         commands.spawn((beam, Transform::from_xyz(x, y, z)));
     }
-    let from = |x, y, z| Transform::from_xyz(x, y, z).looking_at(Vec3::Y * 1.1, Vec3::Y);
+    let from = |x, y, z| Transform::from_xyz(x, y, z).looking_at(Vec3::Y * 1.3, Vec3::Y);
     commands.spawn((
         DirectionalLight { illuminance: 5000., shadow_maps_enabled: true, ..default() },
         from(5., 9., 8.),
     ));
-    commands.spawn((Camera3d::default(), Tonemapping::AcesFitted, from(0.6, 2.6, 8.)));
+    commands.spawn((Camera3d::default(), Tonemapping::AcesFitted, from(0.3, 2.8, 7.8)));
 }
 
 /// The targets are all near the plane at z = 0, so a shot needs no ray cast.
@@ -199,7 +199,7 @@ fn swipe(commands: &mut Commands, melons: &Melons, eye: Vec3, ends: [Vec2; 2]) {
     let [from, to] = ends.map(|end| end.extend(0.));
     for (melon, pose) in melons {
         if pose.translation.distance(from.midpoint(to)) < from.distance(to) / 2. {
-            commands.trigger(Slice::new(melon, from, (from - eye).cross(to - eye)));
+            commands.trigger(Slice::new(melon, from, (from - eye).cross(to - eye)).with_speed(1.6));
         }
     }
 }
