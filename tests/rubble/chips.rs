@@ -103,6 +103,34 @@ fn a_tough_victim_is_chipped_on_request_and_is_shattered_once_nothing_is_left() 
 }
 
 #[test]
+fn a_presets_chips_land_on_a_terrain_and_emit_and_a_wall_shields_the_rest() {
+    let mut app = app(BlastSpace::SideView);
+    let mut tiles = TileTerrain::new(Vec2::ZERO, 50.);
+    for x in -40..40 {
+        tiles.set(IVec2::new(x, -5), TerrainTile::Solid);
+    }
+    app.insert_resource(tiles);
+    // It hides the left half from a blast on the right.
+    app.spawn(TerrainBox::new(Vec3::new(2., 390., 9.)));
+    let preset = "(cut: 40, pattern: Splinters, chips: Base, bounce: (0, 0), emits: [(when: Lands, throws: (chunks: 1, kind: 7))])";
+    let victim = app.spawn((
+        Blastable::from_ron(preset).unwrap(),
+        Sprite::from_color(Color::WHITE, Vec2::new(200., 300.)),
+    ));
+    app.frames(2)
+        .trigger(Blast::new(Vec3::X * 120., 999.).with_speed(50.).with_stops_at_walls(true))
+        .frames(120);
+
+    let pieces = app.count::<(With<ChunkShape>, With<Resting>)>();
+    assert!(
+        (15..=25).contains(&pieces) && stands_near(&app, victim, Vec3::new(-100., 150., 0.), 3.),
+        "{pieces}"
+    );
+    assert!(app.placed::<Chunk>().iter().filter(|(_, chunk)| chunk.kind == 7).count() >= pieces);
+    assert_quiet();
+}
+
+#[test]
 fn a_server_with_no_art_shatters_it_whole_and_so_does_a_rock_with_one_warning() {
     let mut server = app_with(both());
     let victim = server.spawn(Blastable::cut(9).with_chips(HeldBy::Base).with_radius(20.));

@@ -49,6 +49,8 @@ use model::state::ListState;
 /// the plugins require this crate's exact version.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(any(feature = "sprites", feature = "saving"))]
+    pub use crate::model::stand_ins::*;
     #[cfg(feature = "presets")]
     pub use crate::presets::{
         asset::{assets_ready, follow_presets},
@@ -98,7 +100,6 @@ pub mod internal {
             over_life::{Lifespan, LookClock},
             picture::{LOST_IMAGE, Picture},
             piece::{Plane, new_piece, shown_at},
-            stand_ins::*,
         },
     };
 

@@ -101,11 +101,6 @@ impl Tracker {
         tracker
     }
 
-    /// Whether it has been tracked in this `step`.
-    fn is_of_step(&self, step: u32) -> bool {
-        self.step == Some(step)
-    }
-
     pub fn pose(&self) -> Pose {
         self.pose.unwrap_or_default()
     }
@@ -160,7 +155,7 @@ impl Tracker {
     /// Follows a load, which has made the step that was `old` the `new` one.
     #[cfg(feature = "saving")]
     pub fn renumber(&mut self, old: u32, new: u32) {
-        if self.is_of_step(old) {
+        if self.step == Some(old) {
             self.step = Some(new);
         }
     }
