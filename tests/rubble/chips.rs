@@ -112,7 +112,7 @@ fn a_presets_chips_land_on_a_terrain_and_emit_and_a_wall_shields_the_rest() {
     app.insert_resource(tiles);
     // It hides the left half from a blast on the right.
     app.spawn(TerrainBox::new(Vec3::new(2., 390., 9.)));
-    let preset = "(cut: 40, pattern: Splinters, chips: Base, bounce: (0, 0), emits: [(when: Lands, throws: (chunks: 1, kind: 7))])";
+    let preset = "(cut: 40, pattern: Splinters, chips: Base, bounce: (0, 0), emits: [(when: Lands, throws: (chunks: 1, chunk_radius: 2, kind: 7))])";
     let victim = app.spawn((
         Blastable::from_ron(preset).unwrap(),
         Sprite::from_color(Color::WHITE, Vec2::new(200., 300.)),
@@ -128,6 +128,19 @@ fn a_presets_chips_land_on_a_terrain_and_emit_and_a_wall_shields_the_rest() {
     );
     assert!(app.placed::<Chunk>().iter().filter(|(_, chunk)| chunk.kind == 7).count() >= pieces);
     assert_quiet();
+}
+
+#[test]
+fn a_chip_waits_for_a_loaded_games_art() {
+    let mut app = app(BlastSpace::SideView);
+    let victim = app.spawn(wall(HeldBy::Base));
+    let await_art = |app: &mut App, awaits| {
+        app.world_mut().resource_mut::<bevy_rubble_core::internal::Loads>().await_art = awaits
+    };
+    await_art(&mut app, true);
+    assert_eq!(app.trigger(Chip::new(victim, bullet(0., 0.))).count::<With<Remainder>>(), 0);
+    await_art(&mut app, false);
+    assert!(app.frames(1).get::<Remainder>(victim).share() > 0.9);
 }
 
 #[test]

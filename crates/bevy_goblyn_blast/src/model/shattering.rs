@@ -29,6 +29,9 @@ pub(crate) struct Shattering {
     /// The `Shatter`s that wait for a loaded game's art.
     #[entities]
     pub held: Vec<Strike>,
+    /// The `Chip`s that do.
+    #[entities]
+    pub held_chips: Vec<Strike>,
     /// Whether the step's blasts are firing.
     #[reflect(ignore)]
     pub firing: bool,

@@ -1,7 +1,7 @@
 //! Takes from a victim the pieces that a blast touches, and those that nothing holds any more.
 
 use bevy::{math::Affine3A, prelude::*};
-use bevy_rubble_core::internal::{Warnings, pose_in, with_depth};
+use bevy_rubble_core::internal::{Loads, Warnings, pose_in, with_depth};
 
 use super::{
     search::{nearest_outline, touches},
@@ -12,7 +12,7 @@ use crate::{
     law::{BlastSpace, base_of, groups_of, rim_of},
     model::{
         ArtReader, Blast, BlastState, Blastable, Burst, Chip, Chipped, HeldBy, PinnedPart,
-        Remainder, Shatter, StandingPiece, Stricken,
+        Remainder, Shatter, Shattering, StandingPiece, Stricken, Strike,
     },
     terrain::step::level::with_level,
 };
@@ -27,10 +27,19 @@ pub(super) enum Miss {
     TakesNearest,
 }
 
-pub(super) fn on_request(request: On<Chip>, mut commands: Commands) {
+pub(super) fn on_request(
+    request: On<Chip>,
+    mut commands: Commands,
+    loads: Res<Loads>,
+    mut shattering: ResMut<Shattering>,
+) {
     let Chip { entity, blast } = request.clone();
     match blast.validate() {
         Err(error) => error!("Chip ignored: {error}"),
+        // With its art still loading, it would break whole.
+        Ok(()) if loads.await_art => {
+            shattering.held_chips.push(Strike { entity, position: Vec3::ZERO, blast })
+        }
         Ok(()) => commands
             .queue(move |world: &mut World| _ = chip(world, entity, blast, Miss::TakesNearest)),
     }

@@ -18,8 +18,8 @@ use super::{
     victims::Victim,
 };
 use crate::model::{
-    BlastHit, BlastState, Blastable, Burst, Chunk, Hit, Shatter, Shattered, Shattering, Stricken,
-    Strike,
+    BlastHit, BlastState, Blastable, Burst, Chip, Chunk, Hit, Shatter, Shattered, Shattering,
+    Stricken, Strike,
 };
 
 /// Firing runs the game's observers, so it needs the whole world, but only in steps with work to do.
@@ -33,10 +33,14 @@ pub(super) fn fire_if_needed(
     chunks: Query<(), (With<Chunk>, Allow<Disabled>)>,
 ) {
     let waits = loads.await_art && victims.iter().any(Blastable::is_cut);
-    let are_released = !loads.await_art && !shattering.held.is_empty();
+    let are_held = !shattering.held.is_empty() || !shattering.held_chips.is_empty();
+    let are_released = are_held && !loads.await_art;
     if are_released {
         for Strike { entity, blast, .. } in take(&mut shattering.held) {
             commands.trigger(Shatter::new(entity, blast));
+        }
+        for Strike { entity, blast, .. } in take(&mut shattering.held_chips) {
+            commands.trigger(Chip::new(entity, blast));
         }
     }
     let blasts_are_due = !waits && !state.blasts.is_empty();
@@ -149,7 +153,11 @@ fn fire(world: &mut World) -> Option<()> {
     }
     let mut shattering = world.resource_mut::<Shattering>();
     let held = take(&mut shattering.held);
-    let done = core::mem::replace(&mut *shattering, Shattering { held, firing: true, ..default() });
+    let held_chips = take(&mut shattering.held_chips);
+    let done = core::mem::replace(
+        &mut *shattering,
+        Shattering { held, held_chips, firing: true, ..default() },
+    );
     world.resource_mut::<Stricken>().shrink_to_fit();
     let throws = throws(world, &done.bursts);
     launch(world, &throws, None);
