@@ -42,6 +42,7 @@ impl Forces {
     pub fn acceleration(self) -> Vec3 {
         (self.wind * self.drag).extend(-self.gravity)
     }
+
     /// Whether a step with these stays finite. The game may have written anything in a chunk's traits.
     #[inline]
     pub fn are_usable(self) -> bool {
@@ -168,7 +169,7 @@ impl Body {
         (lowest < ground).then(|| self.time_to_fall(forces, ground, falls_until))
     }
 
-    /// [`time_to_fall`](Self::time_to_fall) with drag, by Newton's method, unless that fails. Halving alone adds a quarter to a frame of explosions.
+    /// [`time_to_fall`](Self::time_to_fall) with drag, by Newton's method, unless that fails.
     fn time_to_sink(self, forces: Forces, ground: f32, seconds: f32) -> Option<f32> {
         if forces.drag == 0. || forces.gravity <= 0. {
             return None;

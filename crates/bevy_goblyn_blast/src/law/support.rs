@@ -26,7 +26,8 @@ fn outermost(outlines: &[Vec<Vec3>], ways: impl Iterator<Item = Vec3>) -> Vec<bo
         };
         let furthest =
             |way| outlines.iter().map(|outline| reach(outline, way)).fold(f32::MIN, f32::max);
-        let edge = furthest(way) - EDGE * (furthest(way) + furthest(-way));
+        let (ahead, behind) = (furthest(way), furthest(-way));
+        let edge = ahead - EDGE * (ahead + behind);
         for (is_outermost, outline) in are_outermost.iter_mut().zip(outlines) {
             *is_outermost |= reach(outline, way) >= edge;
         }

@@ -74,7 +74,6 @@ impl Drawable for Chunk {
 
     fn may_draw(styles: &LooksOf<Self>) -> bool {
         let Conditions { is_flat, has_3d, .. } = *styles.known;
-
         styles.looks.all().any(|look| !is_off(look))
             || !styles.with_art.is_empty()
             || has_3d && !is_flat
@@ -85,7 +84,6 @@ impl Drawable for Chunk {
         &(chunk, art, traits, ..): &'a RowOf<Self>,
     ) -> Option<Description<'a>> {
         let is_flat = styles.known.is_flat;
-
         let own = art.and_then(|art| art.look.get());
         let victim = art.and_then(|art| art.victim.get::<Appearance>());
         let pieces = art.zip(victim).and_then(|(art, victim)| victim.pieces_of(art.emission));

@@ -72,6 +72,7 @@ impl Burst {
     pub fn shattered(&self) -> Option<Entity> {
         self.victim.filter(|_| self.chipped_at.is_none())
     }
+
     /// Checks all but the blast, which is checked when it is triggered.
     pub fn validate(&self) -> Checked {
         self.blastable.validate()?;

@@ -91,6 +91,7 @@ impl Chunk {
     pub(crate) fn variant(&self) -> u32 {
         bevy_rubble_core::internal::scramble(self.serial.into()) as u32
     }
+
     /// Seconds since it was first launched.
     pub fn age(&self, state: &BlastState) -> f32 {
         (state.clock - self.launched) as f32

@@ -37,10 +37,10 @@ const ATTRIBUTES: [MeshVertexAttribute; 8] = [
     Mesh::ATTRIBUTE_JOINT_INDEX,
 ];
 
-/// Bevy's `SerializedMesh` would drop a game's own attributes.
 /// As in Bevy.
 const MAX_MORPH_TARGETS: usize = 256;
 
+/// Bevy's `SerializedMesh` would drop a game's own attributes.
 #[derive(Clone, Reflect, Serialize, Deserialize)]
 #[reflect(opaque, Serialize, Deserialize, no_auto_register)]
 #[type_path = "rubble"]

@@ -51,6 +51,7 @@ impl Facet {
     pub fn has_area(&self) -> bool {
         area_vector(self.points()).length_squared() > 1e-36
     }
+
     pub fn points(&self) -> [DVec3; 3] {
         self.corners.map(|corner| corner.at)
     }

@@ -1,9 +1,10 @@
-//! Paints a picture's shards. A sprite can only show a rectangle, so they are painted once into an atlas, with
-//! everything around each one clear. Sprites and batches then draw them as any other cell.
+//! Paints a picture's shards. A sprite can only show a rectangle, so they are painted once
+//! into an atlas, with everything around each one clear. Sprites and batches then draw them as any
+//! other cell.
 
 use core::ops::DerefMut;
 
-use bevy::prelude::*;
+use bevy::{image::ImageSampler, prelude::*};
 use bevy_rubble_core::internal::Picture;
 
 use super::{
@@ -58,13 +59,7 @@ impl Atlas {
             data.extend(layout.paint_level(level, &picture, &owners, seams));
             smaller = Some((picture, owners));
         }
-        let mut image = Image {
-            data: Some(data.into_flattened()),
-            sampler: picture.sampler.clone(),
-            ..default()
-        };
-        image.texture_descriptor.size.width = layout.size.x;
-        image.texture_descriptor.size.height = layout.size.y;
+        let mut image = image_of(data, layout.size, &picture.sampler);
         image.texture_descriptor.mip_level_count = layout.levels;
 
         let place = |slot: &Slot| {
@@ -101,14 +96,7 @@ impl Atlas {
                     *color = [red, green, blue, color[3].max(if is_gone { 0 } else { alpha })];
                 }
             }
-            let mut image = Image {
-                data: Some(colors.into_flattened()),
-                sampler: atlas.sampler.clone(),
-                ..default()
-            };
-            image.texture_descriptor.size.width = self.size.x;
-            image.texture_descriptor.size.height = self.size.y;
-            image
+            image_of(colors, self.size, &atlas.sampler)
         })
     }
 
@@ -261,4 +249,13 @@ fn halved(picture: &Pixels, owners: &[u32]) -> (Pixels, Vec<u32>) {
     };
     let (colors, owners) = pixels(size).map(merged).unzip();
     (Pixels { size, colors, sampler: picture.sampler.clone(), ..*picture }, owners)
+}
+
+/// An image of sRGB `colors`, whose first level is `size` pixels. Smaller levels may follow it.
+fn image_of(colors: Vec<[u8; 4]>, size: UVec2, sampler: &ImageSampler) -> Image {
+    let mut image =
+        Image { data: Some(colors.into_flattened()), sampler: sampler.clone(), ..default() };
+    image.texture_descriptor.size.width = size.x;
+    image.texture_descriptor.size.height = size.y;
+    image
 }

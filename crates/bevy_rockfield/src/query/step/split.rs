@@ -57,7 +57,8 @@ fn replace(world: &mut World, entity: Entity, parts: u32, speed: Option<f32>) {
     let parent = old.get::<ChildOf>().cloned();
     if !has_room(world, rock.field, parts - 1) {
         return world.resource::<Warnings>().once(
- "A SplitRock leaves its rock whole, since the field would pass its limit of 2,000,000 rocks.");
+            "A SplitRock leaves its rock whole, since the field would pass its limit of 2,000,000 rocks.",
+        );
     }
     world.despawn(entity);
 
