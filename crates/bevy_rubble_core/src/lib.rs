@@ -106,7 +106,7 @@ pub mod internal {
     /// Checks the look that some settings hold, if they do.
     pub fn check_look(_look: &Shared) -> Checked {
         #[cfg(feature = "sprites")]
-        _look.get().map(crate::Look::validate).transpose()?;
+        _look.get().map(crate::Look::validate).transpose().map_err(within("look"))?;
         Ok(())
     }
 

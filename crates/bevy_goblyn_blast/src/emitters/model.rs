@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::{Checked, MAX_MAGNITUDE, NON_NEGATIVE, check, check_number, check_option},
+    internal::{Checked, MAX_MAGNITUDE, NON_NEGATIVE, check, check_number, check_option, within},
 };
 
 use crate::model::{Blast, Blastable, ChunkEmitter, EmitWhen};
@@ -88,7 +88,7 @@ impl ChunkEmitter {
             true,
             "false unless it `throws` only `particles`, with a `lifetime` and no `cut`, `grid` or `emits`",
         )?;
-        self.blast.as_ref().map_or(Ok(()), Blast::validate)?;
-        self.throws.validate_within(depth)
+        self.blast.as_ref().map_or(Ok(()), Blast::validate).map_err(within("blast"))?;
+        self.throws.validate_within(depth).map_err(within("throws"))
     }
 }

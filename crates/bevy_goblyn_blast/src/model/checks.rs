@@ -3,8 +3,8 @@
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
-        ANY_SIGN, Checked, NON_NEGATIVE, Ron, check, check_count, check_look, check_number,
-        check_option, check_span,
+        ANY_SIGN, Checked, NON_NEGATIVE, Ron, check, check_count, check_items, check_look,
+        check_number, check_option, check_span,
     },
 };
 
@@ -38,10 +38,7 @@ impl Blastable {
             format_args!("set {cuts} times"),
             "set once among a victim and its `extras`",
         )?;
-        for (number, extra) in (1..).zip(&self.extras) {
-            extra.validate_as_extra(depth).map_err(in_list("extras", number))?;
-        }
-        Ok(())
+        check_items("extras", &self.extras, |extra| extra.validate_as_extra(depth))
     }
 
     fn validate_as_extra(&self, depth: u32) -> Checked {
@@ -126,18 +123,8 @@ impl Blastable {
             "0 with a `cut` or a `grid`, whose pieces start where they were",
         )?;
         check_count("emits", self.emits.len() as u64, MAX_EMITTERS)?;
-        for (number, emitter) in (1..).zip(&self.emits) {
-            emitter.validate_within(depth + 1).map_err(in_list("emits", number))?;
-        }
+        check_items("emits", &self.emits, |emitter| emitter.validate_within(depth + 1))?;
         check_look(&self.look)?;
         self.grid.as_ref().map_or(Ok(()), |grid| grid.validate(Self::MAX_CHUNKS))
-    }
-}
-
-/// Adds to an error which item of a `list` it is in.
-fn in_list(list: &str, number: u32) -> impl FnOnce(InvalidSetting) -> InvalidSetting {
-    move |mut error| {
-        error.value += &format!(" in number {number} of the `{list}`");
-        error
     }
 }

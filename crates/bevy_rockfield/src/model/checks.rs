@@ -3,8 +3,8 @@
 use bevy_rubble_core::{
     InvalidSetting,
     internal::{
-        ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_count, check_look,
-        check_number, check_option, check_span, check_vector,
+        ANY_SIGN, Checked, MAX_MAGNITUDE, NON_NEGATIVE, Ron, check, check_count, check_items,
+        check_look, check_number, check_option, check_span, check_vector,
     },
 };
 
@@ -65,13 +65,13 @@ impl Rockfield {
 
     fn validate_lists(&self) -> Checked {
         check_count("zones", self.zones.len() as u64, 256)?;
-        self.zones.iter().try_for_each(|zone| zone.validate())?;
+        check_items("zones", &self.zones, |zone| zone.validate())?;
         check_count("kinds", self.kinds.len() as u64, 256)?;
-        for kind in &self.kinds {
+        check_items("kinds", &self.kinds, |kind| {
             check_number("kinds.weight", kind.weight, NON_NEGATIVE)?;
             check_span("kinds.radius", kind.radius.unwrap_or_default(), NON_NEGATIVE)?;
-            check_look(&kind.look)?;
-        }
+            check_look(&kind.look)
+        })?;
         let has_weight = self.kinds.is_empty() || self.kinds.iter().any(|kind| kind.weight > 0.);
         check(has_weight, "kinds.weight", "0 for every kind", "above 0 for one")
     }

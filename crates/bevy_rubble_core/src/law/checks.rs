@@ -18,7 +18,6 @@ pub const NON_NEGATIVE: RangeInclusive<f32> = 0.0..=MAX_MAGNITUDE;
 
 /// A setting whose value is not allowed. `validate()` returns it and the plugins log it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{setting}` is {value}, but must be {allowed}")]
 #[non_exhaustive]
 pub struct InvalidSetting {
     /// The setting's name, as a preset spells it.
@@ -27,6 +26,38 @@ pub struct InvalidSetting {
     pub value: String,
     /// The values that it may have.
     pub allowed: String,
+    /// The line of the preset that sets it, counted from 1. Settings that were made in Rust have none.
+    pub line: Option<usize>,
+    /// The way to it from the outermost settings, such as `extras.0.look.tint`.
+    pub(crate) path: String,
+}
+
+impl Display for InvalidSetting {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(line) = self.line {
+            write!(formatter, "line {line}: ")?;
+        }
+        write!(formatter, "`{}` is {}, but must be {}", self.setting, self.value, self.allowed)
+    }
+}
+
+/// Notes that an error is within the setting called `outer`.
+pub fn within(outer: &str) -> impl FnOnce(InvalidSetting) -> InvalidSetting {
+    move |error| InvalidSetting { path: format!("{outer}.{}", error.path), ..error }
+}
+
+/// Checks each item of the setting called `list`, and says which one an error is in.
+pub fn check_items<T>(list: &str, items: &[T], check: impl Fn(&T) -> Checked) -> Checked {
+    for (index, item) in items.iter().enumerate() {
+        if let Err(mut error) = check(item) {
+            // A name such as `zones.share` has the list's name already.
+            let inner = error.path.strip_prefix(&format!("{list}.")).unwrap_or(&error.path);
+            error.path = format!("{list}.{index}.{inner}");
+            error.value += &format!(" in number {} of the `{list}`", index + 1);
+            return Err(error);
+        }
+    }
+    Ok(())
 }
 
 /// Displays a value as one would write it in a preset.
@@ -63,7 +94,13 @@ pub fn check(
 
 #[cold]
 fn invalid(setting: &'static str, value: &dyn Display, allowed: &dyn Display) -> InvalidSetting {
-    InvalidSetting { setting, value: value.to_string(), allowed: allowed.to_string() }
+    InvalidSetting {
+        setting,
+        value: value.to_string(),
+        allowed: allowed.to_string(),
+        line: None,
+        path: setting.into(),
+    }
 }
 
 /// Checks a number. NaN is in no range.

@@ -39,6 +39,17 @@ pub enum PresetError {
     Invalid(#[from] InvalidSetting),
 }
 
+impl PresetError {
+    /// The line of the mistake, counted from 1, if it is on one.
+    pub fn line(&self) -> Option<usize> {
+        match self {
+            Self::Syntax { line, .. } => Some(*line),
+            Self::Invalid(error) => error.line,
+            Self::Io(_) | Self::TooLarge | Self::NotUtf8 => None,
+        }
+    }
+}
+
 /// Settings that can be a preset file. Only Rubble's own types can implement it.
 pub trait Settings: Asset + Clone + Serialize + de::DeserializeOwned {
     /// What its files' names end in.
@@ -93,7 +104,10 @@ pub trait PresetFile: Settings {
             };
             PresetError::Syntax { line: error.span.end.line, message }
         })?;
-        settings.check()?;
+        settings.check().map_err(|error| {
+            let line = Value::file(&long, Self::short_type_path()).line_of(&error.path);
+            InvalidSetting { line, ..error }
+        })?;
         Ok(settings)
     }
 

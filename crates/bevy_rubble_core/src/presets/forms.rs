@@ -47,6 +47,31 @@ impl<'a> Value<'a> {
         parts.map(|&(_, text)| text).collect()
     }
 
+    /// The line on which the value at a `path` of names and indices starts. If the end of the path
+    /// is left out of the text, it is the line of the innermost value that is there.
+    pub fn line_of(&self, path: &str) -> Option<usize> {
+        let mut steps = path.split('.');
+        let mut found = self.part_at(steps.next()?)?;
+        for step in steps {
+            match Self::part(found).part_at(step) {
+                Some(inner) => found = inner,
+                None => break,
+            }
+        }
+        let start = found.as_ptr().addr() - self.text.as_ptr().addr();
+        Some(1 + self.text[..start].matches('\n').count())
+    }
+
+    fn part_at(&self, step: &str) -> Option<&'a str> {
+        if self.variant() == "Some" {
+            return Self::part(self.parts[0].1).part_at(step);
+        }
+        match step.parse::<usize>() {
+            Ok(index) => self.parts.get(index).map(|&(_, text)| text),
+            Err(_) => self.parts_named(step).pop(),
+        }
+    }
+
     /// The word before its bracket, such as `Count`.
     fn variant(&self) -> &'a str {
         let end = self.text.find(|c: char| !c.is_alphabetic()).filter(|_| !self.parts.is_empty());
@@ -59,7 +84,7 @@ impl<'a> Value<'a> {
 
     /// Its text with its named parts in the long forms that `forms_of` gives for their names. Every
     /// line stays where it was. `file` is the whole file's example.
-    pub fn with_long_parts<'b>(
+    pub(super) fn with_long_parts<'b>(
         &self,
         forms_of: impl Fn(&str) -> Vec<&'b str>,
         file: &Value,
