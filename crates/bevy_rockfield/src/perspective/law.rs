@@ -8,6 +8,8 @@ use bevy::prelude::*;
 const FRINGE: f32 = 0.3;
 /// The share of the picture that rocks cover at the default range, with overlaps counted twice.
 const COVER: f32 = 0.3;
+/// The shortest default range, in rocks' radii. By its cover alone, a dense field would have room for none.
+const LEAST_RADII: f32 = 12.;
 /// The most rocks that the default range of a field with a density keeps around a camera.
 const MOST_BY_DEFAULT: f32 = 20_000.;
 
@@ -37,6 +39,7 @@ impl Sight {
             // In a picture of one steradian, rocks that fill a cone cover 3 pi r^2 / range^2 each.
             Some(count) => radius * (3. * PI * count.max(20) as f32 / COVER).sqrt(),
             None => (COVER / (density * PI * radius * radius))
+                .max(LEAST_RADII * radius)
                 .min(ops::cbrt(MOST_BY_DEFAULT / density) / 2.),
         };
         if range > 0. { range.min(self.far) } else { self.far }

@@ -214,3 +214,12 @@ fn a_custom_projection_and_a_2d_camera_with_perspective_get_their_counts() {
         }
     }
 }
+
+#[test]
+fn a_density_that_suits_2d_still_shows_rocks_to_a_3d_camera() {
+    let mut app = app();
+    let eye = app.spawn((Camera3d::default(), perspective(45., 1.6)));
+    let field = Rockfield::from_density(0.002).with_radius(4.0..=14.0).with_elsewhere(0.05);
+    app.spawn(field.with_seed(1));
+    assert!(in_sight(app.frames(2), eye) > 10.);
+}
