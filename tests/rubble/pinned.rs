@@ -269,9 +269,9 @@ pub fn every_scene_has_its_hash() {
     let pinned = [
         "94df13fd7c19200f debaa1b8a4a31731 2702aedcd4560c35 6b753408ceab6379 fc063eed924b2976",
         "e6402e921ce79277 c47baff9789be3c3 a0218fa8ba6a4cf4 b4dcfb1301946cc8 a7d77d60128ab4c5",
-        "b205ddd347fcdb71 00e2b22a7587cb08 18be859d74556d12 bec518e114bdcc7a 6c83ca97a28d49fc",
+        "c40eda834e2e7e6e 00e2b22a7587cb08 18be859d74556d12 bec518e114bdcc7a 6c83ca97a28d49fc",
         "b321cd8aa141dcfb 785f0a95b37d650e 8f7eed15355ca3ff b92b4b8c2194b43c 17e61aecf54c0ff1",
-        "4470f8bd2a4c9131 23bc6999111bf677 21956fcd64be6f5d 52ed7c6758250dcf 9b0c392645a6fdb8",
+        "5e2839d11adb4c75 01461d13494e3380 f7bd9316ce587968 52ed7c6758250dcf 9b0c392645a6fdb8",
         "2f886fe3a1002657 ff8fb086906d68fb a2c1b34c1f3fbffd e995a4807cb2e407 a2c1b34c1f3fbffd",
     ];
     assert_eq!(hashes, pinned);

@@ -45,7 +45,7 @@ impl AssetLoader for ChestLoader {
 }
 
 /// Its chests' lids and feet are victims.
-fn game() -> App {
+pub fn game() -> App {
     let mut app = new_app();
     app.add_plugins((default_plugins(None), both())).register_asset_loader(ChestLoader);
     app.register_type::<(Name, Sprite, Visibility, InheritedVisibility, ViewVisibility, GlobalTransform)>();
@@ -67,14 +67,14 @@ fn game() -> App {
     app
 }
 
-fn chest(app: &mut App) -> Entity {
+pub fn chest(app: &mut App) -> Entity {
     let scene = app.world().resource::<AssetServer>().load("source/build.py");
     let root = app.spawn(WorldAssetRoot(scene));
     wait_for(app, "chest");
     root
 }
 
-fn named(app: &mut App, name: &str) -> Vec<Entity> {
+pub fn named(app: &mut App, name: &str) -> Vec<Entity> {
     app.find::<With<Name>>()
         .into_iter()
         .filter(|&it| app.get::<Name>(it).as_str() == name)
@@ -82,7 +82,7 @@ fn named(app: &mut App, name: &str) -> Vec<Entity> {
 }
 
 /// Runs frames until a node of this `name` has its sprite.
-fn wait_for(app: &mut App, name: &str) {
+pub fn wait_for(app: &mut App, name: &str) {
     let has_come =
         |app: &mut App| named(app, name).iter().any(|&it| app.world().get::<Sprite>(it).is_some());
     for _ in 0..10_000 {
@@ -94,7 +94,7 @@ fn wait_for(app: &mut App, name: &str) {
     panic!("no {name}");
 }
 
-fn census(app: &mut App) -> [usize; 5] {
+pub fn census(app: &mut App) -> [usize; 5] {
     let [chests, lids, hinges, feet] =
         ["chest", "lid", "hinge", "foot"].map(|name| named(app, name).len());
     [chests, lids, hinges, feet, app.count::<With<Blastable>>()]
@@ -181,6 +181,30 @@ fn a_blast_or_a_shatter_after_a_load_waits_for_the_scene() {
             false => new.trigger(Shatter::new(root, default())),
         };
         assert!((0..10_000).any(|_| !new.frames(1).exists(root)));
+        assert_eq!([new.count::<With<Chunk>>(), new.count::<With<ChunkShape>>()], [11; 2]);
+    }
+    assert_quiet();
+}
+
+#[test]
+fn a_slice_after_a_load_waits_too_follows_the_origin_and_is_dropped_by_a_clear() {
+    let mut app = game();
+    let root = chest(&mut app);
+    let text = saved(app.insert(root, Blastable::cut(9)));
+    let offset = Vec3::Y * 500.;
+    for is_cleared in [false, true] {
+        let mut new = game();
+        let root = load(&mut new, &text).find::<With<WorldAssetRoot>>()[0];
+        new.trigger(Slice::new(root, Vec3::ZERO, Vec3::Y));
+        new.edit::<Transform>(root).translation += offset;
+        new.trigger(ShiftOrigin::new(offset));
+        if is_cleared {
+            wait_for(new.trigger(ClearChunks), "chest");
+            assert_eq!(new.frames(5).count::<With<Chunk>>(), 0);
+            continue;
+        }
+        assert!((0..10_000).any(|_| !new.frames(1).exists(root)));
+        // Two halves, and three pieces of each of the three nodes that are victims.
         assert_eq!([new.count::<With<Chunk>>(), new.count::<With<ChunkShape>>()], [11; 2]);
     }
     assert_quiet();

@@ -25,6 +25,6 @@ pub(crate) use {
     pose::Pose,
     rest::{Sides, has_heading, lying},
     space::depth_at,
-    support::{base_of, groups_of, rim_of},
+    support::{base_of, bounds_of, groups_of, rim_of},
 };
 pub use {flight::Bounce, launch::Launch, space::BlastSpace};

@@ -8,6 +8,7 @@ mod components;
 mod emitting;
 mod events;
 mod grid;
+mod held;
 mod pieces;
 mod progress;
 mod remainder;
@@ -43,6 +44,7 @@ pub(crate) use {
     components::ChunkArt,
     emitting::{EmitterList, Emitting},
     events::{Expiring, Retiring},
+    held::RequestKind,
     pieces::CutPiece,
     progress::{Progress, Status},
     remainder::{PinnedPart, StandingPiece},

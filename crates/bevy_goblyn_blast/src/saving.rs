@@ -63,7 +63,8 @@ fn check_requests<'a>(mut blasts: impl Iterator<Item = &'a Blast>, bursts: &[Bur
 fn check_state(state: &BlastState) -> Checked {
     check_number("clock", state.clock as f32, NON_NEGATIVE)?;
     state.settings.validate()?;
-    check_requests(state.blasts.iter().chain(&state.links), &state.bursts)
+    let held = state.held.iter().map(|request| &request.blast);
+    check_requests(state.blasts.iter().chain(&state.links).chain(held), &state.bursts)
 }
 
 fn check_shattering(shattering: &Shattering) -> Checked {

@@ -169,28 +169,8 @@ impl Body {
         (lowest < ground).then(|| self.time_to_fall(forces, ground, falls_until))
     }
 
-    /// [`time_to_fall`](Self::time_to_fall) with drag, by Newton's method, unless that fails.
-    fn time_to_sink(self, forces: Forces, ground: f32, seconds: f32) -> Option<f32> {
-        if forces.drag == 0. || forces.gravity <= 0. {
-            return None;
-        }
-        let mut time = seconds;
-        for _ in 0..12 {
-            let body = Some(self.after(forces, time)).filter(|body| body.velocity.z < 0.)?;
-            let step = (body.position.z - ground) / body.velocity.z;
-            time -= step;
-            if step.abs() <= 1e-4 * time {
-                return Some(time.min(seconds));
-            }
-        }
-        None
-    }
-
     /// The seconds until the body comes down to `ground`, which it is known to within `seconds`.
     fn time_to_fall(self, forces: Forces, ground: f32, seconds: f32) -> f32 {
-        if let Some(time) = self.time_to_sink(forces, ground, seconds) {
-            return time;
-        }
         if forces.drag != 0. || forces.gravity <= 0. {
             return last_time(seconds, |time| {
                 let body = self.after(forces, time);

@@ -42,8 +42,10 @@ pub(crate) fn base_of(outlines: &[Vec<Vec3>]) -> Vec<bool> {
 
 /// For each piece, whether it is on the edge, in the plane of the two sides that are longest at this `scale`.
 pub(crate) fn rim_of(outlines: &[Vec<Vec3>], scale: Vec3) -> Vec<bool> {
-    let Some(bounds) =
-        outlines.iter().filter_map(|outline| bounds_of(outline)).reduce(|a, b| a.merge(&b))
+    let Some(bounds) = outlines
+        .iter()
+        .filter_map(|outline| bounds_of(outline.iter().copied()))
+        .reduce(|a, b| a.merge(&b))
     else {
         return vec![false; outlines.len()];
     };
@@ -59,16 +61,16 @@ pub(crate) fn rim_of(outlines: &[Vec<Vec3>], scale: Vec3) -> Vec<bool> {
     outermost(outlines, (0..RIM_WAYS).map(way))
 }
 
-fn bounds_of(outline: &[Vec3]) -> Option<Aabb3d> {
-    let points = outline.iter().map(|&point| Aabb3d::new(point, Vec3::ZERO));
-    points.reduce(|a, b| a.merge(&b))
+pub(crate) fn bounds_of(points: impl IntoIterator<Item = Vec3>) -> Option<Aabb3d> {
+    points.into_iter().map(|point| Aabb3d::new(point, Vec3::ZERO)).reduce(|a, b| a.merge(&b))
 }
 
 /// The groups of pieces that touch, each from its lowest number.
 pub(crate) fn groups_of(outlines: &[Vec<Vec3>]) -> Vec<Vec<usize>> {
     let numbered = outlines.iter().enumerate();
-    let (numbers, bounds): (Vec<_>, Vec<_>) =
-        numbered.filter_map(|(number, outline)| Some((number, bounds_of(outline)?))).unzip();
+    let (numbers, bounds): (Vec<_>, Vec<_>) = numbered
+        .filter_map(|(number, outline)| Some((number, bounds_of(outline.iter().copied())?)))
+        .unzip();
     let gap = |index: usize| GAP * (bounds[index].max - bounds[index].min).length();
     let tree = Tree::new(bounds.iter().copied());
 

@@ -4,7 +4,7 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::internal::Shared;
 
 /// What is left of a victim with [`chips`](crate::Blastable::chips). It is added at the first loss, and changes at each.
-/// Remove it, and the victim is whole again.
+/// Remove it, and the victim is whole again. It is not `Remains`, which are pictures of chunks that have expired.
 ///
 /// ```
 /// # use bevy::prelude::*;

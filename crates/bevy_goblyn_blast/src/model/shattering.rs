@@ -26,12 +26,6 @@ pub(crate) struct Shattering {
     pub hits: VecDeque<Hit>,
     #[entities]
     pub postponed: VecDeque<Strike>,
-    /// The `Shatter`s that wait for a loaded game's art.
-    #[entities]
-    pub held: Vec<Strike>,
-    /// The `Chip`s that do.
-    #[entities]
-    pub held_chips: Vec<Strike>,
     /// Whether the step's blasts are firing.
     #[reflect(ignore)]
     pub firing: bool,

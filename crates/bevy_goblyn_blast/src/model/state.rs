@@ -3,7 +3,12 @@
 use bevy::{ecs::entity::MapEntities, math::DVec3, prelude::*};
 use bevy_rubble_core::internal::check_count;
 
-use super::{blast::Blast, burst::Burst, settings::BlastSettings};
+use super::{
+    blast::Blast,
+    burst::Burst,
+    held::{HeldRequest, RequestKind},
+    settings::BlastSettings,
+};
 
 /// The plugin's clock and waiting blasts. Save it and roll it back with the chunks.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Reflect, MapEntities)]
@@ -25,6 +30,9 @@ pub struct BlastState {
     /// What `Shatter` and `ThrowChunks` have asked for.
     #[entities]
     pub(crate) bursts: Vec<Burst>,
+    /// What waits for a loaded game's art, in order.
+    #[entities]
+    pub(crate) held: Vec<HeldRequest>,
     /// The next chunk's serial number.
     pub(crate) serial: u32,
     /// The sum of all origin shifts.
@@ -58,7 +66,7 @@ impl BlastState {
 
     /// Whether one more request may wait.
     pub(crate) fn admits(&mut self) -> bool {
-        let waiting = self.blasts.len() + self.links.len() + self.bursts.len();
+        let waiting = self.blasts.len() + self.links.len() + self.bursts.len() + self.held.len();
         let room = check_count(
             "waiting blasts, Shatters and ThrowChunks",
             waiting as u64 + 1,
@@ -71,6 +79,13 @@ impl BlastState {
         }
         self.reported_full = room.is_err();
         room.is_ok()
+    }
+
+    /// Has a request wait for a loaded game's art.
+    pub(crate) fn hold(&mut self, victim: Entity, blast: Blast, kind: RequestKind) {
+        if self.admits() {
+            self.held.push(HeldRequest { victim, blast, kind });
+        }
     }
 
     /// Whether chunks land on the flat floor of side view or 3D.
@@ -87,6 +102,7 @@ impl BlastState {
     pub(crate) fn clear(&mut self) -> Vec<Burst> {
         self.blasts.clear();
         self.links.clear();
+        self.held.clear();
         core::mem::take(&mut self.bursts)
     }
 }

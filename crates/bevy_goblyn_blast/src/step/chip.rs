@@ -12,7 +12,7 @@ use crate::{
     law::{BlastSpace, base_of, groups_of, rim_of},
     model::{
         ArtReader, Blast, BlastState, Blastable, Burst, Chip, Chipped, HeldBy, PinnedPart,
-        Remainder, Shatter, Shattering, StandingPiece, Stricken, Strike,
+        Remainder, RequestKind, Shatter, StandingPiece, Stricken,
     },
     terrain::step::level::with_level,
 };
@@ -31,15 +31,12 @@ pub(super) fn on_request(
     request: On<Chip>,
     mut commands: Commands,
     loads: Res<Loads>,
-    mut shattering: ResMut<Shattering>,
+    mut state: ResMut<BlastState>,
 ) {
     let Chip { entity, blast } = request.clone();
     match blast.validate() {
         Err(error) => error!("Chip ignored: {error}"),
-        // With its art still loading, it would break whole.
-        Ok(()) if loads.await_art => {
-            shattering.held_chips.push(Strike { entity, position: Vec3::ZERO, blast })
-        }
+        Ok(()) if loads.await_art => state.hold(entity, blast, RequestKind::Chip),
         Ok(()) => commands
             .queue(move |world: &mut World| _ = chip(world, entity, blast, Miss::TakesNearest)),
     }
@@ -110,6 +107,21 @@ impl Standing {
         groups.concat()
     }
 
+    /// Removes the pieces that are `taken`, and then those that nothing holds, which it returns.
+    fn remove(&mut self, taken: &[usize], held_by: HeldBy, space: BlastSpace) -> Vec<usize> {
+        if self.are_held.is_empty() {
+            self.find_holds(held_by);
+        }
+        for &number in taken {
+            self.outlines[number].clear();
+        }
+        let falling = self.unheld(held_by, space);
+        for &number in &falling {
+            self.outlines[number].clear();
+        }
+        falling
+    }
+
     fn into_remainder(self, parts: Vec<PinnedPart>) -> Remainder {
         let pieces = self.in_own_frame().into_iter().zip(self.are_held);
         Remainder {
@@ -133,6 +145,8 @@ pub(super) fn chip(world: &mut World, entity: Entity, blast: Blast, miss: Miss) 
         report(entity, error)(world);
         return None;
     }
+
+    // Choose the pieces.
     let space = world.resource::<BlastState>().settings.space;
     let mut standing = Standing::new(&burst, world.get(entity), pose);
     let has_art = !standing.outlines.is_empty();
@@ -143,6 +157,7 @@ pub(super) fn chip(world: &mut World, entity: Entity, blast: Blast, miss: Miss) 
         taken.push(nearest.filter(|_| miss == Miss::TakesNearest)?.0);
     }
 
+    // Pin the cut, so that every later hit finds the same pieces.
     let art = world.get_resource::<ArtReader>().map(|art| art.0);
     let known = world.get::<Remainder>(entity).map(|remainder| remainder.parts.clone());
     let Some(parts) =
@@ -155,17 +170,9 @@ pub(super) fn chip(world: &mut World, entity: Entity, blast: Blast, miss: Miss) 
     if !world.resource_mut::<BlastState>().admits() {
         return None;
     }
-    if standing.are_held.is_empty() {
-        standing.find_holds(held_by);
-    }
-    for &number in &taken {
-        standing.outlines[number].clear();
-    }
-    let falling = standing.unheld(held_by, space);
-    for &number in &falling {
-        standing.outlines[number].clear();
-    }
 
+    // Launch what it loses, and tell the game.
+    let falling = standing.remove(&taken, held_by, space);
     keep_only(&mut burst, &taken, &falling);
     let offset = space.flatten(nearest?.1 - from_source);
     let position = burst.position + offset;

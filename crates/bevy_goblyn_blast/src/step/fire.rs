@@ -18,29 +18,23 @@ use super::{
     victims::Victim,
 };
 use crate::model::{
-    BlastHit, BlastState, Blastable, Burst, Chip, Chunk, Hit, Shatter, Shattered, Shattering,
-    Stricken, Strike,
+    BlastHit, BlastState, Blastable, Burst, Chunk, Hit, Shattered, Shattering, Stricken, Strike,
 };
 
 /// Firing runs the game's observers, so it needs the whole world, but only in steps with work to do.
 pub(super) fn fire_if_needed(
     mut commands: Commands,
     time: Res<Time>,
-    state: Res<BlastState>,
+    mut state: ResMut<BlastState>,
     loads: Res<Loads>,
-    mut shattering: ResMut<Shattering>,
     victims: Query<&Blastable>,
     chunks: Query<(), (With<Chunk>, Allow<Disabled>)>,
 ) {
     let waits = loads.await_art && victims.iter().any(Blastable::is_cut);
-    let are_held = !shattering.held.is_empty() || !shattering.held_chips.is_empty();
-    let are_released = are_held && !loads.await_art;
+    let are_released = !state.held.is_empty() && !loads.await_art;
     if are_released {
-        for Strike { entity, blast, .. } in take(&mut shattering.held) {
-            commands.trigger(Shatter::new(entity, blast));
-        }
-        for Strike { entity, blast, .. } in take(&mut shattering.held_chips) {
-            commands.trigger(Chip::new(entity, blast));
+        for request in take(&mut state.held) {
+            request.trigger_again(&mut commands);
         }
     }
     let blasts_are_due = !waits && !state.blasts.is_empty();
@@ -151,13 +145,8 @@ fn fire(world: &mut World) -> Option<()> {
         world.resource_mut::<Shattering>().bursts.append(&mut requested);
         remove_victims(world)?;
     }
-    let mut shattering = world.resource_mut::<Shattering>();
-    let held = take(&mut shattering.held);
-    let held_chips = take(&mut shattering.held_chips);
-    let done = core::mem::replace(
-        &mut *shattering,
-        Shattering { held, held_chips, firing: true, ..default() },
-    );
+    let done = take(&mut *world.resource_mut::<Shattering>());
+    world.resource_mut::<Shattering>().firing = true;
     world.resource_mut::<Stricken>().shrink_to_fit();
     let throws = throws(world, &done.bursts);
     launch(world, &throws, None);

@@ -19,8 +19,8 @@ use super::{
 use crate::{
     law::BlastSpace,
     model::{
-        Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PushChunk, Shatter, Shattering,
-        Strike, ThrowChunks, Tracker,
+        Blast, BlastState, Burst, Chunk, ClearChunks, Flight, PushChunk, RequestKind, Shatter,
+        Shattering, ThrowChunks, Tracker,
     },
 };
 
@@ -54,11 +54,7 @@ fn shatter(request: On<Shatter>, mut world: DeferredWorld) {
     let victim = world.get_entity(entity).ok().and_then(|entity| Victim::of(&world, entity));
     if world.resource::<Loads>().await_art && victim.is_some_and(|victim| victim.blastable.is_cut())
     {
-        return world.resource_mut::<Shattering>().held.push(Strike {
-            entity,
-            position: Vec3::ZERO,
-            blast,
-        });
+        return world.resource_mut::<BlastState>().hold(entity, blast, RequestKind::Shatter);
     }
     let position = pose_in(&world, entity).map(|pose| pose.translation());
     if let Some(burst) =
@@ -142,7 +138,8 @@ fn shift(shift: On<ShiftOrigin>, mut world: DeferredWorld) {
 
     let state = world.resource_mut::<BlastState>().into_inner();
     state.origin += offset.as_dvec3();
-    for blast in state.blasts.iter_mut().chain(&mut state.links) {
+    let held = state.held.iter_mut().map(|request| &mut request.blast);
+    for blast in state.blasts.iter_mut().chain(&mut state.links).chain(held) {
         blast.source += offset;
     }
     for burst in &mut state.bursts {

@@ -7,7 +7,7 @@ use bevy_rubble_core::internal::{
 
 use super::victims::{Victim, for_each_victim};
 use crate::{
-    law::{BlastSpace, Launch, comes_within, nearest_in_hull},
+    law::{BlastSpace, Launch, bounds_of, comes_within, nearest_in_hull},
     model::{ArtReader, Blast, BlastState, CutPiece, Hit},
     terrain::{law::Level, step::level::with_level},
 };
@@ -199,10 +199,8 @@ pub(super) fn nearest_outline(
     let moved =
         |number: usize| outlines[number].iter().map(move |&point| space.flatten(point + offset));
     let least_distance = |number: usize| {
-        let bounds = moved(number)
-            .map(|point| (point, point))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        Some((sort_key(Vec3::ZERO.max(bounds.0).min(bounds.1).length()), number))
+        let nearest = Vec3::from(bounds_of(moved(number))?.closest_point(Vec3::ZERO));
+        Some((sort_key(nearest.length()), number))
     };
     let mut by_box: Vec<_> = (0..outlines.len()).filter_map(least_distance).collect();
     by_box.sort_unstable();

@@ -3,18 +3,26 @@
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 use bevy_rubble_core::{
     InvalidSetting,
-    internal::{NON_NEGATIVE, Ron, check, check_option, check_vector, pose_in},
+    internal::{Loads, NON_NEGATIVE, Ron, check, check_option, check_vector, pose_in},
 };
 
 use super::shatter::{request, take_burst};
 use crate::{
     law::BlastSpace,
-    model::{Blast, BlastState, Burst, Slice},
+    model::{Blast, BlastState, Burst, RequestKind, Slice},
 };
 
 pub(super) fn on_request(slice: On<Slice>, mut world: DeferredWorld) {
     match plane_of(&slice, world.resource::<BlastState>().settings.space) {
         Err(error) => error!("Slice ignored: {error}"),
+        Ok(_) if world.resource::<Loads>().await_art => {
+            let kind = RequestKind::Slice { normal: slice.normal, speed: slice.speed };
+            world.resource_mut::<BlastState>().hold(
+                slice.entity,
+                Blast::new(slice.point, 0.),
+                kind,
+            );
+        }
         Ok(plane) => {
             if let Some(burst) = halves(&world, &slice, plane) {
                 request(&mut world, slice.entity, burst);

@@ -80,11 +80,11 @@ impl Plane {
             return false;
         }
         let count = polygon.len();
-        let mut to = self.height(polygon[0].at);
         for index in 0..count {
             let a = polygon[index];
-            let b = polygon[if index + 1 == count { 0 } else { index + 1 }];
-            let from = core::mem::replace(&mut to, self.height(b.at));
+            let b = polygon[(index + 1) % count];
+            let from = self.height(a.at);
+            let to = self.height(b.at);
             if from <= 0. {
                 polygon.push(a);
             }

@@ -21,7 +21,7 @@ pub struct Shape {
 }
 
 /// What a shape is to be cut into.
-pub struct Recipe<'a> {
+pub struct ShapeRecipe<'a> {
     /// The most pieces.
     pub count: usize,
     pub pattern: &'a Pattern,
@@ -29,7 +29,7 @@ pub struct Recipe<'a> {
     pub fit: Fit,
 }
 
-impl Recipe<'_> {
+impl ShapeRecipe<'_> {
     fn cells(&self, mut samples: Vec<DVec3>, rng: &mut impl Rng) -> Option<Cells> {
         samples.shuffle(rng);
         (!samples.is_empty())
@@ -89,7 +89,7 @@ impl Shape {
 }
 
 /// The facets of the pieces of a flat `shape`.
-pub fn cut_flat(shape: &Shape, recipe: &Recipe) -> Vec<Vec<Facet>> {
+pub fn cut_flat(shape: &Shape, recipe: &ShapeRecipe) -> Vec<Vec<Facet>> {
     let rng = &mut seeded(recipe.count as u64);
     let surface = shape.surface_points(SAMPLES_A_SITE * recipe.count, 1, rng);
     let samples = surface.iter().map(|point| point.corner.at).collect();
@@ -110,7 +110,7 @@ pub struct SolidCut {
 #[cfg(feature = "pbr")]
 pub fn cut_solid(
     mut shape: Shape,
-    recipe: &Recipe,
+    recipe: &ShapeRecipe,
     squash: DVec3,
     filling: &super::filling::Filling,
     surface_of: impl Fn(u32) -> usize,

@@ -82,7 +82,7 @@ fn nearest_and_way(sites: &[(u32, Vec2)], to: Vec2) -> Option<(u32, f32)> {
 
 /// What a picture is to be cut into.
 #[derive(Clone, Copy)]
-pub struct Recipe<'a> {
+pub struct ShardRecipe<'a> {
     /// The width and height that it is shown at.
     pub shape: Vec2,
     pub count: usize,
@@ -100,8 +100,8 @@ pub struct Shards {
 }
 
 /// `alphas` are in rows from the top.
-pub fn share_pixels(alphas: &[u8], size: UVec2, recipe: Recipe) -> Shards {
-    let Recipe { shape, count, pattern, .. } = recipe;
+pub fn share_pixels(alphas: &[u8], size: UVec2, recipe: ShardRecipe) -> Shards {
+    let ShardRecipe { shape, count, pattern, .. } = recipe;
     let rng = &mut seeded(count as u64);
     let shape = shape * pattern.squash(shape.extend(0.).as_dvec3()).xy().as_vec2();
     let pixel_size = shape / shape.max_element() / size.as_vec2();

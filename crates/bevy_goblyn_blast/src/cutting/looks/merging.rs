@@ -14,12 +14,8 @@ pub(super) fn merged(parts: Vec<Part>) -> Option<Part> {
     let mut merged = Model { bounds: [Vec3::MAX, Vec3::MIN], ..default() };
     for part in &parts {
         let PartArt::Model(model) = &part.art else { continue };
-        let [min, max] = model.bounds;
-        for pose in part.poses() {
-            let middle = pose.transform_point3(min.midpoint(max));
-            let reach = pose.matrix3.abs() * ((max - min) / 2.);
-            merged.bounds =
-                [merged.bounds[0].min(middle - reach), merged.bounds[1].max(middle + reach)];
+        for [min, max] in part.posed_bounds() {
+            merged.bounds = [merged.bounds[0].min(min), merged.bounds[1].max(max)];
         }
         for (number, surface) in model.surfaces.iter().enumerate() {
             merged.surfaces.push(surface.clone());
@@ -68,10 +64,7 @@ pub(super) fn posed_copy(mesh: &Mesh, member: &Member) -> Mesh {
             }
             Values::Float32x4(tangents) if attribute.id == Mesh::ATTRIBUTE_TANGENT.id => {
                 for (tangent, &matrix) in tangents.iter_mut().zip(&matrices) {
-                    let axes = Mat3A::from_mat4(matrix);
-                    let hand = tangent[3] * axes.determinant().signum();
-                    *tangent =
-                        (axes * Vec3A::from_slice(tangent)).normalize_or_zero().extend(hand).into();
+                    *tangent = turn_tangent(&Mat3A::from_mat4(matrix), *tangent);
                 }
             }
             _ => {}
@@ -105,4 +98,10 @@ pub(super) fn turn_normal(
 ) -> Vec3A {
     (Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * normal * x.dot(y.cross(z)).signum())
         .normalize_or(normal)
+}
+
+/// The fourth number is a tangent's handedness, which a mirror changes.
+pub(super) fn turn_tangent(axes: &Mat3A, tangent: [f32; 4]) -> [f32; 4] {
+    let hand = tangent[3] * axes.determinant().signum();
+    (*axes * Vec3A::from_slice(&tangent)).normalize_or_zero().extend(hand).into()
 }

@@ -22,7 +22,7 @@ use super::{
 use crate::cutting::law::{
     cells::Facet,
     filling::{Fill, Filling},
-    model::{Recipe, Shape, cut_flat},
+    model::{Shape, ShapeRecipe, cut_flat},
     outline::Outline,
     pattern::{Fit, Pattern},
 };
@@ -244,20 +244,19 @@ fn cut(sources: &[Source], style: &Style, pattern: &Pattern) -> Cut {
     scale *= squash;
     let middle = min.midpoint(max);
     let size = ((max - min) * scale).max_element().max(1e-60);
-    let scale = scale / size;
+    let fit = Fit { middle, scale: scale / size };
     // A material may read a vertex's own position, so that stays, unless it is too far off to be cut exactly.
     let origin = if middle.length() > 16. * min.distance(max) && !style.is_skinned {
         middle.as_vec3()
     } else {
         Vec3::ZERO
     };
-    let points = all.iter().map(|it| {
-        Some((it.as_dvec3() - middle) * scale)
-            .filter(|it| it.abs().cmple(DVec3::splat(0.501)).all())
-            .unwrap_or_default()
-    });
+    // A point that no triangle uses may be anywhere.
+    let is_in_cube = |point: DVec3| point.abs().cmple(DVec3::splat(0.501)).all();
+    let fitted = all.iter().map(|&point| fit.apply(point));
+    let points = fitted.map(|point| if is_in_cube(point) { point } else { DVec3::ZERO });
     let shape = Shape::new(points.collect(), triangles.into_iter());
-    let recipe = Recipe { count: style.count as usize, pattern, fit: Fit { middle, scale } };
+    let recipe = ShapeRecipe { count: style.count as usize, pattern, fit };
 
     let outsides = |facets: &Vec<Facet>| -> Vec<_> {
         let of_source = |(surface, source): (usize, &Source)| {
@@ -280,13 +279,13 @@ fn cut(sources: &[Source], style: &Style, pattern: &Pattern) -> Cut {
             &style.filling,
             surface_of,
         );
-        let to_mesh = |point: DVec3| (point / scale + middle - origin.as_dvec3()).as_vec3();
+        let to_mesh = |point: DVec3| (point / fit.scale + middle - origin.as_dvec3()).as_vec3();
         let pieces = model.pieces.iter().map(|facets| {
             let mut meshes = outsides(facets);
             meshes.extend(super::insides::inside_mesh(
                 facets,
                 to_mesh,
-                scale,
+                fit.scale,
                 style.are_mirrored.last() == Some(&true),
             ));
             (meshes, super::insides::spots_near(facets, &model.surface, sources))

@@ -171,15 +171,19 @@ impl Part {
         sides.dot(sides.yzx())
     }
 
+    /// The lowest and the highest corner of a box around it in each of its poses.
+    pub fn posed_bounds(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        let [min, max] = self.bounds();
+        self.poses().iter().map(move |pose| {
+            let middle = pose.transform_point3(min.midpoint(max));
+            let half = pose.matrix3.abs() * ((max - min) / 2.);
+            [middle - half, middle + half]
+        })
+    }
+
     /// A distance from the victim that none of it is beyond.
     pub fn reach(&self) -> f32 {
-        let [min, max] = self.bounds();
-        let reach = |pose: &Affine3A| {
-            (pose.transform_point3(min.midpoint(max)).abs()
-                + pose.matrix3.abs() * ((max - min) / 2.))
-                .length()
-        };
-        self.poses().iter().map(reach).fold(0., f32::max)
+        self.posed_bounds().map(|[min, max]| min.abs().max(max.abs()).length()).fold(0., f32::max)
     }
 
     /// Its pieces' rotation, and the map from its cut's frame to theirs.

@@ -17,7 +17,7 @@ use super::{
 use crate::cutting::law::{
     outline::Outline,
     pattern::Pattern,
-    shards::{Recipe, Shards, share_pixels},
+    shards::{ShardRecipe, Shards, share_pixels},
 };
 
 /// The most pixels that are cut. A larger picture is first made smaller.
@@ -123,7 +123,7 @@ fn cut(
         Ok(source) => source,
         Err(problem) => return Cut { problem: Some(problem), ..rectangles(shape, count) },
     };
-    let recipe = Recipe { shape, count, pattern: &style.pattern, sites: &style.sites };
+    let recipe = ShardRecipe { shape, count, pattern: &style.pattern, sites: &style.sites };
     let is_sharp = source.is_sharp(style.is_pixel_art);
     let whole = [[Rect::new(0., 0., 1., 1.); 2]];
     let is_glyph = source.is_glyph;
@@ -175,7 +175,7 @@ fn cut(
 }
 
 /// Cuts a `picture` at its own size, with outlines that are `zoom` times as fine. `None` if it would not fit an atlas.
-fn cut_finely(picture: &Pixels, zoom: UVec2, recipe: Recipe, seams: Seams) -> Option<Cut> {
+fn cut_finely(picture: &Pixels, zoom: UVec2, recipe: ShardRecipe, seams: Seams) -> Option<Cut> {
     let size = picture.size * zoom;
     let alphas = match zoom {
         UVec2::ONE => picture.colors.iter().map(|color| color[3]).collect(),

@@ -11,8 +11,7 @@ pub(super) fn sample(source: &Pixels, at: Vec2, is_sharp: bool) -> [u8; 4] {
         if source.is_glyph && (at.cmplt(Vec2::ZERO) | at.cmpge(source.size.as_vec2())).any() {
             return [0; 4];
         }
-        let at = at.as_uvec2().min(source.size - 1);
-        source.colors[(at.y * source.size.x + at.x) as usize]
+        source.colors[source.index_near(at.as_ivec2())]
     };
     if is_sharp {
         return texel(at);

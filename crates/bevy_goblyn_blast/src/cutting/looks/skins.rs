@@ -10,13 +10,11 @@ use bevy::{
     },
     prelude::*,
 };
-use bevy_rubble_core::internal::pose_in;
-
-use bevy_rubble_core::internal::{Branch, Tree, sort_key};
+use bevy_rubble_core::internal::{Branch, Tree, pose_in, sort_key};
 
 use super::{
     cuts::{BlendedMesh, Skin, Spot},
-    merging::{blended_joints, skinning, turn_normal},
+    merging::{blended_joints, skinning, turn_normal, turn_tangent},
     vertices::{Source, positions},
 };
 
@@ -98,7 +96,7 @@ pub(super) fn posed(skin: &Skin, joints: &[Affine3A]) -> Vec<(Vec<BlendedMesh>, 
                 }
                 Values::Float32x4(all) if attribute.id == Mesh::ATTRIBUTE_TANGENT.id => {
                     for (it, (.., axes)) in all.iter_mut().zip(&blended) {
-                        *it = (*axes * Vec3A::from_slice(it)).extend(it[3]).into();
+                        *it = turn_tangent(axes, *it);
                     }
                 }
                 _ => {}

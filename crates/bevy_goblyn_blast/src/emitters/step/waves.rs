@@ -80,12 +80,13 @@ fn watch(newborn: &mut Newborn, trace: &Trace, state: &BlastState, runs: &mut Ve
     });
 }
 
-/// How many throws of each run fit a `budget`, in which only the chunks of some emissions `count`.
+/// How many throws of each run fit a `budget`, in which only the chunks of some emissions `count`. A run with
+/// no such chunks has no limit.
 fn throws_within(
     runs: &[Run],
     budget: u32,
     counts: impl Fn(&Blastable, &Blastable) -> bool,
-) -> Vec<u64> {
+) -> Vec<Option<u64>> {
     let chunks_in = |run: &Run| {
         let throws = &run.emitter().throws;
         let counted = throws.emissions().filter(|own| counts(throws, own));
@@ -97,8 +98,8 @@ fn throws_within(
     };
     let wants: Vec<_> = runs.iter().map(want).collect();
     let kept = |(run, count): (&Run, u32)| match chunks_in(run) {
-        0 => u64::MAX,
-        each => u64::from(count).div_ceil(each),
+        0 => None,
+        each => Some(u64::from(count).div_ceil(each)),
     };
     runs.iter().zip(thin_to(&wants, budget)).map(kept).collect()
 }
@@ -112,9 +113,9 @@ fn throws<'a>(runs: &'a [Run], state: &BlastState) -> Vec<Throw<'a>> {
         throws_within(runs, settings.max_particles, |all, own| all.has_particles(own, settings));
 
     let mut throws = Vec::new();
-    for (run, (a, b)) in runs.iter().zip(by_entities.into_iter().zip(by_particles)) {
-        // A run that neither budget limits throws nothing.
-        let kept = Some(a.min(b)).filter(|&kept| kept < u64::MAX).unwrap_or(0);
+    for (number, run) in runs.iter().enumerate() {
+        let limits = [by_entities[number], by_particles[number]];
+        let kept = limits.into_iter().flatten().min().unwrap_or(0);
         // Spread over the run, and ending with its last.
         let index =
             |turn: u64| (u128::from(turn) * u128::from(run.count) / u128::from(kept) - 1) as u64;
