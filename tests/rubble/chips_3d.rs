@@ -16,7 +16,7 @@ fn wall(app: &mut App, mesh: Mesh, pieces: u32, held_by: HeldBy) -> Entity {
 }
 
 /// The triangles of a victim's own mesh, and of all its meshes.
-fn standing(app: &App, victim: Entity) -> [Triangles; 2] {
+pub fn standing(app: &App, victim: Entity) -> [Triangles; 2] {
     let of = |entity| {
         triangles(
             app.world().resource::<Assets<Mesh>>().get(app.get::<Mesh3d>(entity)).unwrap(),

@@ -53,7 +53,7 @@ fn assert_whole(app: &mut App, fixture: &str) {
 }
 
 /// Plays `frames`, and asserts where the chunks that were loaded are on average, and how many are left.
-/// The figures are those of e540195.
+/// The figures are those of the release that wrote the fixture, or of e540195 for older ones.
 #[track_caller]
 fn assert_goes_on(app: &mut App, frames: u32, left: usize, middle: [f32; 3]) {
     let mut chunks = app.find::<With<Chunk>>();
@@ -179,6 +179,25 @@ fn loot_of_format_3_opens_whole() {
     assert_quiet();
 }
 
+/// The load has cut the art again, and each piece's meshes must fill the outline that was saved.
+#[cfg(feature = "pbr")]
+fn assert_meshes_fill_outlines(app: &mut App) {
+    for piece in app.find::<With<ChunkShape>>() {
+        let mut drawn = Vec::new();
+        for follower in app.find::<With<DrawnFor>>() {
+            if app.get::<DrawnFor>(follower).0 == piece {
+                let meshes = app.world().resource::<Assets<Mesh>>();
+                let mesh = meshes.get(app.get::<Mesh3d>(follower)).unwrap();
+                drawn.extend(cutting_3d::triangles(mesh, app.get(follower)).concat());
+            }
+        }
+        let pose = app.get::<Transform>(piece);
+        for &corner in app.get::<ChunkShape>(piece).points() {
+            assert!(drawn.iter().any(|point| point.distance(pose * corner) < 1e-3));
+        }
+    }
+}
+
 /// The pieces of a skinned model that was bent as it broke, in mid-flight, and a field round a 3D camera.
 #[cfg(feature = "pbr")]
 #[test]
@@ -197,20 +216,73 @@ fn pieces_of_a_posed_model_of_format_3_open_whole() {
 
     assert_goes_on(&mut app, 120, 6, [-0.196, -2.69, -0.091]);
     assert_eq!((app.count::<With<Resting>>(), target(&mut app)), (6, rocks));
-    // The load has cut the model again, and each piece's meshes fill the outline that was saved.
-    for piece in app.find::<With<ChunkShape>>() {
-        let mut drawn = Vec::new();
-        for follower in app.find::<With<DrawnFor>>() {
-            if app.get::<DrawnFor>(follower).0 == piece {
-                let meshes = app.world().resource::<Assets<Mesh>>();
-                let mesh = meshes.get(app.get::<Mesh3d>(follower)).unwrap();
-                drawn.extend(cutting_3d::triangles(mesh, app.get(follower)).concat());
-            }
-        }
-        let pose = app.get::<Transform>(piece);
-        for &corner in app.get::<ChunkShape>(piece).points() {
-            assert!(drawn.iter().any(|point| point.distance(pose * corner) < 1e-3));
-        }
-    }
+    assert_meshes_fill_outlines(&mut app);
+    assert_quiet();
+}
+
+fn shares(app: &mut App) -> Vec<f32> {
+    app.placed::<Remainder>().iter().map(|(_, remainder)| remainder.share()).collect()
+}
+
+fn pieces_of_kind(app: &mut App, kind: u32) -> Vec<Entity> {
+    let pieces = app.find::<With<ChunkShape>>().into_iter();
+    pieces.filter(|&piece| app.get::<Chunk>(piece).kind == kind).collect()
+}
+
+/// A wall that has lost 2 of 12 pieces and has a torch, sliced halves, a scene that has lost its lid, a field of
+/// particles, and a blast that waits.
+#[test]
+fn a_chipped_wall_halves_and_a_changed_scene_of_format_4_open_whole() {
+    const HALF: u32 = 5;
+
+    let fixture = include_str!("../fixtures/v4/wall.save.ron");
+    let mut app = loaded(saved_scenes::game(), fixture);
+    assert_eq!(shares(&mut app), [10. / 12.]);
+    assert_eq!(app.world().resource::<BlastSettings>().max_particles, 1234);
+    assert!(app.placed::<ChunkEmitter>()[0].1.follow);
+    let field = app.find::<With<Rockfield>>()[0];
+    assert!(app.get::<Rockfield>(field).particles);
+    let wall = app.find::<With<Remainder>>()[0];
+    let settings = app.get::<Blastable>(wall);
+    assert!(settings.hollow && settings.particles && settings.pattern == CutPattern::Splinters);
+    assert_eq!(settings.extras[0].look(), Some(&Look::ring().with_facing(Facing::Surface)));
+    let halves = pieces_of_kind(&mut app, HALF);
+
+    // The blast waits for the scene, for as many frames as that takes. The pieces are at rest long after.
+    assert_goes_on(&mut app, 120, 7, [838.294, -88.896, 0.]);
+    saved_scenes::wait_for(&mut app, "chest");
+    assert_eq!(saved_scenes::census(&mut app), [1, 0, 0, 2, 3]);
+    assert_eq!(shares(&mut app), [8. / 12.]);
+    assert_eq!(app.world().get::<Children>(wall).unwrap().len(), 1, "a child shows the holes");
+    assert!(
+        halves.len() == 2 && halves.iter().all(|&half| app.world().get::<Piece>(half).is_some())
+    );
+    let of_wall = app.count::<With<ChunkShape>>();
+    app.trigger(Shatter::new(wall, default())).frames(1);
+    assert_eq!(app.count::<With<ChunkShape>>(), of_wall + 8);
+    assert_quiet();
+}
+
+/// A wall with a red inside that has lost 1 of 8 pieces, and in flight: halves, an `Impact` and hollow splinters.
+#[cfg(feature = "pbr")]
+#[test]
+fn a_chipped_mesh_and_pieces_of_each_pattern_of_format_4_open_whole() {
+    let fixture = include_str!("../fixtures/v4/wall_3d.save.ron");
+    let mut app = loaded(cutting_3d::app(), fixture);
+    assert_whole(&mut app, fixture);
+    assert_eq!([5, 6, 7].map(|kind| pieces_of_kind(&mut app, kind).len()), [2, 4, 3]);
+    assert_goes_on(&mut app, 120, 10, [18.450, 0.222, -0.238]);
+    assert_meshes_fill_outlines(&mut app);
+
+    let wall = app.find::<With<Remainder>>()[0];
+    let [outside, all] = chips_3d::standing(&app, wall);
+    assert_eq!(shares(&mut app), [7. / 8.]);
+    assert!((cutting_3d::area(&outside) - 10.936).abs() < 0.01);
+    let openings: Vec3 = all.iter().map(|&[a, b, c]| (b - a).cross(c - a)).sum();
+    assert_near(openings, [0.; 3], 1e-3);
+    let inside = app.world().get::<Children>(wall).unwrap()[0];
+    let material = app.get::<MeshMaterial3d<StandardMaterial>>(inside);
+    let material = app.world().resource::<Assets<StandardMaterial>>().get(&material).unwrap();
+    assert_eq!(material.base_color, Color::srgb(1., 0., 0.));
     assert_quiet();
 }

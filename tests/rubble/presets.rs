@@ -3,6 +3,7 @@
 use std::{fmt::Debug, fs, path::PathBuf, time::Duration};
 
 use bevy::asset::AssetLoadFailedEvent;
+use bevy_rubble_core::PresetError;
 
 use super::*;
 
@@ -150,6 +151,44 @@ fn errors_name_the_setting_and_the_line() {
         let error = Rockfield::from_ron(text).unwrap_err().to_string();
         assert!(parts.iter().all(|part| error.contains(part)), "{error}");
     }
+}
+
+#[test]
+fn a_value_out_of_range_has_its_line_however_deep_it_is() {
+    /// The line with `// here` has the mistake. Other lines set the same names.
+    #[track_caller]
+    fn assert_marks<T: PresetFile + Debug>(text: &str) {
+        let line = text.lines().position(|line| line.contains("// here")).map(|index| index + 1);
+        for text in [text, &format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+            let error = T::from_ron(text).unwrap_err();
+            assert!(matches!(error, PresetError::Invalid(_)), "{error}");
+            assert_eq!(error.line(), line, "{error}");
+            assert_eq!(error.to_string().starts_with("line"), line.is_some());
+        }
+    }
+    let victims = [
+        "(\nextras: [(drag: 1)],\n/* drag: 1 */\ndrag: -1 // here\n)",
+        "(spin: (1, 2),\nextras: [(spin: 1),\n(\nspin: (3, 2) // here\n)])",
+        "(bounce: 0.5, extras: [(bounce: (\n0.5,\n2 // here\n))])",
+        "(look: (size_over_life: [1]),\nextras: [(look: Some((\nsize_over_life: [-1] // here\n)))])",
+        "(drag: 1, emits: [(),\n(throws: (drag: 1, emits: [(throws: (\ndrag: -1 // here\n))]))])",
+        "(radius: 1, emits: [(throws: (radius: 1), blast: (\nradius: -1 // here\n))])",
+        "(\ngrid: (9999, 9999) // here\n)",
+    ];
+    for text in victims {
+        assert_marks::<Blastable>(text);
+    }
+    let fields = [
+        "(radius: 1,\nkinds: [(radius: 2),\n(radius: -2) // here\n])",
+        "(zones: [(shape: Disc((0, 0), 5)),\n(shape: Disc((0, 0),\n-5)) // here\n])",
+        "Rockfield(velocity: Heading(direction: (1, 0),\nspeed: (9, 1)) // here\n)",
+        // The mistake is the amount, which is left out.
+        "(\npersistent: true)",
+    ];
+    for text in fields {
+        assert_marks::<Rockfield>(text);
+    }
+    assert_marks::<ChunkEmitter>("(blast: (radius: 1),\nthrows: (\nradius: -1 // here\n))");
 }
 
 #[test]
@@ -494,4 +533,38 @@ fn the_third_formats_presets_read_the_same() {
     ] {
         assert!(Look::from_ron(text).unwrap().to_ron().contains(art));
     }
+}
+
+/// Every later release must pass this with the fixtures as they are.
+#[test]
+fn the_fourth_formats_presets_read_the_same() {
+    let puffs = |count, look| Blastable::new(count).with_lifetime(1.).with_look(look);
+    let wall = Blastable::cut(120)
+        .with_chips(HeldBy::Base)
+        .with_pattern(CutPattern::Splinters)
+        .with_hollow(true)
+        .with_particles(true)
+        .with_extra(puffs(1, Look::ring().with_facing(Facing::Surface)))
+        .with_extra(puffs(2, Look::smoke().with_facing(Facing::Upright)));
+    assert_reads(include_str!("../fixtures/v4/wall.blastable.ron"), wall);
+    let pane = Blastable::cut(40).with_pattern(CutPattern::Impact).with_look(default());
+    assert_reads(include_str!("../fixtures/v4/pane.blastable.ron"), pane);
+    let window = Blastable::cut(40).with_chips(HeldBy::Rim);
+    assert_reads(include_str!("../fixtures/v4/window.blastable.ron"), window);
+
+    let boss = include_str!("../fixtures/v4/boss.blastable.ron");
+    assert_reads(boss, Blastable::cut(40).with_chips(HeldBy::Core));
+    // Its zeros are not a cut's defaults, which are left unwritten.
+    let written = Blastable::from_ron(boss).unwrap().to_ron();
+    assert!(written.contains("bounce:") && written.contains("outward_speed:"));
+
+    let flame = Blastable::new(1).with_lifetime(0.5).with_particles(true);
+    let torch = ChunkEmitter::new(EmitWhen::Every(0.1), flame).with_follow(true);
+    assert_reads(include_str!("../fixtures/v4/torch.emitter.ron"), torch);
+    assert_reads(
+        include_str!("../fixtures/v4/falloff.blast.ron"),
+        Blast::default().with_falloff(0.75),
+    );
+    let snow = Rockfield::new(5000).with_particles(true);
+    assert_reads(include_str!("../fixtures/v4/snow.rockfield.ron"), snow);
 }
