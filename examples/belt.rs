@@ -20,6 +20,10 @@ struct Ship {
     has_pilot: bool,
 }
 
+/// Points from the ship to the station, once the belt is out of sight.
+#[derive(Component)]
+struct Compass;
+
 pub(crate) fn main() -> AppExit {
     App::new()
         .add_plugins((
@@ -31,7 +35,7 @@ pub(crate) fn main() -> AppExit {
         .insert_resource(BlastSettings::default().with_space(BlastSpace::Weightless2d))
         .insert_resource(ClearColor(Color::srgb_u8(9, 10, 26)))
         .add_systems(Startup, (spawn_fields, spawn_ship_and_station))
-        .add_systems(Update, (fly, hit_rocks, count_kills).chain())
+        .add_systems(Update, (fly, point_home, hit_rocks, count_kills).chain())
         .add_observer(|shattered: On<Shattered>, mut commands: Commands| {
             commands.trigger(ThrowChunks::at(
                 shattered.position,
@@ -112,6 +116,9 @@ fn spawn_ship_and_station(
         wings,
     ));
 
+    let needle = Triangle2d::new(Vec2::X * 22., Vec2::new(-12., 16.), Vec2::new(-12., -16.));
+    commands.spawn((Compass, part(needle.into(), 0x50ff70), Visibility::Hidden));
+
     let scaling_mode = ScalingMode::AutoMin { min_width: 900., min_height: 900. };
     commands.spawn((
         Camera2d,
@@ -163,6 +170,18 @@ fn fly(
                 .with_velocity(pose.right() * SHOT_SPEED),
         );
     }
+}
+
+fn point_home(
+    ship: Single<&Transform, (With<Ship>, Without<Compass>)>,
+    compass: Single<(&mut Transform, &mut Visibility), With<Compass>>,
+) {
+    let (mut pose, mut visibility) = compass.into_inner();
+    let home = -ship.translation.xy();
+    let is_far = home.length() > BELT.1 + 250.;
+    *visibility = if is_far { Visibility::Inherited } else { Visibility::Hidden };
+    pose.translation = ship.translation + home.normalize_or_zero().extend(0.) * 130.;
+    pose.rotation = Quat::from_rotation_z(home.to_angle());
 }
 
 /// The field remembers each rock that goes, so there is nothing to tell it.

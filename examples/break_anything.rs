@@ -1,16 +1,15 @@
-//! One line breaks whatever is drawn: a robot of sprites, a word and a mesh. Click, or wait.
+//! One line breaks whatever is drawn: a robot of sprites, a word and a mesh. Click one, or wait.
 //!
 //! It needs `bevy_goblyn_blast`'s `text` feature.
 
-use std::time::Duration;
-
-use bevy::{
-    camera::ScalingMode, input::common_conditions::input_just_pressed, prelude::*,
-    time::common_conditions::on_timer,
-};
+use bevy::{camera::ScalingMode, input::common_conditions::input_just_pressed, prelude::*};
 use bevy_goblyn_blast::prelude::*;
 
 const FLOOR: f32 = -200.;
+
+/// Runs while the victims stand, and then breaks them all. The first click puts it out for good.
+#[derive(Resource)]
+struct Fuse(Timer);
 
 pub(crate) fn main() -> AppExit {
     App::new()
@@ -19,12 +18,13 @@ pub(crate) fn main() -> AppExit {
             BlastSettings::default().with_space(BlastSpace::SideView).with_floor(FLOOR),
         )
         .insert_resource(ClearColor(Color::srgb_u8(28, 26, 52)))
+        .insert_resource(Fuse(Timer::from_seconds(5., TimerMode::Repeating)))
         .add_systems(Startup, set_stage)
         .add_systems(
             Update,
             build.run_if(not(any_with_component::<Blastable>.or_else(any_with_component::<Chunk>))),
         )
-        .add_systems(Update, go_off.run_if(on_timer(Duration::from_secs(2))))
+        .add_systems(Update, burn.run_if(any_with_component::<Blastable>))
         .add_systems(Update, click.run_if(input_just_pressed(MouseButton::Left)))
         .run()
 }
@@ -54,7 +54,7 @@ fn build(
         .with_outward_speed(120.0..=320.0)
         .with_spin(-5.0..=5.0)
         .with_bounce(0.35, 0.6)
-        .with_lifetime(3.5)
+        .with_lifetime(2.5)
         .with_fade(0.5);
     let at = |x, height| Transform::from_xyz(x, FLOOR + height, 0.);
 
@@ -96,8 +96,11 @@ fn build(
     ));
 }
 
-fn go_off(mut commands: Commands) {
-    commands.trigger(Blast::new(Vec3::Y * FLOOR, 2000.).with_speed(480.).with_min_angle(70.));
+fn burn(mut commands: Commands, time: Res<Time>, mut fuse: If<ResMut<Fuse>>) {
+    let Fuse(timer) = &mut **fuse;
+    if timer.tick(time.delta()).just_finished() {
+        commands.trigger(Blast::new(Vec3::Y * FLOOR, 2000.).with_speed(480.).with_min_angle(70.));
+    }
 }
 
 fn click(
@@ -105,10 +108,9 @@ fn click(
     window: Single<&Window>,
     camera: Single<(&Camera, &GlobalTransform)>,
 ) {
-    if let Some(Ok(at)) =
-        window.cursor_position().map(|at| camera.0.viewport_to_world_2d(camera.1, at))
-    {
-        commands
-            .trigger(Blast::new(at.extend(0.), 60.).with_launch(Launch::Radial).with_rethrow(true));
-    }
+    commands.remove_resource::<Fuse>();
+    let (camera, pose) = *camera;
+    let Some(cursor) = window.cursor_position() else { return };
+    let Ok(at) = camera.viewport_to_world_2d(pose, cursor) else { return };
+    commands.trigger(Blast::new(at.extend(0.), 60.).with_launch(Launch::Radial).with_rethrow(true));
 }

@@ -15,8 +15,10 @@ const SIZE: f32 = 72.;
 const SPEED: f32 = 270.;
 const JUMP_SECONDS: f32 = 0.6;
 const JUMP_HEIGHT: f32 = 110.;
-/// Seconds on the ground between jumps. Without them, nothing could ever catch the hero.
+/// Seconds for which the hero crouches after landing.
 const RECOVERY: f32 = 0.4;
+/// Seconds from a landing to the next jump. The horde closes in sooner, so a stomp is a way out, and no way to stand fast.
+const BREATH: f32 = 1.8;
 const REACH: f32 = 20.;
 const JUMP_FRAME: usize = 6;
 
@@ -41,7 +43,11 @@ impl Hero {
         self.since_jump < JUMP_SECONDS
     }
 
-    /// From 1 on landing down to 0 when the hero can jump again.
+    fn can_jump(&self) -> bool {
+        self.since_jump > JUMP_SECONDS + BREATH
+    }
+
+    /// From 1 on landing down to 0.
     fn crouch(&self) -> f32 {
         if self.is_airborne() {
             0.
@@ -94,7 +100,9 @@ pub fn walk(
     if orders.run.x != 0. {
         body.flip_x = orders.run.x < 0.;
     }
-    body.color.set_alpha(round.blink());
+    // The hero is dim while out of breath.
+    let brightness = if hero.can_jump() || hero.is_airborne() { 1. } else { 0.72 };
+    body.color = Color::srgba(brightness, brightness, brightness, round.blink());
     if let Some(atlas) = &mut body.texture_atlas {
         let stride =
             if orders.run == Vec2::ZERO { 0 } else { (round.seconds * 14.) as usize % JUMP_FRAME };
@@ -113,7 +121,7 @@ pub fn jump(
     hero.since_jump += time.delta_secs();
     if was_airborne && !hero.is_airborne() {
         commands.trigger(Boom::stomp(pose.translation));
-    } else if orders.jump && hero.since_jump > JUMP_SECONDS + RECOVERY {
+    } else if orders.jump && hero.can_jump() {
         hero.since_jump = 0.;
     }
     let progress = (hero.since_jump / JUMP_SECONDS).min(1.);

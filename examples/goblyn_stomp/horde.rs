@@ -58,7 +58,8 @@ pub fn arrive(
     let due = (40. + 28. * *seconds + 0.25 * seconds.powi(2)) as u32;
     for _ in (horde.arrived..due).take(MOST.saturating_sub(goblyns.count())) {
         let side = if rng.random() { 1. } else { -1. };
-        let x = side * (view.area.max.x.max(ROAD.max.x) + rng.random_range(25.0..90.));
+        let edge = view.area.max.x.max(-view.area.min.x).max(ROAD.max.x);
+        let x = side * (edge + rng.random_range(25.0..90.));
         let sprite =
             Sprite::from_atlas_image(server.load("art/goblyn.png"), horde.layout.clone().into());
         let color = Color::srgb(

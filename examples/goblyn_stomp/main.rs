@@ -30,7 +30,7 @@ pub(crate) fn main() -> AppExit {
             name: "Goblyn Stomp",
             assets: "goblyn_stomp",
             controls: "Arrows/WASD run   Space stomp   Z/J lay a mine   X/K set off",
-            rules: "You have five mines. Each arms after a second, and the oldest goes off first.",
+            rules: "Lay up to five mines, and set off the oldest. A stomp leaves you out of breath.",
         })
         .add_plugins((street::plugin, hero::plugin, horde::plugin, mines::plugin, blasts::plugin))
         .add_systems(Update, (decide, step.chain()).chain().in_set(Gameplay))

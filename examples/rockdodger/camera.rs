@@ -33,9 +33,11 @@ fn spawn(mut commands: Commands, server: Res<AssetServer>) {
 }
 
 /// A little over the view, which shakes.
-fn fit_sky(projection: Single<&Projection>, mut sky: Single<&mut Sprite, With<Sky>>) {
+fn fit_sky(projection: Single<&Projection>, sky: Single<(&mut Sprite, &mut Transform), With<Sky>>) {
+    let (mut sprite, mut pose) = sky.into_inner();
     if let Projection::Orthographic(view) = *projection {
-        sky.custom_size = Some(1.1 * view.area.size());
+        sprite.custom_size = Some(1.1 * view.area.size());
+        pose.translation = view.area.center().extend(pose.translation.z);
     }
 }
 

@@ -1,7 +1,5 @@
 //! What the player plays with.
 
-use std::sync::OnceLock;
-
 use bevy::{
     input::{
         InputSystems,
@@ -9,35 +7,6 @@ use bevy::{
     },
     prelude::*,
 };
-
-static CONTROLS: OnceLock<Controls> = OnceLock::new();
-
-/// Which words the screens use.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Controls {
-    /// A keyboard, whose keys the game lists.
-    #[default]
-    Keys,
-    /// A keyboard, whose keys the page around the game lists.
-    KeysOnPage,
-    /// A touch screen.
-    Touch,
-}
-
-impl Controls {
-    /// Chooses them, before a game starts.
-    pub fn set(self) {
-        CONTROLS.get_or_init(|| self);
-    }
-
-    pub(crate) fn get() -> Self {
-        CONTROLS.get().copied().unwrap_or_default()
-    }
-
-    pub(crate) fn say(for_keys: &'static str, for_touch: &'static str) -> &'static str {
-        if Self::get() == Self::Touch { for_touch } else { for_keys }
-    }
-}
 
 /// The way that the arrow keys or WASD point, or zero.
 pub fn steering(keys: &ButtonInput<KeyCode>) -> Vec2 {

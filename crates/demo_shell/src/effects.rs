@@ -35,13 +35,13 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Shake>().add_systems(Update, (shake, spread));
 }
 
-/// Moves the projection, which leaves the camera's `Transform` to the game.
+/// Moves the projection, which is centred anew in each frame. That leaves the camera's `Transform` to the game.
 fn shake(time: Res<Time>, mut shake: ResMut<Shake>, mut projection: Single<&mut Projection>) {
     shake.0 = (shake.0 - 2. * time.delta_secs()).clamp(0., 1.);
     if let Projection::Orthographic(projection) = &mut **projection {
         let wobble =
             Vec2::new((time.elapsed_secs() * 71.).sin(), (time.elapsed_secs() * 53.).cos());
-        projection.viewport_origin = 0.5 + wobble * shake.0.powi(2) * Vec2::new(0.008, 0.016);
+        projection.viewport_origin += wobble * shake.0.powi(2) * Vec2::new(0.008, 0.016);
     }
 }
 

@@ -6,6 +6,7 @@ mod controls;
 mod effects;
 mod files;
 mod options;
+mod page;
 mod presets;
 mod recorder;
 mod round;
@@ -16,9 +17,10 @@ use bevy::prelude::*;
 use bevy_goblyn_blast::prelude::*;
 
 pub use {
-    controls::{Controls, steering},
+    controls::steering,
     effects::{Shake, shockwave},
     files::FILES,
+    page::{Covered, Page},
     presets::Presets,
     recorder::recorder,
     round::{Gameplay, InRound, NewRound, Phase, Round},
@@ -52,7 +54,11 @@ impl Plugin for ArcadePlugin {
         .add_plugins((round::plugin(options.seed, self.assets), effects::plugin));
         match options.record {
             Some(folder) => app.add_plugins(recorder(folder, TITLE_CLIP)),
-            None => app.add_plugins(screens::plugin(self.assets, self.controls, self.rules)),
+            None => app.add_plugins(screens::plugin(screens::Words {
+                game: self.assets,
+                controls: self.controls,
+                rules: self.rules,
+            })),
         };
     }
 }

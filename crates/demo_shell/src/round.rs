@@ -5,7 +5,7 @@ use bevy_goblyn_blast::prelude::*;
 use bevy_rand::prelude::WyRand;
 use rand::{Rng, SeedableRng};
 
-use crate::FILES;
+use crate::{FILES, Page};
 
 pub(crate) const LIVES: u32 = 3;
 /// Seconds for which the player is safe after losing a life.
@@ -77,12 +77,13 @@ impl Round {
 }
 
 /// The highest score that the player has had, even in a round that was cut short.
-#[derive(Resource, Default)]
-pub(crate) struct Best(pub f32);
+#[derive(Resource)]
+pub(crate) struct Best(pub u32);
 
 #[derive(Resource)]
 pub(crate) struct Setup {
     seed: Option<u64>,
+    game: &'static str,
     pub files: Vec<(&'static str, Handle<LoadedUntypedAsset>)>,
 }
 
@@ -91,12 +92,12 @@ pub(crate) fn plugin(seed: Option<u64>, game: &'static str) -> impl Plugin {
         let load = move |mut commands: Commands, server: Res<AssetServer>| {
             let own = FILES.iter().filter(|path| path.starts_with("art/") || path.contains(game));
             let files = own.map(|&path| (path, server.load_builder().load_untyped(path))).collect();
-            commands.insert_resource(Setup { seed, files });
+            commands.insert_resource(Setup { seed, game, files });
         };
         let running = not(in_state(Phase::Loading)).and_then(not(in_state(Phase::Paused)));
         app.init_state::<Phase>()
             .init_resource::<Round>()
-            .init_resource::<Best>()
+            .insert_resource(Best(Page::get().map_or(0, |page| (page.read_best)(game))))
             .configure_sets(Update, Gameplay.run_if(running))
             .add_systems(Startup, load)
             // Before states change, so that no frame of a round is played under the last one's rules.
@@ -116,8 +117,11 @@ fn advance(
     mut focus: MessageReader<WindowFocused>,
 ) {
     round.seconds += time.delta_secs();
-    if *phase == Phase::Playing {
-        best.0 = best.0.max(round.score.floor());
+    if *phase == Phase::Playing && round.score as u32 > best.0 {
+        best.0 = round.score as u32;
+        if let Some(page) = Page::get() {
+            (page.keep_best)(setup.game, best.0);
+        }
     }
     let is_loaded = || setup.files.iter().all(|(_, file)| server.is_loaded_with_dependencies(file));
     let looks_away = focus.read().last().is_some_and(|last| !last.focused);
@@ -133,7 +137,9 @@ fn advance(
         }
         Phase::Title if round.is_lost() && round.seconds > round.safe_until => (Phase::Title, true),
         Phase::Playing if round.is_lost() => (Phase::Over, false),
-        Phase::Playing if pause || looks_away => (Phase::Paused, false),
+        Phase::Playing if pause || looks_away || keys.just_pressed(KeyCode::Tab) => {
+            (Phase::Paused, false)
+        }
         Phase::Paused if pause || click => (Phase::Playing, false),
         Phase::Over if pause => (Phase::Title, true),
         _ => return,

@@ -1,19 +1,33 @@
-//! The loading, title, pause and game-over screens, and the score, lives and controls.
+//! The loading and title screens, and the strip with the score, the lives and a notice.
 
 use bevy::prelude::*;
 
 use crate::{
-    Controls, Phase, Round, caption,
+    Page, Phase, Round, caption,
     round::{Best, LIVES, Setup},
 };
 
 const GOLD: Color = Color::srgb_u8(255, 209, 102);
+const SHADE: Color = Color::srgba_u8(20, 14, 38, 215);
 /// Seconds for which a round shows its rules.
 const READING_TIME: f32 = 8.;
-const SHADE: Color = Color::srgba_u8(20, 14, 38, 215);
 
-#[derive(Component)]
-struct ScoreText;
+/// What a game tells its player.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct Words {
+    pub game: &'static str,
+    pub controls: &'static str,
+    pub rules: &'static str,
+}
+
+/// A text that changes.
+#[derive(Component, Clone, Copy)]
+enum Line {
+    Score,
+    Headline,
+    /// What to press, or else the rules.
+    Hint,
+}
 
 /// Shown while the player has more lives than this.
 #[derive(Component)]
@@ -22,61 +36,29 @@ struct Heart(u32);
 #[derive(Component)]
 struct Hud;
 
+/// Holds the headline and the hint, at the top, which leaves the action in sight.
 #[derive(Component)]
-struct Rules;
+struct Notice;
 
 #[derive(Component)]
 struct LoadingText;
 
-pub(crate) fn plugin(
-    game: &'static str,
-    controls: &'static str,
-    rules: &'static str,
-) -> impl Plugin {
+pub(crate) fn plugin(words: Words) -> impl Plugin {
     move |app: &mut App| {
-        let title = move |mut commands: Commands, server: Res<AssetServer>| {
-            let logo = (
-                ImageNode::new(server.load(format!("art/{game}.png"))),
-                Node { margin: UiRect::bottom(vmin(22)), max_width: percent(92), ..default() },
-            );
-            commands.spawn((
-                screen(Phase::Title, JustifyContent::Center),
-                children![
-                    logo,
-                    (
-                        panel(),
-                        children![
-                            caption(Controls::say("Press Enter to play", "Tap to play"), 30.),
-                            rules_text(rules)
-                        ]
-                    )
-                ],
-            ));
-        };
-        let hud = move |commands: Commands, server: Res<AssetServer>| {
-            spawn_hud(commands, &server, controls, rules)
-        };
-        let loading = |mut commands: Commands| {
-            commands.spawn((
-                screen(Phase::Loading, JustifyContent::Center),
-                children![card((LoadingText, caption("", 24.)))],
-            ));
-        };
-        app.add_systems(Startup, (hud, loading))
-            .add_systems(OnEnter(Phase::Title), title)
-            .add_systems(OnEnter(Phase::Paused), paused)
-            .add_systems(OnEnter(Phase::Over), game_over)
-            .add_systems(Update, (update_hud, show_loading));
+        app.insert_resource(words)
+            .add_systems(Startup, (spawn_hud, spawn_loading))
+            .add_systems(OnEnter(Phase::Title), spawn_title)
+            .add_systems(Update, (write_lines, update_hud, place_notice, show_loading));
     }
 }
 
-fn screen(phase: Phase, justify_content: JustifyContent) -> impl Bundle {
+fn screen(phase: Phase) -> impl Bundle {
     let node = Node {
         width: percent(100),
         height: percent(100),
         flex_direction: FlexDirection::Column,
         align_items: AlignItems::Center,
-        justify_content,
+        justify_content: JustifyContent::Center,
         padding: UiRect::all(px(12)),
         ..default()
     };
@@ -87,9 +69,8 @@ fn panel() -> impl Bundle {
     let node = Node {
         flex_direction: FlexDirection::Column,
         align_items: AlignItems::Center,
-        padding: UiRect::axes(px(22), px(10)),
-        row_gap: px(2),
-        border_radius: BorderRadius::all(px(18)),
+        padding: UiRect::axes(px(14), px(4)),
+        border_radius: BorderRadius::all(px(14)),
         ..default()
     };
     (node, BackgroundColor(SHADE))
@@ -97,6 +78,14 @@ fn panel() -> impl Bundle {
 
 fn card(content: impl Bundle) -> impl Bundle {
     (panel(), children![content])
+}
+
+fn centred(text: &str, size: f32) -> impl Bundle + use<> {
+    (caption(text.to_owned(), size), TextLayout::justify(Justify::Center))
+}
+
+fn spawn_loading(mut commands: Commands) {
+    commands.spawn((screen(Phase::Loading), children![card((LoadingText, caption("", 24.)))]));
 }
 
 /// A game with a file missing would be no game, so it waits.
@@ -118,76 +107,121 @@ fn show_loading(
     }
 }
 
-/// A strip at the top, which leaves the action in sight. A narrow window has the score and the lives there.
-fn banner(phase: Phase, window: &Window, title: String, hint: &'static str) -> impl Bundle {
-    let gap =
-        Node { height: px(if window.width() < window.height() { 70 } else { 0 }), ..default() };
-    let lines = children![(caption(title, 28.), TextColor(GOLD)), caption(hint, 20.)];
-    (screen(phase, JustifyContent::Start), children![gap, (panel(), lines)])
+fn spawn_title(mut commands: Commands, server: Res<AssetServer>, words: Res<Words>) {
+    let logo = (
+        ImageNode::new(server.load(format!("art/{}.png", words.game))),
+        Node { margin: UiRect::bottom(vmin(22)), max_width: percent(92), ..default() },
+    );
+    let lines = children![(Line::Hint, centred("", 30.)), centred(words.rules, 18.)];
+    commands.spawn((screen(Phase::Title), children![logo, (panel(), lines)]));
 }
 
-fn paused(mut commands: Commands, window: Single<&Window>) {
-    let hint = Controls::say("Esc resume   Enter restart", "Tap to resume");
-    commands.spawn(banner(Phase::Paused, &window, "PAUSED".into(), hint));
-}
-
-fn game_over(mut commands: Commands, window: Single<&Window>, best: Res<Best>) {
-    let hint = Controls::say("Enter play again   Esc title", "Tap to play again");
-    commands.spawn(banner(Phase::Over, &window, format!("GAME OVER   Best {}", best.0), hint));
-}
-
-fn spawn_hud(mut commands: Commands, server: &AssetServer, controls: &str, rules: &str) {
+fn spawn_hud(mut commands: Commands, server: Res<AssetServer>, words: Res<Words>) {
     let strip = Node { position_type: PositionType::Absolute, width: percent(100), ..default() };
     let top = Node {
-        padding: UiRect::axes(px(20), px(12)),
-        align_items: AlignItems::Center,
+        display: Display::Grid,
+        grid_template_columns: vec![GridTrack::auto(), GridTrack::flex(1.), GridTrack::auto()],
+        align_items: AlignItems::Start,
+        justify_items: JustifyItems::Center,
+        padding: UiRect::all(px(8)),
+        row_gap: px(6),
+        column_gap: px(8),
         ..strip.clone()
     };
     let picture = ImageNode::new(server.load("art/heart.png"));
-    let hearts = (0..LIVES)
-        .map(move |life| (Heart(life), picture.clone(), Node { width: px(42), ..default() }));
-    let score_and_lives = children![
-        card((ScoreText, caption("", 34.), TextColor(GOLD))),
-        Node { flex_grow: 1., ..default() },
-        card((Node::default(), Children::spawn(SpawnIter(hearts)))),
+    let heart = move |life| (Heart(life), picture.clone(), Node { width: px(40), ..default() });
+    let hearts = (Node::default(), Children::spawn(SpawnIter((0..LIVES).map(heart))));
+    let lines = children![
+        (Line::Headline, centred("", 28.), TextColor(GOLD)),
+        (Line::Hint, centred("", 18.)),
     ];
-    commands.spawn((Hud, top, score_and_lives));
-    let middle = Node { justify_content: JustifyContent::Center, ..strip };
-    commands.spawn((
-        Rules,
-        Node { top: px(84), padding: UiRect::horizontal(px(140)), ..middle.clone() },
-        children![card(rules_text(rules))],
-    ));
-    if Controls::get() == Controls::Keys {
+    let cards = children![
+        card((Line::Score, caption("", 34.), TextColor(GOLD))),
+        (Notice, panel(), lines),
+        (
+            Node {
+                grid_column: GridPlacement::start(3),
+                grid_row: GridPlacement::start(1),
+                ..default()
+            },
+            children![card(hearts)]
+        ),
+    ];
+    commands.spawn((Hud, top, cards));
+
+    if Page::get().is_none() {
         commands.spawn((
-            Node { bottom: px(10), ..middle },
-            children![card(caption(format!("{controls}   Esc pause"), 16.))],
+            Node { bottom: px(10), justify_content: JustifyContent::Center, ..strip },
+            children![card(caption(format!("{}   Esc pause", words.controls), 16.))],
         ));
     }
 }
 
-fn rules_text(rules: &str) -> impl Bundle + use<> {
-    (caption(rules.to_owned(), 18.), TextLayout::justify(Justify::Center))
+/// Keys reach only a window that has the focus, so any other asks for a click.
+fn hint(phase: Phase, window: &Window, words: &Words) -> String {
+    let (keys, action) = match phase {
+        Phase::Title => ("Press Enter to play", "play"),
+        Phase::Paused => ("Esc resume   Enter restart", "resume"),
+        Phase::Over => ("Enter play again   Esc title", "play again"),
+        Phase::Loading | Phase::Playing => return words.rules.into(),
+    };
+    if Page::get().is_some_and(|page| page.is_touch_screen) {
+        format!("Tap to {action}")
+    } else if window.focused {
+        keys.into()
+    } else {
+        format!("Click to {action}")
+    }
+}
+
+fn write_lines(
+    round: Res<Round>,
+    best: Res<Best>,
+    phase: Res<State<Phase>>,
+    words: Res<Words>,
+    window: Single<&Window>,
+    lines: Query<(&Line, &mut Text, &mut Node)>,
+) {
+    for (line, mut text, mut node) in lines {
+        let wanted = match (line, phase.get()) {
+            (Line::Score, _) => round.score.floor().to_string(),
+            (Line::Headline, Phase::Paused) => format!("PAUSED   Best {}", best.0),
+            (Line::Headline, Phase::Over) => format!("GAME OVER   Best {}", best.0),
+            (Line::Headline, _) => String::new(),
+            (Line::Hint, &phase) => hint(phase, &window, &words),
+        };
+        node.display = if wanted.is_empty() { Display::None } else { Display::Flex };
+        text.set_if_neq(Text(wanted));
+    }
 }
 
 fn update_hud(
     round: Res<Round>,
     phase: Res<State<Phase>>,
     mut hud: Single<&mut Visibility, With<Hud>>,
-    mut rules: Single<&mut Visibility, (With<Rules>, Without<Hud>)>,
-    mut score: Single<&mut Text, With<ScoreText>>,
-    mut hearts: Query<(&Heart, &mut ImageNode)>,
+    hearts: Query<(&Heart, &mut ImageNode)>,
 ) {
-    **hud = if matches!(phase.get(), Phase::Loading | Phase::Title) {
-        Visibility::Hidden
+    let is_shown = !matches!(phase.get(), Phase::Loading | Phase::Title);
+    hud.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
+    for (heart, mut image) in hearts {
+        image.color = Color::WHITE.with_alpha(if round.lives > heart.0 { 1. } else { 0.04 });
+    }
+}
+
+/// The notice goes between the score and the lives, or below them if the window is narrow.
+fn place_notice(
+    round: Res<Round>,
+    phase: Res<State<Phase>>,
+    window: Single<&Window>,
+    mut notice: Single<&mut Node, With<Notice>>,
+) {
+    let is_read = *phase == Phase::Playing && round.seconds > READING_TIME;
+    notice.display = if is_read { Display::None } else { Display::Flex };
+    if window.width() < window.height() {
+        notice.grid_row = GridPlacement::start(2);
+        notice.grid_column = GridPlacement::start_span(1, 3);
     } else {
-        Visibility::Inherited
-    };
-    let explains = *phase == Phase::Playing && round.seconds < READING_TIME;
-    rules.set_if_neq(if explains { Visibility::Inherited } else { Visibility::Hidden });
-    score.set_if_neq(Text::new(round.score.floor().to_string()));
-    for (heart, mut image) in &mut hearts {
-        image.color =
-            if round.lives > heart.0 { Color::WHITE } else { Color::WHITE.with_alpha(0.04) };
+        notice.grid_row = GridPlacement::start(1);
+        notice.grid_column = GridPlacement::start(2);
     }
 }

@@ -2,6 +2,8 @@
 
 use bevy::{app::PluginGroupBuilder, asset::AssetMetaCheck, camera::ScalingMode, prelude::*};
 
+use crate::Covered;
+
 /// `DefaultPlugins` with a window called `title`, whose UI grows and shrinks with it.
 /// With no display, says so and exits.
 pub fn window_plugins(title: &str) -> PluginGroupBuilder {
@@ -21,7 +23,9 @@ pub fn window_plugins(title: &str) -> PluginGroupBuilder {
         // Or a browser would ask its server for a `.meta` file beside each asset.
         .set(AssetPlugin { meta_check: AssetMetaCheck::Never, ..default() })
         .add(|app: &mut App| {
-            _ = app.add_systems(PreUpdate, fit_ui).add_plugins(crate::controls::plugin)
+            _ = app
+                .add_systems(PreUpdate, (fit_ui, fit_camera))
+                .add_plugins(crate::controls::plugin)
         })
 }
 
@@ -31,17 +35,22 @@ fn fit_ui(window: Single<&Window>, scale: ResMut<UiScale>) {
     scale.map_unchanged(|scale| &mut scale.0).set_if_neq(fit.max(0.7));
 }
 
+/// The units that a camera must show where nothing covers the window.
+#[derive(Component)]
+struct LeastView(Vec2);
+
 /// A 2D camera that shows at least 720 units from top to bottom, and `min_width` across, whatever the window's shape.
 pub fn screen_camera(min_width: f32) -> impl Bundle {
-    let scaling_mode = ScalingMode::AutoMin { min_width, min_height: 720. };
-    (
-        Camera2d,
-        Msaa::Off,
-        Projection::Orthographic(OrthographicProjection {
-            scaling_mode,
-            ..OrthographicProjection::default_2d()
-        }),
-    )
+    (Camera2d, Msaa::Off, LeastView(vec2(min_width, 720.)))
+}
+
+fn fit_camera(window: Single<&Window>, camera: Single<(&LeastView, &mut Projection)>) {
+    let (least, mut projection) = camera.into_inner();
+    let Projection::Orthographic(projection) = &mut *projection else { return };
+    let clear = Covered::clear_part_of(&window);
+    let whole = least.0 / clear.size();
+    projection.scaling_mode = ScalingMode::AutoMin { min_width: whole.x, min_height: whole.y };
+    projection.viewport_origin = clear.center();
 }
 
 /// Text of `size` pixels that can be read against anything.
