@@ -1,5 +1,14 @@
 import { statSync } from "node:fs";
 import { defineConfig } from "vite";
+import { writeManual } from "./build/manual.ts";
+import { ARCHIVE, packSource, repository } from "./build/repository.ts";
+
+const address = repository();
+
+function writeBundle(): void {
+  writeManual(address);
+  if (!address) packSource(`dist/${ARCHIVE}`);
+}
 
 export default defineConfig({
   root: "site",
@@ -7,8 +16,12 @@ export default defineConfig({
   base: "./",
   appType: "mpa",
   publicDir: "../pkg/public",
-  // A host that compresses the file does not say how long it will be when unpacked.
-  define: { WASM_BYTES: statSync("pkg/demos_bg.wasm").size },
+  plugins: [{ name: "manual and source", writeBundle }],
+  define: {
+    // A host that compresses the file does not say how long it will be when unpacked.
+    WASM_BYTES: statSync("pkg/demos_bg.wasm").size,
+    REPOSITORY: JSON.stringify(address),
+  },
   build: {
     outDir: "../dist",
     emptyOutDir: true,

@@ -84,7 +84,7 @@ export const DEMOS: Demo[] = [
     name: "belt",
     features: ["batch", "presets"],
     title: "A belt",
-    about: "Rocks that orbit and split, and stay gone once you have shot them.",
+    about: "Rocks that orbit and split, and stay gone once you have shot them. A green arrow leads back.",
     controls: [arrows("fly"), { keys: "Space", does: "fire", touch: "Space" }],
   },
   { name: "split_screen", title: "Split screen", about: "One field for two cameras.", controls: [] },

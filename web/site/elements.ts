@@ -20,6 +20,8 @@ export function byId(id: string): HTMLElement {
   return element;
 }
 
+export const inputById = (id: string): HTMLInputElement => byId(id) as HTMLInputElement;
+
 export function controlsOf(demo: Demo): HTMLElement[] {
   if (demo.controls.length === 0) return [make("span", {}, "It runs by itself")];
   const line = (control: string, does: string): HTMLElement => make("span", {}, make("kbd", {}, control), ` ${does}`);

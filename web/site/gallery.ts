@@ -2,6 +2,13 @@
 
 import { DEMOS } from "./demos";
 import { byId, controlsOf, make } from "./elements";
+import { installCommands } from "./install";
+
+byId("install").textContent = installCommands(REPOSITORY);
+if (!REPOSITORY) {
+  const download = make("a", { href: "rubble.tar", download: "" }, "Download the source");
+  byId("install").before(make("p", { id: "download" }, download, ", and unpack it beside your game's folder. Then, in your game:"));
+}
 
 for (const demo of DEMOS) {
   const src = new URL(`../../docs/images/examples/${demo.name}.webp`, import.meta.url).href;

@@ -12,11 +12,23 @@ function adopt(canvas: HTMLCanvasElement, demo: Demo): void {
   canvas.focus();
   addEventListener("click", () => canvas.focus());
   canvas.addEventListener("webglcontextlost", () => stop("The browser has stopped this demo's graphics. Reload to go on."));
-  // The canvas would swallow the browser's own shortcuts, such as Tab, F5 and Ctrl+L.
+  spareShortcuts(demo.controls.some(({ does }) => does === "pause"));
+}
+
+/**
+ * The canvas would swallow the browser's own shortcuts, such as Tab, F5 and Ctrl+L. A game that `pauses` gets the
+ * first Tab, so that the keys which its banner then names still reach it. A second Tab leaves it.
+ */
+function spareShortcuts(pauses: boolean): void {
+  let wasTab = false;
   const spare = (event: KeyboardEvent): void => {
-    if (event.ctrlKey || event.metaKey || event.altKey || /^(Tab|F\d+)$/.test(event.key)) event.stopPropagation();
+    if (event.key === "Shift") return;
+    const leaves = event.key === "Tab" && (wasTab || !pauses);
+    wasTab = event.key === "Tab";
+    if (leaves || event.ctrlKey || event.metaKey || event.altKey || /^F\d+$/.test(event.key)) event.stopPropagation();
   };
   addEventListener("keydown", spare, { capture: true });
+  addEventListener("pointerdown", () => (wasTab = false));
 }
 
 async function play(demo: Demo): Promise<void> {

@@ -4,8 +4,6 @@ import start from "../pkg/demos";
 import wasmUrl from "../pkg/demos_bg.wasm?url";
 import { byId } from "./elements";
 
-declare const WASM_BYTES: number;
-
 export function stop(message: string): void {
   byId("message").textContent = message;
   byId("progress").hidden = true;

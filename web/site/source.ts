@@ -1,7 +1,8 @@
 // Shows the files that a demo was built from, or those under a path that the manual links to.
 
-import { coloured, dependencies } from "./code";
+import { coloured } from "./code";
 import { byId, copyButton, make, openDemo } from "./elements";
+import { dependencies } from "./install";
 
 const SOURCES = import.meta.glob<string>(
   ["../../examples/**/*.rs", "../../crates/integration/src/*.rs", "../../crates/*/presets/*.ron", "../../assets/presets/**/*.ron"],
@@ -29,6 +30,6 @@ if (files.length === 0) {
 }
 for (const { path, text } of files) show(path, text, coloured(text));
 if (demo && files.length === 1) {
-  const manifest = dependencies(files[0].text, demo.features ?? []);
+  const manifest = dependencies(REPOSITORY, files[0].text, demo.features ?? []);
   show("Cargo.toml", manifest, [manifest]);
 }

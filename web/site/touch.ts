@@ -1,5 +1,6 @@
 // Turns fingers into keys and a mouse, so that the demos need no code of their own for touch.
 
+import { setCovered } from "../pkg/demos";
 import type { Control } from "./demos";
 import { byId, isTouchScreen, make } from "./elements";
 
@@ -17,10 +18,25 @@ export function addTouchControls(canvas: HTMLCanvasElement, controls: Control[])
     if (touch) byId("touch").append(touch === "stick" ? stick(setKey) : button(does, touch, setKey));
   }
   touchAsMouse(canvas);
+  new ResizeObserver(reportCovered).observe(byId("touch"));
 
   const show = (): void => document.body.classList.add("touched");
   if (isTouchScreen()) show();
   addEventListener("touchstart", show, { once: true });
+}
+
+/** Tells the demo which margins the controls take: one at the bottom of an upright screen, or else one at each side. */
+function reportCovered(): void {
+  const stage = byId("touch").getBoundingClientRect();
+  const isUpright = matchMedia("(orientation: portrait)").matches;
+  const covered = { left: 0, right: 0, bottom: 0 };
+  for (const control of byId("touch").children) {
+    const box = control.getBoundingClientRect();
+    if (isUpright) covered.bottom = Math.max(covered.bottom, stage.bottom - box.top);
+    else if (box.left < stage.width / 2) covered.left = Math.max(covered.left, box.right - stage.left);
+    else covered.right = Math.max(covered.right, stage.right - box.left);
+  }
+  setCovered(covered.left, covered.right, covered.bottom);
 }
 
 type SetKey = (code: string, isDown: boolean) => void;

@@ -1,9 +1,11 @@
 //! The effect editor's preview. The page holds the text and the controls, and sends what they say.
 
+mod aim;
 mod art;
 mod camera;
 mod files;
 mod page;
+mod props;
 mod stage;
 
 use std::sync::Mutex;
@@ -15,6 +17,7 @@ use bevy::{
     },
     log::LogPlugin,
     prelude::*,
+    render::error_handler::RenderErrorHandler,
 };
 use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
@@ -63,7 +66,8 @@ pub fn run_editor(selector: String) {
         )
         .add_plugins((RockfieldPlugin::default(), GoblynBlastPlugin::default(), BatchPlugin))
         .add_plugins((RockfieldPresetPlugin, BlastPresetPlugin))
-        .add_plugins((art::plugin, camera::plugin, files::plugin, stage::plugin))
+        .add_plugins((art::plugin, camera::plugin, files::plugin, props::plugin, stage::plugin))
+        .insert_resource(RenderErrorHandler(page::report_crash))
         .add_systems(PreUpdate, obey)
         .run();
 }
@@ -73,7 +77,7 @@ fn obey(mut commands: Commands, mut time: ResMut<Time<Virtual>>) {
         match request {
             Request::Scene(scene) => commands.run_system_cached_with(files::load, scene),
             Request::Art(files) => commands.run_system_cached_with(art::load, files),
-            Request::Replay => commands.run_system_cached(stage::restart),
+            Request::Replay => commands.run_system_cached(stage::replay),
             Request::Speed(speed) => time.set_relative_speed(speed),
             Request::Look(gesture) => commands.run_system_cached_with(camera::look, gesture),
             Request::Tap(point) => commands.run_system_cached_with(stage::tap, point),
@@ -100,9 +104,9 @@ impl ArtFile {
     }
 }
 
-/// Makes the first of `files`, a `.png` or a `.glb`, the victim, if it loads. The rest are a model's textures.
-#[wasm_bindgen(js_name = showArt)]
-pub fn show_art(files: Vec<ArtFile>) {
+/// Loads the first of `files`, a `.png` or a `.glb`, for scenes to name. The rest are a model's textures.
+#[wasm_bindgen(js_name = addArt)]
+pub fn add_art(files: Vec<ArtFile>) {
     send(Request::Art(files.into_iter().map(|ArtFile(path, bytes)| (path, bytes)).collect()));
 }
 

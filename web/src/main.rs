@@ -30,17 +30,30 @@ mod stress;
 #[path = "../../examples/three_d.rs"]
 mod three_d;
 
+use rubble_demo_shell::{Covered, Page};
 use wasm_bindgen::prelude::*;
 
 fn main() {}
 
+#[wasm_bindgen(raw_module = "../site/scores")]
+extern "C" {
+    #[wasm_bindgen(js_name = readBest)]
+    fn read_best(game: &str) -> u32;
+
+    #[wasm_bindgen(js_name = keepBest)]
+    fn keep_best(game: &str, score: u32);
+}
+
+/// Says how many CSS pixels at each side of the canvas the stick and the buttons cover.
+#[wasm_bindgen(js_name = setCovered)]
+pub fn set_covered(left: f32, right: f32, bottom: f32) {
+    Covered { left, right, bottom }.set();
+}
+
 /// Starts the example called `name`, and returns while it runs.
 #[wasm_bindgen(js_name = runDemo)]
 pub fn run_demo(name: &str, is_touch_screen: bool) {
-    rubble_demo_shell::Controls::set(match is_touch_screen {
-        true => rubble_demo_shell::Controls::Touch,
-        false => rubble_demo_shell::Controls::KeysOnPage,
-    });
+    Page { is_touch_screen, read_best, keep_best }.set();
     let _ = match name {
         "asteroid_ring" => asteroid_ring::main(),
         "belt" => belt::main(),

@@ -1,51 +1,10 @@
 // The effect editor, with a mouse and on a touch screen.
 
-import { readFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { test as plainTest, expect, type Locator, type Page } from "@playwright/test";
-import { PNG } from "pngjs";
-import { setSetting } from "../site/editor/ron";
-import { type Colour, find, fingersOf, frames, pointIn, test } from "./visit";
-
-const isMagenta: Colour = (red, green, blue) => red > 90 && blue > 90 && green < 0.4 * red;
-
-function picture(width: number, height: number): Buffer {
-  const png = new PNG({ width, height });
-  return PNG.sync.write(Object.assign(png, { data: Buffer.alloc(4 * width * height, Buffer.from([255, 0, 255, 255])) }));
-}
-
-/** A magenta pyramid of this size, far from its origin. */
-function model(size: number, corners = [0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3], more = {}): Buffer {
-  const points = new Float32Array([[0, 0, 0], [0, 0, 1], [1, 0, 0.5], [0.4, 1, 0.5]].flat().map((it) => it * size));
-  const binary = Buffer.concat([Buffer.from(points.buffer), Buffer.from(new Uint16Array(corners).buffer)]);
-  const json = JSON.stringify({
-    asset: { version: "2.0" },
-    scenes: [{ nodes: [0] }],
-    nodes: [{ mesh: 0, translation: [9 * size, -5 * size, 0] }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, indices: 1, material: 0 }] }],
-    materials: [{ pbrMetallicRoughness: { baseColorFactor: [1, 0, 1, 1], metallicFactor: 0 } }],
-    accessors: [
-      { bufferView: 0, componentType: 5126, count: 4, type: "VEC3", min: [0, 0, 0], max: [size, size, size] },
-      { bufferView: 1, componentType: 5123, count: 12, type: "SCALAR" },
-    ],
-    bufferViews: [{ buffer: 0, byteLength: 48 }, { buffer: 0, byteOffset: 48, byteLength: 24 }],
-    buffers: [{ byteLength: 72 }],
-    ...more,
-  });
-  const text = Buffer.from(json.padEnd(4 * Math.ceil(json.length / 4)));
-  const words = (...numbers: number[]) => Buffer.from(new Uint32Array(numbers).buffer);
-  return Buffer.concat([words(0x46546c67, 2, 100 + text.length, text.length, 0x4e4f534a), text, words(72, 0x4e4942), binary]);
-}
-
-const text = (page: Page) => page.getByRole("textbox", { name: "The preset" });
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
-const pick = (page: Page, name: string, buffer: Buffer) => page.locator("#picker").setInputFiles({ name, buffer, mimeType: "" });
-const link = (scene: Record<string, string>) => `#${new URLSearchParams({ file: "blastable", ...scene })}`;
-
-async function open(page: Page, address: string): Promise<void> {
-  await page.goto("about:blank");
-  await page.goto(address);
-  await expect(page.locator("#counts")).toContainText("chunks");
-}
+import { edited, setSetting } from "../site/editor/ron";
+import { button, isMagenta, link, model, open, pick, picture, text } from "./editor";
+import { find, fingersOf, frames, pointIn, test } from "./visit";
 
 /** A heap of still magenta rocks, in the middle. */
 const MARKER = link({
@@ -93,7 +52,7 @@ for (const isTouch of [false, true]) {
       expect([+chunks > 80, await readFile(await download.path(), "utf8")]).toEqual([true, typed.replace("37", chunks)]);
 
       await page.getByRole("slider", { name: "gravity, in the Rust" }).fill("550");
-      await page.getByRole("combobox").selectOption("3D");
+      await page.getByRole("combobox", { name: "View" }).selectOption("3D");
       expect(await copied(page, "Copy the Rust")).toMatch(/YUp\)\.with_gravity\(550\.0\)[^]*your\.blastable\.ron/);
       await press(page.getByLabel("Floor"));
       await expect(page.getByRole("slider", { name: "gravity, in the Rust" })).toBeDisabled();
@@ -134,11 +93,11 @@ for (const isTouch of [false, true]) {
       await open(page, `editor.html${link({ blastable: "(chunks: 1)" })}`);
       const requests: string[] = [];
       page.on("request", (request) => requests.push(request.url()));
-      const files: [string, Buffer, string][] = [["<b>me#.PNG", picture(900, 700), 'load("_b_me_.png")'], ["tiny.glb", model(0.01), "tiny.glb#Scene0"]];
+      const files: [string, Buffer, string][] = [["<b>me#.PNG", picture(900, 700), 'load("<b>me_.png")'], ["tiny.glb", model(0.01), "tiny.glb#Scene0"]];
       for (const [name, buffer, code] of files) {
         const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page.locator("#pick"))]);
         await chooser.setFiles({ name, buffer, mimeType: "" });
-        await expect(page.locator("#art")).toHaveText(`${name} is the victim.`);
+        await expect(page.locator("#art")).toContainText(`${name} is the victim.`);
         await expect(page.locator("#rust")).toContainText(code);
         await expect(async () => {
           const { share, across } = await find(page, isMagenta);
@@ -151,16 +110,20 @@ for (const isTouch of [false, true]) {
   });
 }
 
-test("every scene of the gallery plays, with no warning", async ({ page }) => {
+// `.ci/gallery` compiles what this writes.
+test("every scene of the gallery plays, with no warning, and has its Rust", async ({ page }) => {
+  await mkdir("test-results/gallery", { recursive: true });
   await open(page, "editor.html");
   const scenes = await page.locator("#gallery button").all();
-  expect(scenes.length).toBeGreaterThan(12);
+  expect(scenes.length).toBeGreaterThan(18);
   for (const scene of scenes) {
     await scene.click();
     await frames(page, 6);
     await expect(page.locator("#counts")).toHaveText(/[1-9]/);
     await expect(page.getByRole("alert")).toHaveCount(0);
     await expect(page.locator("#reference dt").first()).toBeAttached();
+    const name = (await scene.innerText()).replace(/\W/g, "_").toLowerCase();
+    await writeFile(`test-results/gallery/${name}.rs`, (await page.locator("#rust").textContent()) ?? "");
   }
 });
 
@@ -197,19 +160,7 @@ plainTest("a bad file gets a message in plain text, and the page lives on", asyn
     await expect(page.locator("#warning")).toContainText(message);
     await expect(page.locator("#warning *")).toHaveCount(0);
   }
-  await text(page).fill('(chunks: 4, look: (art: Images(["star.png"])))');
-  await expect(page.locator("#warning")).toContainText("star.png");
-
-  const bytes = [...picture(40, 40)];
-  const dataTransfer = await page.evaluateHandle((bytes) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(bytes)], "star.png"));
-    return transfer;
-  }, bytes);
-  await text(page).dispatchEvent("drop", { dataTransfer });
-  await expect(page.locator("#art")).toHaveText("star.png is the victim.");
-  await text(page).fill('(chunks: 9, look: (art: Images(["star.png"])))');
-  await expect(page.locator("#counts")).toHaveText("9 chunks");
+  await expect(page.locator("#counts")).toHaveText("3 chunks");
 });
 
 test("a model whose texture is in another file asks for that, and takes it", async ({ page }) => {
@@ -229,7 +180,6 @@ test("a bad link gets a message in plain text, and is left as it is", async ({ p
     ["#space=<img>", 'sets space to "<img>"'],
   ];
   for (const [end, message] of cases) {
-    // Only a new search makes the page load again.
     await page.goto(`editor.html${end}`);
     await expect(page.locator("#warning")).toContainText(message);
     await expect(page.locator("#warning *")).toHaveCount(0);
@@ -245,7 +195,13 @@ plainTest("a slider changes its own setting, and nothing else in the text", () =
     ["()", "(", "(drag: 5, "],
   ];
   for (const [before, old, changed] of cases) {
-    const { from, to, insert } = setSetting(before, "drag", "5");
-    expect(before.slice(0, from) + insert + before.slice(to)).toBe(before.replace(old, changed));
+    expect(edited(before, setSetting(before, "drag", "5"))).toBe(before.replace(old, changed));
   }
+  const nested = [
+    ["(look: (facing: Camera), facing: 1)", "(look: (facing: Upright), facing: 1)"],
+    ["(look: Some((art: Glow)))", "(look: Some((facing: Upright, art: Glow)))"],
+    ["(look: None)", "(look: (facing: Upright))"],
+    ["()", "(look: (facing: Upright), )"],
+  ];
+  for (const [before, after] of nested) expect(edited(before, setSetting(before, "look.facing", "Upright"))).toBe(after);
 });

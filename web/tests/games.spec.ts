@@ -1,7 +1,7 @@
 // Both games can be played far enough to score, with keys and with fingers.
 
 import { test as plainTest, expect, type Page } from "@playwright/test";
-import { expectPicture, find, fingersOf, frames, openDemo, pointIn, test } from "./visit";
+import { type Box, type Colour, expectPicture, find, fingersOf, frames, openDemo, overlap, pointIn, test } from "./visit";
 
 interface Player {
   start(): Promise<void>;
@@ -62,7 +62,7 @@ for (const [game, key] of [["rockdodger", "ArrowRight"], ["goblyn_stomp", "Space
 const screenOf = (log: string[]) => () => log.findLast((line) => / points/.test(line)) ?? "";
 const minesOf = (log: string[]) => log.slice(log.findLastIndex((line) => /Playing/.test(line))).filter((line) => /Mine \d/.test(line));
 
-test("a round starts clean, goes by the keys' labels, pauses on Tab, and keeps the best score", async ({ page, log }) => {
+test("a round starts clean, goes by the keys' labels, pauses on Tab, and keeps the best score through a reload", async ({ page, log }) => {
   const [screen, keyboard] = [screenOf(log), await page.context().newCDPSession(page)];
   await openDemo(page, "goblyn_stomp");
   await expect.poll(screen).toContain("Title");
@@ -86,8 +86,21 @@ test("a round starts clean, goes by the keys' labels, pauses on Tab, and keeps t
   await page.keyboard.press("Tab");
   await expect.poll(screen).toMatch(/Paused, with [1-9]/);
   const score = /with (\d+)/.exec(screen())?.[1];
-  await page.locator("canvas").press("Enter");
+  // The keys that the banner names work.
+  await page.keyboard.press("Enter");
   await expect.poll(screen).toContain(`Playing, with 0 points, and a best of ${score}`);
+  await page.keyboard.press("Shift+Tab");
+  await expect.poll(screen).toContain("Paused");
+  await page.keyboard.press("Escape");
+  await expect.poll(screen).toContain("Playing");
+
+  // A second Tab leaves the game.
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.press("Shift+Tab");
+  await expect(page.getByRole("link", { name: "Source" })).toBeFocused();
+
+  await page.reload();
+  await expect.poll(screen).toContain(`Title, with 0 points, and a best of ${score}`);
 });
 
 plainTest("a game waits for a file that hangs, and names one that fails", async ({ page }) => {
@@ -113,15 +126,9 @@ test.describe("on a phone's side", () => {
     expect((await find(page, (red, green, blue) => red === 43 && green === 44 && blue === 47)).share).toBeLessThan(0.001);
   });
 
-  test("buttons leave the street clear, and with a thumb on the stick a tap starts the next round", async ({ page, log }) => {
+  test("with a thumb on the stick a tap starts the next round", async ({ page, log }) => {
     const [screen, fingers] = [screenOf(log), await fingersOf(page)];
     await openDemo(page, "goblyn_stomp");
-    // The street is 1,220 units wide, in a view that is 720 high.
-    const halfStreet = (610 / 720) * ((await page.locator("canvas").boundingBox())?.height ?? NaN);
-    for (const control of await page.locator(".stick, .button").all()) {
-      const { x, width } = (await control.boundingBox()) ?? { x: NaN, width: NaN };
-      expect(Math.abs(x + width / 2 - 422) - width / 2).toBeGreaterThan(halfStreet);
-    }
     await expect.poll(screen).toContain("Title");
     const [thumb, middle] = [await pointIn(page, ".stick"), await pointIn(page, "canvas")];
     await fingers(middle);
@@ -134,3 +141,76 @@ test.describe("on a phone's side", () => {
     await expect.poll(screen).toContain("Playing");
   });
 });
+
+test("a hero who stands and stomps soon falls, and scores far less than one who uses mines", async ({ page, log }) => {
+  const screen = screenOf(log);
+  const score = () => Number(/with (\d+)/.exec(screen())?.[1]);
+  await page.setViewportSize({ width: 480, height: 320 });
+  await openDemo(page, "goblyn_stomp");
+  await expect.poll(screen).toContain("Title");
+  await page.keyboard.press("Enter");
+  await page.keyboard.down("Space");
+  await expect.poll(screen).toContain("Over");
+  await page.keyboard.up("Space");
+  const byStomping = score();
+  expect(byStomping).toBeLessThan(700);
+
+  await page.keyboard.press("Enter");
+  await expect.poll(screen).toContain("Playing");
+  // Pausing logs the score.
+  while (!/Over/.test(screen()) && score() <= 2 * byStomping) {
+    for (const key of "zxzxzxzxzxzx") {
+      await page.keyboard.press(key);
+      await frames(page, 2);
+    }
+    for (const key of ["Escape", "Escape"]) {
+      if (!/Over/.test(screen())) await page.keyboard.press(key);
+      await frames(page, 2);
+    }
+  }
+  expect(score()).toBeGreaterThan(2 * byStomping);
+});
+
+const isHero: Colour = (red, green, blue) => green > red + 60 && blue > green + 30;
+const isHeart: Colour = (red, green, blue) => red > 220 && green < 110 && blue < 110;
+const isGold: Colour = (red, green, blue) => red === 255 && green === 209 && blue === 102;
+
+for (const [width, height] of [[667, 331], [360, 560], [740, 280]]) {
+  test.describe(`at ${width} by ${height}`, () => {
+    test.use({ hasTouch: true, isMobile: true, viewport: { width, height } });
+
+    test("nothing covers the hero, the hearts or the banner", async ({ page, log }) => {
+      const screen = screenOf(log);
+      await openDemo(page, "goblyn_stomp");
+      await page.addStyleTag({ content: "#touch { opacity: 0 }" });
+      const controls = await Promise.all((await page.locator(".stick, .button").all()).map((control) => control.boundingBox()));
+      const expectInTheClear = async (isWanted: Colour, part: Box) => {
+        await expect(async () => {
+          const { share, box } = await find(page, isWanted, part);
+          expect(share).toBeGreaterThan(0);
+          expect(controls.filter((control) => !control || overlap(control, box))).toEqual([]);
+        }).toPass({ timeout: 5000 });
+      };
+      const canvas = (await page.locator("canvas").boundingBox()) as Box;
+      const top = { ...canvas, height: width < height ? 95 : 45 };
+      // Below the houses, some of which are as blue as the hero.
+      const street = { ...canvas, y: canvas.y + 0.3 * canvas.height, height: 0.7 * canvas.height };
+
+      await expect.poll(screen).toContain("Title");
+      for (const side of ["ArrowLeft", "ArrowRight"]) {
+        await page.keyboard.press("Enter");
+        await expect.poll(screen).toContain("Playing");
+        await expectInTheClear(isHeart, { x: width - 100, y: canvas.y, width: 100, height: 45 });
+        await expectInTheClear(isHero, street);
+        await page.keyboard.down("ArrowDown");
+        await page.keyboard.down(side);
+        await expect.poll(async () => Math.abs((await find(page, isHero, street)).across - 0.5), { intervals: [0] }).toBeGreaterThan(0.2);
+        await page.waitForTimeout(900);
+        await expectInTheClear(isHero, street);
+        await expect.poll(screen).toContain("Over");
+        await page.keyboard.up(side);
+        await expectInTheClear(isGold, top);
+      }
+    });
+  });
+}

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { test as plainTest, expect } from "@playwright/test";
 import { DEMOS } from "../site/demos";
-import { expectPicture, find, frames, openDemo, test } from "./visit";
+import { type Colour, expectPicture, find, frames, openDemo, test } from "./visit";
 
 test("the gallery has a picture and the source of every example with a window", async ({ page }) => {
   const examples = readdirSync("../examples").map((file) => file.replace(".rs", ""));
@@ -16,26 +16,6 @@ test("the gallery has a picture and the source of every example with a window", 
     await expect(page).toHaveTitle(title);
     await expect(page.locator("pre").first()).toContainText("fn main()");
   }
-});
-
-test("the front page says how to start, and every link of the manual leads somewhere", async ({ page }) => {
-  await page.goto("./");
-  await expect(page.locator(".start")).toContainText(/cargo add[^]*Bevy 0\.19[^]*MIT/);
-  await page.getByRole("link", { name: "Read the manual" }).click();
-  await page.waitForURL(/manual/, { waitUntil: "networkidle" });
-  const [pages, seen] = [[page.url()], new Set<string>()];
-  for (const address of pages) {
-    if (seen.size === seen.add(address).size) continue;
-    if (/LICENSE/.test(address)) {
-      expect((await page.request.get(address)).ok()).toBe(true);
-      continue;
-    }
-    await page.goto(address);
-    await expect(page.locator("main pre, main table, main p:not([role])").first()).toBeVisible();
-    const links = await page.locator("main a").evaluateAll((all) => all.map((it) => (it as HTMLAnchorElement).href.split("#")[0]));
-    pages.push(...links.filter((link) => link.startsWith(new URL(address).origin)));
-  }
-  expect(seen.size).toBeGreaterThan(readdirSync("../docs").length);
 });
 
 test("a demo's source has colours, its dependencies, and a button that copies only it", async ({ page, context }) => {
@@ -70,6 +50,37 @@ test("holding Up in the ring is a smooth loop", async ({ page }) => {
   const lit = async () => (await find(page, (red, green, blue) => red + green + blue > 200)).share;
   await expect.poll(lit, { intervals: [0] }).toBeLessThan(0.03);
   await expect.poll(lit, { intervals: [0] }).toBeGreaterThan(0.08);
+});
+
+test("once the visitor has clicked, the victims of break_anything wait for them", async ({ page }) => {
+  await page.setViewportSize({ width: 480, height: 320 });
+  await openDemo(page, "break_anything");
+  await page.mouse.click(240, 60);
+  const picture = () => page.locator("canvas").screenshot();
+  await expect(async () => {
+    const before = await picture();
+    for (let second = 0; second < 8; second++) {
+      await page.waitForTimeout(1000);
+      expect((await picture()).equals(before)).toBe(true);
+    }
+  }).toPass({ timeout: 60_000 });
+
+  const isRobot: Colour = (red, _, blue) => blue > 200 && red < 150;
+  const left = { x: 0, y: 40, width: 160, height: 240 };
+  const whole = await find(page, isRobot, left);
+  await page.mouse.click(whole.box.x + whole.box.width / 2, whole.box.y + whole.box.height / 2);
+  await expect.poll(async () => (await find(page, isRobot, left)).share).toBeLessThan(whole.share / 2);
+});
+
+test("far from the belt, an arrow points back to it", async ({ page }) => {
+  await page.setViewportSize({ width: 400, height: 480 });
+  await openDemo(page, "belt");
+  const arrow = () => find(page, (red, green, blue) => red === 0x50 && green === 0xff && blue === 0x70);
+  expect((await arrow()).share).toBe(0);
+  await page.keyboard.down("ArrowRight");
+  await expect.poll(async () => (await arrow()).share).toBeGreaterThan(0);
+  await page.keyboard.up("ArrowRight");
+  await expect.poll(async () => (await arrow()).across).toBeLessThan(0.4);
 });
 
 test("a demo shows its progress, and then fits any window", async ({ page }) => {

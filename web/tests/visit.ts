@@ -72,13 +72,27 @@ export async function fingersOf(page: Page) {
 
 export type Colour = (red: number, green: number, blue: number) => boolean;
 
-/** The share of the canvas, or of a `part` of the page, that has such a colour, and the middle of that, as shares of its width and height. */
-export async function find(page: Page, isWanted: Colour, part?: Record<"x" | "y" | "width" | "height", number>) {
-  const clip = part ?? (await page.locator("canvas").boundingBox()) ?? undefined;
+export type Box = Record<"x" | "y" | "width" | "height", number>;
+
+export const overlap = (a: Box, b: Box) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+/**
+ * The share of the canvas, or of a `part` of the page, that has such a colour; the middle of that, as shares of its
+ * width and height; and the box around it, on the page.
+ */
+export async function find(page: Page, isWanted: Colour, part?: Box) {
+  const clip = part ?? ((await page.locator("canvas").boundingBox()) as Box);
   const { data, width, height } = PNG.sync.read(await page.screenshot({ clip, scale: "css" }));
-  let [count, x, y] = [0, 0, 0];
+  const xs: number[] = [];
+  const ys: number[] = [];
   for (let at = 0; at < width * height; at++) {
-    if (isWanted(data[4 * at], data[4 * at + 1], data[4 * at + 2])) [count, x, y] = [count + 1, x + (at % width), y + Math.floor(at / width)];
+    if (!isWanted(data[4 * at], data[4 * at + 1], data[4 * at + 2])) continue;
+    xs.push(at % width);
+    ys.push(Math.floor(at / width));
   }
-  return { share: count / (width * height), across: x / count / width, down: y / count / height };
+  const mean = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0) / numbers.length;
+  const left = xs.reduce((a, b) => Math.min(a, b), width);
+  const right = xs.reduce((a, b) => Math.max(a, b), 0);
+  const box = { x: clip.x + left, y: clip.y + ys[0], width: right - left, height: ys[ys.length - 1] - ys[0] };
+  return { share: xs.length / (width * height), across: mean(xs) / width, down: mean(ys) / height, box };
 }

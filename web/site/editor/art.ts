@@ -1,15 +1,19 @@
 // Takes the visitor's picture or model.
 
-import { ArtFile, showArt } from "../../pkg/demos";
-import { awaited } from "./reports";
+import { addArt, ArtFile } from "../../pkg/demos";
+import { listeners } from "./reports";
 
 const MAX_MEGABYTES = 32;
 /** What nearly every WebGL2 device has room for. */
 const MAX_PIXELS = 4096;
 
 export interface Art {
-  /** A path that an asset, and Rust's strings, can have. */
+  /** The file, and then the others that came with it. */
+  files: File[];
+  /** Its file's name, as an asset's path can have it. */
   name: string;
+  /** The number of the scene that a model shows. */
+  scene: number;
   is3d: boolean;
   /** Its longest side, in its own units. */
   size: number;
@@ -18,6 +22,10 @@ export interface Art {
 }
 
 const lastPart = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** Bevy takes a `#` to start a label, and goes by an extension in lower case. */
+export const assetName = ({ name }: File): string =>
+  name.replace(/[#\\/\p{C}]/gu, "_").replace(/\.\w+$/, (extension) => extension.toLowerCase());
 
 /** The paths of a model's textures that are in other files. */
 function texturesOf(bytes: Uint8Array): string[] {
@@ -38,30 +46,39 @@ function plainWhite(path: string): Promise<Blob> {
   return canvas.convertToBlob({ type: /\.jpe?g$/i.test(path) ? "image/jpeg" : "image/png" });
 }
 
-/** Makes `file` the victim, or throws an error that completes a sentence about it. `others` may be its textures. */
-export async function loadArt(file: File, others: File[]): Promise<Art> {
-  const [, stem, type] = /^(.*)\.(png|glb)$/is.exec(file.name) ?? [];
-  if (!type) throw new Error("is neither a .png nor a .glb");
-  if ([file, ...others].some(({ size }) => size > MAX_MEGABYTES * 2 ** 20)) throw new Error(`is too large: the limit is ${MAX_MEGABYTES} MB`);
-  const [bytes, is3d] = [new Uint8Array(await file.arrayBuffer()), type.toLowerCase() === "glb"];
+/** Throws an error that completes a sentence about the file, if its first bytes show that it will not load. */
+function checkHeader(bytes: Uint8Array, is3d: boolean): void {
   const head = new DataView(bytes.buffer);
   if (bytes.length < 24 || head.getUint32(0) !== (is3d ? 0x676c5446 : 0x89504e47)) {
-    throw new Error(`is damaged, or is not really a .${type}`);
+    throw new Error(`is damaged, or is not really a ${is3d ? ".glb" : ".png"}`);
   }
   if (is3d && head.getUint32(8, true) !== bytes.length) throw new Error("is damaged: it is not as long as it says");
   if (!is3d && Math.max(head.getUint32(16), head.getUint32(20)) > MAX_PIXELS) {
     throw new Error(`is too large: the limit is ${MAX_PIXELS} pixels across`);
   }
-  const name = `${stem.slice(0, 80).replace(/[^\p{L}\p{N}_ -]/gu, "_") || "art"}.${type.toLowerCase()}`;
-  const [files, missing]: [ArtFile[], string[]] = [[new ArtFile(name, bytes)], []];
+}
+
+const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+
+/** Gives `file` to the preview, or throws an error that completes a sentence about it. `others` may be its textures. */
+export async function loadArt(file: File, others: File[]): Promise<Art> {
+  const name = assetName(file);
+  const is3d = name.endsWith(".glb");
+  if (!is3d && !name.endsWith(".png")) throw new Error("is neither a .png nor a .glb");
+  if ([file, ...others].some(({ size }) => size > MAX_MEGABYTES * 2 ** 20)) throw new Error(`is too large: the limit is ${MAX_MEGABYTES} MB`);
+  const bytes = await bytesOf(file);
+  checkHeader(bytes, is3d);
+
+  const assets = [new ArtFile(name, bytes)];
+  const missing: string[] = [];
   for (const path of is3d ? texturesOf(bytes) : []) {
     const given = others.find((other) => other.name === lastPart(path));
     if (!given) missing.push(lastPart(path));
-    files.push(new ArtFile(path, new Uint8Array(await (given ?? (await plainWhite(path))).arrayBuffer())));
+    assets.push(new ArtFile(path, await bytesOf(given ?? (await plainWhite(path)))));
   }
-  const size = await new Promise<number>((resolve, reject) => {
-    Object.assign(awaited, { resolve, reject });
-    showArt(files);
+  return new Promise((resolve, reject) => {
+    listeners.artIsReady = (size, scene): void => resolve({ files: [file, ...others], name, scene, is3d, size, missing });
+    listeners.artHasFailed = (cause): void => reject(new Error(cause));
+    addArt(assets);
   });
-  return { name, is3d, size, missing };
 }

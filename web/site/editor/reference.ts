@@ -3,15 +3,19 @@
 import { make } from "../elements";
 import type { File } from "./scene";
 
-const PAGES = import.meta.glob<string>("../../../docs/*.md", { query: "?raw", import: "default", eager: true });
+const PAGES = Object.values(import.meta.glob<string>("../../../docs/*.md", { query: "?raw", import: "default", eager: true }));
+const BLOCKS = PAGES.flatMap((page) => page.split("\n\n"));
 
-/** The tables about each file: a page, and the first heading of a table on it. */
-const LOOKS: [string, string][] = [["looks", "builder"], ["presets", "setting"]];
-const TABLES: Record<File, [string, string][]> = {
-  blastable: [["blasts", "`Blastable`"], ["looks", "`ChunkGrid`"], ...LOOKS, ["emitters", "`ChunkEmitter`"]],
-  blast: [["blasts", "`Blast`"], ["blasts", "`Launch`"]],
-  emitter: [["emitters", "`ChunkEmitter`"], ["blasts", "`Blastable`"], ...LOOKS],
-  rockfield: [["rockfield", "setting"], ["places", "setting"], ["places", "`ZoneShape`"], ...LOOKS],
+/** The tables about each file, by their first headings. */
+const LOOK = ["`Look`", "`art`"];
+const BLAST = ["`Blast`", "`Launch`"];
+const VICTIM = ["`Blastable`", "`CutPattern`", "`HeldBy`", "`ChunkGrid`", ...LOOK];
+const EMITTER = ["`ChunkEmitter`", "`EmitWhen`"];
+const TABLES: Record<File, string[]> = {
+  blastable: [...VICTIM, ...EMITTER, ...BLAST],
+  blast: BLAST,
+  emitter: [...EMITTER, ...VICTIM, ...BLAST],
+  rockfield: ["`Rockfield`", "`amount` or `velocity`", "`Zone`", "`ZoneShape`", ...LOOK],
 };
 
 function inline(markdown: string): (Node | string)[] {
@@ -19,20 +23,30 @@ function inline(markdown: string): (Node | string)[] {
   return plain.split("`").map((text, index) => (index % 2 ? make("code", {}, text) : text));
 }
 
-function entries([page, heading]: [string, string]): HTMLElement[] {
-  const table = PAGES[`../../../docs/${page}.md`].split("\n\n").find((block) => block.startsWith(`| ${heading} |`));
-  if (!table) throw new Error(`${page}.md has no table of ${heading}`);
-  const [headings, , ...rows] = table.trim().split("\n").map((line) => line.split("|").slice(1, -1).map((cell) => cell.trim()));
+/** What a cell says, with its column's heading unless that goes without saying. */
+function told(cell: string, heading: string): string[] {
+  if (cell === "" || heading === "in Rust") return [];
+  return [heading === "meaning" ? cell : `${heading}: ${cell}`];
+}
+
+const cellsOf = (line: string): string[] => line.split("|").slice(1, -1).map((cell) => cell.trim());
+
+function entries(heading: string): HTMLElement[] {
+  const table = BLOCKS.find((block) => block.startsWith(`| ${heading} |`));
+  if (!table) throw new Error(`The manual has no table of ${heading}`);
+  const [[, ...headings], , ...rows] = table.trim().split("\n").map(cellsOf);
   return rows.map(([name, ...cells]) => {
-    const told = cells.map((cell, index) => cell && (/^(meaning|effect)$/.test(headings[index + 1]) ? cell : `${headings[index + 1]}: ${cell}`));
-    // A preset has a builder's name without its `with_`.
-    const own = page === "looks" ? name.replace(/with_(\w+)\(.*?\)/, "$1") : name;
-    return make("div", {}, make("dt", {}, ...inline(own)), make("dd", {}, ...inline(told.filter(Boolean).join(" · "))));
+    // RON has round brackets where Rust has curly ones.
+    const term = name.replace(" { ", "(").replace(" }", ")");
+    const meaning = cells.flatMap((cell, index) => told(cell, headings[index])).join(" · ");
+    return make("div", {}, make("dt", {}, ...inline(term)), make("dd", {}, ...inline(meaning)));
   });
 }
 
 /** The settings of `file` that `wanted` is a part of, with those whose names have it first. */
 export function reference(file: File, wanted: string): HTMLElement[] {
   const has = (node: Node | null): boolean => !!node?.textContent?.toLowerCase().includes(wanted.trim().toLowerCase());
-  return TABLES[file].flatMap(entries).filter(has).sort((a, b) => Number(has(b.firstChild)) - Number(has(a.firstChild)));
+  // A search goes on to the other files' settings.
+  const headings = new Set([...TABLES[file], ...(wanted.trim() ? Object.values(TABLES).flat() : [])]);
+  return [...headings].flatMap(entries).filter(has).sort((a, b) => Number(has(b.firstChild)) - Number(has(a.firstChild)));
 }

@@ -1,22 +1,27 @@
 // What the preview tells the page. `src/editor/page.rs` declares these.
 
-import { byId } from "../elements";
+import { notify } from "./notices";
+
+/** The page puts its own functions here. */
+export const listeners: {
+  artIsReady?: (size: number, scene: number) => void;
+  artHasFailed?: (cause: string) => void;
+  count?: (chunks: number, rocks: number) => void;
+  previewHasCrashed?: () => void;
+} = {};
+
+const warnings = new Set<string>();
 
 export function warn(message: string): void {
-  Object.assign(byId("warning"), { textContent: message, hidden: false });
+  notify("preview", [...warnings.add(message)].join("\n"));
 }
 
-/** The art that is loading, which one of the next two settles. */
-export const awaited: { resolve?: (size: number) => void; reject?: (error: Error) => void } = {};
-
-export function artIsReady(size: number): void {
-  awaited.resolve?.(size);
+export function sceneHasStarted(): void {
+  warnings.clear();
+  notify("preview", "");
 }
 
-export function artHasFailed(cause: string): void {
-  awaited.reject?.(new Error(`is damaged, or of a sort that Bevy does not read: ${cause}`));
-}
-
-export function count(chunks: number, rocks: number): void {
-  byId("counts").textContent = `${rocks ? `${rocks} rocks, ` : ""}${chunks} chunks`;
-}
+export const artIsReady = (size: number, scene: number): void => listeners.artIsReady?.(size, scene);
+export const artHasFailed = (cause: string): void => listeners.artHasFailed?.(cause);
+export const count = (chunks: number, rocks: number): void => listeners.count?.(chunks, rocks);
+export const previewHasCrashed = (): void => listeners.previewHasCrashed?.();

@@ -11,7 +11,9 @@ export interface Edit {
 /** Where each of the file's own settings has its value, and where its opening bracket ends. */
 function outline(text: string): { values: Map<string, [number, number]>; start: number } {
   const values = new Map<string, [number, number]>();
-  let [depth, start, last] = [0, 0, ""];
+  let depth = 0;
+  let start = 0;
+  let last = "";
   let open: string | undefined;
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (token.startsWith("//") || token.startsWith("/*")) continue;
@@ -30,10 +32,26 @@ export function settingsIn(text: string): Map<string, string> {
   return new Map([...outline(text).values].map(([name, place]) => [name, text.slice(...place)]));
 }
 
-export function setSetting(text: string, name: string, value: string): Edit {
+/** The value at a path such as `drag` or `look.facing`. `None` counts as no value. */
+export function settingAt(text: string, path: string): string | undefined {
+  const value = path.split(".").reduce((outer, name) => settingsIn(outer).get(name) ?? "None", text);
+  return value === "None" ? undefined : value;
+}
+
+/** The edit that gives `value` to the setting at `path`. */
+export function setSetting(text: string, path: string, value: string): Edit {
+  const [name, ...rest] = path.split(".");
   const { values, start } = outline(text);
   const place = values.get(name);
-  if (place) return { from: place[0], to: place[1], insert: value };
+  if (place && rest.length > 0 && text.slice(...place) !== "None") {
+    const from = place[0] + (/^Some\s*\(/.exec(text.slice(...place))?.[0].length ?? 0);
+    const inner = setSetting(text.slice(from, place[1] - Number(from > place[0])), rest.join("."), value);
+    return { from: from + inner.from, to: from + inner.to, insert: inner.insert };
+  }
+  const whole = rest.reduceRight((inner, key) => `(${key}: ${inner})`, value);
+  if (place) return { from: place[0], to: place[1], insert: whole };
   const gap = /^\r?\n[ \t]*/.exec(text.slice(start))?.[0];
-  return { from: start, to: start, insert: gap ? `${gap}${name}: ${value},` : `${name}: ${value}, ` };
+  return { from: start, to: start, insert: gap ? `${gap}${name}: ${whole},` : `${name}: ${whole}, ` };
 }
+
+export const edited = (text: string, { from, to, insert }: Edit): string => text.slice(0, from) + insert + text.slice(to);

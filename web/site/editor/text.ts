@@ -12,6 +12,9 @@ import { setSetting } from "./ron";
 export class PresetText {
   private readonly view: EditorView;
   private readonly extensions;
+  /** Each file that has been open, so that undo still works when it is open again. */
+  private readonly states = new Map<string, EditorState>();
+  private key = "";
   private isOpening = false;
 
   constructor(parent: HTMLElement, onEdit: (text: string) => void) {
@@ -29,11 +32,16 @@ export class PresetText {
     this.view = new EditorView({ parent, extensions: this.extensions });
   }
 
-  /** Shows `text`. If it replaces what the same file had, undo brings that back. */
-  open(text: string, isSameFile: boolean): void {
+  /** Shows the file that `key` stands for. If that had other text, undo brings it back. */
+  open(key: string, text: string): void {
     this.isOpening = true;
-    if (isSameFile) this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
-    else this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    if (key !== this.key) {
+      this.states.set(this.key, this.view.state);
+      this.view.setState(this.states.get(key) ?? EditorState.create({ doc: text, extensions: this.extensions }));
+      this.key = key;
+    }
+    const { state } = this.view;
+    if (!state.doc.eq(state.toText(text))) this.view.dispatch({ changes: { from: 0, to: state.doc.length, insert: text } });
     this.isOpening = false;
   }
 
@@ -42,9 +50,9 @@ export class PresetText {
   }
 
   /** Marks the line of a mistake, or with no `message` clears the mark. */
-  mark(line: number, message: string | undefined): void {
+  mark(message: string | undefined, line = 1): void {
     const { state } = this.view;
-    const { from, to } = state.doc.line(Math.min(Math.max(line, 1), state.doc.lines));
+    const { from, to } = state.doc.line(Math.min(line, state.doc.lines));
     this.view.dispatch(setDiagnostics(state, message ? [{ from, to, severity: "error", message }] : []));
   }
 }

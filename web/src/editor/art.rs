@@ -1,31 +1,42 @@
-//! What breaks: the visitor's picture or model, or else one of ours.
+//! The visitor's pictures and models.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use bevy::{
-    asset::RecursiveDependencyLoadState, camera::primitives::Aabb, gltf::GltfLoaderSettings,
-    mesh::skinning::SkinnedMesh, prelude::*, reflect::TypeRegistry,
+    asset::RecursiveDependencyLoadState, camera::primitives::Aabb, ecs::system::SystemParam,
+    gltf::GltfLoaderSettings, mesh::skinning::SkinnedMesh, prelude::*, reflect::TypeRegistry,
+    render::render_resource::TextureFormat,
 };
 
-use super::{Folder, files::Scene, page};
+use super::{Folder, page};
 
-/// The share of the view that our own art takes.
-const SIZE: f32 = 0.3;
+/// What nearly every WebGL2 device has room for. `site/editor/art.ts` has the same.
+const MAX_PIXELS: u32 = 4096;
 
-#[derive(Resource)]
+/// Each file that has loaded, by its name.
+#[derive(Resource, Default, Deref)]
+pub struct OwnArt(HashMap<String, Art>);
+
 pub struct Art {
-    /// The visitor's, with its height.
-    picture: Option<(Handle<Image>, f32)>,
-    /// The same, with the middle of its underside.
-    model: Option<(Handle<WorldAsset>, Vec3)>,
-    /// The longest side of each of those.
-    sizes: [f32; 2],
-    ship: Handle<Image>,
-    lighthouse: Vec<(Mesh3d, MeshMaterial3d<StandardMaterial>, Transform)>,
+    drawing: Drawing,
+    low: Vec3,
+    high: Vec3,
+}
+
+enum Drawing {
+    Picture(Handle<Image>),
+    /// With the number of the scene in its file.
+    Model(Handle<WorldAsset>, usize),
 }
 
 #[derive(Resource)]
-struct Loading(UntypedHandle);
+struct Loading {
+    name: String,
+    bytes: Vec<u8>,
+    handle: UntypedHandle,
+    /// Why one of its images cannot be drawn.
+    refusal: Option<String>,
+}
 
 pub fn plugin(app: &mut App) {
     app.register_type::<Transform>()
@@ -35,90 +46,30 @@ pub fn plugin(app: &mut App) {
         .register_type::<Mesh3d>()
         .register_type::<MeshMaterial3d<StandardMaterial>>()
         .register_type::<SkinnedMesh>()
-        .add_systems(Startup, build)
-        .add_systems(Update, finish.run_if(resource_exists::<Loading>));
+        .init_resource::<OwnArt>()
+        .add_systems(Update, (refuse_images, finish.run_if(resource_exists::<Loading>)).chain());
 }
 
 impl Art {
-    /// Whether `scene` is framed for the visitor's art.
-    pub fn is_framed_by(&self, scene: &Scene) -> bool {
-        (self.sizes[usize::from(scene.is_3d())] / (SIZE * scene.scale) - 1.).abs() < 0.1
-    }
-
     /// Makes `victim` a figure that stands on y = 0.
-    pub fn dress(&self, victim: &mut EntityCommands, scene: &Scene) {
-        let size = SIZE * scene.scale;
-        let at = |height: f32| Transform::from_xyz(0., height / 2., 0.);
-        match (scene.is_3d(), &self.picture, &self.model) {
-            (false, Some((image, height)), _) => {
-                victim.insert((Sprite::from(image.clone()), at(*height)))
-            }
-            (false, None, _) => victim.insert((
-                Sprite { custom_size: Some(Vec2::splat(size)), ..self.ship.clone().into() },
-                at(size),
-            )),
-            (true, _, Some((model, foot))) => {
-                victim.insert((at(size), Visibility::default())).with_child((
-                    WorldAssetRoot(model.clone()),
-                    Transform::from_translation(-foot - at(size).translation),
-                ))
-            }
-            (true, _, None) => victim.insert((
-                at(size).with_scale(Vec3::splat(size)),
-                Visibility::default(),
-                Children::spawn(self.lighthouse.clone()),
+    pub fn dress(&self, victim: &mut EntityCommands) {
+        victim.insert(Transform::from_xyz(0., (self.high.y - self.low.y) / 2., 0.));
+        match &self.drawing {
+            Drawing::Picture(image) => victim.insert(Sprite::from(image.clone())),
+            Drawing::Model(model, _) => victim.insert(Visibility::default()).with_child((
+                WorldAssetRoot(model.clone()),
+                Transform::from_translation(-self.low.midpoint(self.high)),
             )),
         };
     }
 }
 
-fn build(
-    mut commands: Commands,
-    (folder, server): (Res<Folder>, Res<AssetServer>),
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    folder.insert_asset(Path::new("ours/ship.png"), include_bytes!("../../../assets/art/ship.png"));
-    let white = 0xf2ece0;
-    let red = 0xd8443c;
-    let dark = 0x3c4460;
-    // From the ground up: each drum's lower and upper radius, height and colour.
-    let drums = [
-        (0.3, 0.27, 0.08, dark),
-        (0.23, 0.2, 0.2, white),
-        (0.2, 0.17, 0.2, red),
-        (0.17, 0.14, 0.2, white),
-        (0.21, 0.21, 0.04, dark),
-        (0.11, 0.11, 0.13, 0xffd860),
-        (0.17, 0.005, 0.15, red),
-    ];
-    let mut top = -0.5;
-    let lighthouse = drums.map(|(radius_bottom, radius_top, height, hex)| {
-        top += height;
-        let mesh =
-            ConicalFrustum { radius_top, radius_bottom, height }.mesh().resolution(12).build();
-        let material =
-            StandardMaterial { perceptual_roughness: 0.9, ..Color::srgb_u32(hex).into() };
-        (
-            Mesh3d(meshes.add(mesh.with_duplicated_vertices().with_computed_flat_normals())),
-            MeshMaterial3d(materials.add(material)),
-            Transform::from_xyz(0., top - height / 2., 0.),
-        )
-    });
-    commands.insert_resource(Art {
-        picture: None,
-        model: None,
-        sizes: [0.; 2],
-        ship: server.load("ours/ship.png"),
-        lighthouse: lighthouse.into(),
-    });
-}
-
-/// Puts `files` in a new folder, and loads the first. Looks can name that one too. The page has made each a plain path.
+/// Puts `files` in a new folder, and loads the first. The page has made each a plain path.
 pub fn load(
     In(files): In<Vec<(String, Vec<u8>)>>,
     mut commands: Commands,
-    (folder, server): (Res<Folder>, Res<AssetServer>),
+    folder: Res<Folder>,
+    server: Res<AssetServer>,
     mut drops: Local<u32>,
 ) {
     let Some((name, bytes)) = files.first().cloned() else { return };
@@ -128,62 +79,97 @@ pub fn load(
     for (name, bytes) in files {
         folder.insert_asset(Path::new(&path(&name)), bytes);
     }
-    folder.insert_asset(Path::new(&name), bytes);
     let only_meshes = |settings: &mut GltfLoaderSettings| {
-        (settings.load_cameras, settings.load_lights) = (false, false)
+        settings.load_cameras = false;
+        settings.load_lights = false;
     };
-    commands.insert_resource(Loading(match name.ends_with(".png") {
-        true => server.load::<Image>(path(&name)).untyped(),
-        false => {
-            server.load_builder().with_settings(only_meshes).load::<Gltf>(path(&name)).untyped()
+    let handle = if name.ends_with(".png") {
+        server.load::<Image>(path(&name)).untyped()
+    } else {
+        server.load_builder().with_settings(only_meshes).load::<Gltf>(path(&name)).untyped()
+    };
+    commands.insert_resource(Loading { name, bytes, handle, refusal: None });
+}
+
+/// Replaces each image that would stop the renderer, before the renderer sees it.
+fn refuse_images(mut images: ResMut<Assets<Image>>, mut loading: Option<ResMut<Loading>>) {
+    let refused: Vec<_> =
+        images.iter().filter_map(|(id, image)| Some((id, refusal_of(image)?))).collect();
+    for (id, refusal) in refused {
+        images.insert(id, Image::default()).ok();
+        if let Some(loading) = &mut loading {
+            loading.refusal = Some(refusal);
         }
-    }));
-    server.reload(name);
+    }
+}
+
+fn refusal_of(image: &Image) -> Option<String> {
+    use TextureFormat::{R16Uint, Rg16Uint, Rgba16Unorm};
+
+    if matches!(image.texture_descriptor.format, R16Uint | Rg16Uint | Rgba16Unorm) {
+        Some("has 16 bits a channel, which Bevy cannot draw in a browser: save it with 8".into())
+    } else if image.size().max_element() > MAX_PIXELS {
+        Some(format!("has too large a texture: the limit is {MAX_PIXELS} pixels across"))
+    } else {
+        None
+    }
+}
+
+#[derive(SystemParam)]
+struct Loaded<'w> {
+    images: Res<'w, Assets<Image>>,
+    files: Res<'w, Assets<Gltf>>,
+    worlds: ResMut<'w, Assets<WorldAsset>>,
+    registry: Res<'w, AppTypeRegistry>,
+}
+
+impl Loaded<'_> {
+    fn art(&mut self, handle: UntypedHandle) -> Option<Art> {
+        if let Ok(image) = handle.clone().try_typed::<Image>() {
+            let high = self.images.get(&image)?.size_f32().extend(0.);
+            return Some(Art { drawing: Drawing::Picture(image), low: Vec3::ZERO, high });
+        }
+        let file = self.files.get(&handle.typed::<Gltf>())?;
+        let is_default = |scene| file.default_scene.as_ref() == Some(scene);
+        let number = file.scenes.iter().position(is_default).unwrap_or(0);
+        let model = file.scenes.get(number)?;
+        let world = &mut self.worlds.get_mut(model)?.world;
+        drop_unregistered(world, &self.registry.read());
+        let (low, high) = corners(world)?;
+        Some(Art { drawing: Drawing::Model(model.clone(), number), low, high })
+    }
 }
 
 fn finish(
     mut commands: Commands,
-    (loading, server, mut art): (Res<Loading>, Res<AssetServer>, ResMut<Art>),
-    images: Res<Assets<Image>>,
-    files: Res<Assets<Gltf>>,
-    mut worlds: ResMut<Assets<WorldAsset>>,
-    registry: Res<AppTypeRegistry>,
+    mut loading: ResMut<Loading>,
+    folder: Res<Folder>,
+    server: Res<AssetServer>,
+    mut loaded: Loaded,
+    mut own: ResMut<OwnArt>,
 ) {
-    let outcome = match server.recursive_dependency_load_state(&loading.0) {
-        RecursiveDependencyLoadState::Failed(error) => Err(error.to_string()),
-        RecursiveDependencyLoadState::Loaded => match loading.0.clone().try_typed::<Image>() {
-            Ok(image) => {
-                let size = images.get(&image).map_or(Vec2::ONE, Image::size_f32);
-                art.picture = Some((image, size.y));
-                Ok(size.max_element())
-            }
-            Err(_) => {
-                let file = files.get(loading.0.id().typed::<Gltf>());
-                let model =
-                    file.and_then(|file| file.default_scene.as_ref().or(file.scenes.first()));
-                let found = model.and_then(|model| {
-                    let world = &mut worlds.get_mut(model)?.world;
-                    drop_unregistered(world, &registry.read());
-                    Some((model, corners(world)?))
-                });
-                found.ok_or("it has no scene with a mesh of any size".into()).map(
-                    |(model, (low, high))| {
-                        art.model = Some((model.clone(), low.midpoint(high).with_y(low.y)));
-                        (high - low).max_element()
-                    },
-                )
-            }
+    let outcome = match server.recursive_dependency_load_state(&loading.handle) {
+        RecursiveDependencyLoadState::Failed(error) => {
+            Err(format!("is damaged, or of a sort that Bevy does not read: {error}"))
+        }
+        RecursiveDependencyLoadState::Loaded => match loading.refusal.take() {
+            Some(refusal) => Err(refusal),
+            None => loaded.art(loading.handle.clone()).ok_or("has no scene with a mesh".into()),
         },
         _ => return,
     };
     commands.remove_resource::<Loading>();
-    match outcome {
-        Ok(size) => {
-            art.sizes[usize::from(loading.0.type_id() == core::any::TypeId::of::<Gltf>())] = size;
-            page::art_is_ready(size);
-        }
-        Err(cause) => page::art_has_failed(&cause),
-    }
+    let art = match outcome {
+        Ok(art) => art,
+        Err(cause) => return page::art_has_failed(&cause),
+    };
+    // Looks can name it there.
+    let bytes = core::mem::take(&mut loading.bytes);
+    folder.insert_asset(Path::new(&loading.name), bytes);
+    server.reload(loading.name.clone());
+    let scene = if let Drawing::Model(_, number) = art.drawing { number } else { 0 };
+    page::art_is_ready((art.high - art.low).max_element(), scene);
+    own.0.insert(loading.name.clone(), art);
 }
 
 /// Bevy panics on a scene with a type that is not registered, and registering every type would add megabytes.
@@ -201,19 +187,19 @@ fn drop_unregistered(world: &mut World, registry: &TypeRegistry) {
 
 /// The lowest and the highest corner of a model.
 fn corners(world: &World) -> Option<(Vec3, Vec3)> {
-    let boxes = world.iter_entities().filter_map(|mesh| {
-        let lineage =
-            std::iter::successors(Some(mesh.id()), |&it| world.get(it).map(ChildOf::parent));
-        let pose = lineage
-            .filter_map(|it| world.get::<Transform>(it))
-            .fold(GlobalTransform::IDENTITY, |pose, &own| own * pose);
-        let own = mesh.get::<Aabb>()?;
-        let pose = pose.affine();
-        let center = pose.transform_point3a(own.center);
-        let half = pose.matrix3.abs() * own.half_extents;
-        Some((Vec3::from(center - half), Vec3::from(center + half)))
-    });
-    boxes
-        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-        .filter(|(low, high)| (1e-6..1e9).contains(&(high - low).max_element()))
+    let mut low = Vec3A::INFINITY;
+    let mut high = Vec3A::NEG_INFINITY;
+    for mesh in world.iter_entities() {
+        let Some(bounds) = mesh.get::<Aabb>() else { continue };
+        let parent_of = |&child: &Entity| world.get(child).map(ChildOf::parent);
+        let pose = std::iter::successors(Some(mesh.id()), parent_of)
+            .filter_map(|ancestor| world.get::<Transform>(ancestor))
+            .fold(GlobalTransform::IDENTITY, |pose, &own| own * pose)
+            .affine();
+        let center = pose.transform_point3a(bounds.center);
+        let half = pose.matrix3.abs() * bounds.half_extents;
+        low = low.min(center - half);
+        high = high.max(center + half);
+    }
+    (1e-6..1e9).contains(&(high - low).max_element()).then_some((low.into(), high.into()))
 }

@@ -6,7 +6,7 @@ use bevy::{
 };
 use bevy_goblyn_blast::prelude::*;
 
-use super::files::Scene;
+use super::files::{Scene, Subject};
 
 const SKY: Color = Color::srgb_u8(27, 25, 50);
 const GROUND: Color = Color::srgb_u8(62, 58, 96);
@@ -42,7 +42,7 @@ fn build(
     mut built_for: Local<Option<(BlastSpace, f32, bool)>>,
 ) {
     let size = scene.scale;
-    let is_field = scene.file == "rockfield";
+    let is_field = scene.plays == Subject::Rockfield;
     if built_for.replace((scene.space(), size, is_field)) == *built_for {
         return;
     }
@@ -135,7 +135,7 @@ fn aim(
     window: Single<&Window>,
     mut camera: Single<&mut Transform, With<Camera>>,
 ) {
-    let height = match (scene.has_floor(), scene.file == "rockfield") {
+    let height = match (scene.has_floor(), scene.plays == Subject::Rockfield) {
         (true, _) if !scene.is_3d() => 0.36,
         (true, _) => 0.22,
         (false, true) => 0.,

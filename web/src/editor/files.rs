@@ -3,19 +3,30 @@
 use std::path::Path;
 
 use bevy::{asset::RecursiveDependencyLoadState, prelude::*};
-use bevy_goblyn_blast::{PresetError, prelude::*};
+use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
+use bevy_rubble_core::internal::Warnings;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use super::{Folder, page, stage};
 
+/// The file that a scene is about.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    Blastable,
+    Emitter,
+    Rockfield,
+}
+
 /// All that the preview shows. `site/editor/scene.ts` has the same.
 #[derive(Resource, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Scene {
-    /// Which of the four files is open.
-    pub file: String,
+    pub plays: Subject,
+    /// The name of a prop, or of the visitor's file. An effect with no victim has an empty one.
+    pub victim: String,
     blastable: String,
     blast: String,
     emitter: String,
@@ -54,7 +65,13 @@ pub struct Settings {
 }
 
 #[derive(Resource)]
-struct Loading(Scene, Handle<Blastable>, Handle<Blast>, Handle<ChunkEmitter>, Handle<Rockfield>);
+struct Loading {
+    scene: Scene,
+    victim: Handle<Blastable>,
+    blast: Handle<Blast>,
+    emitter: Handle<ChunkEmitter>,
+    field: Handle<Rockfield>,
+}
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, finish.run_if(resource_exists::<Loading>));
@@ -74,50 +91,49 @@ pub fn load(
         folder.insert_asset_text(Path::new(&path), text);
         path
     };
-    let (victim, blast) = (
-        server.load(write("blastable", &scene.blastable)),
-        server.load(write("blast", &scene.blast)),
-    );
-    let (emitter, field) = (
-        server.load(write("emitter", &scene.emitter)),
-        server.load(write("rockfield", &scene.rockfield)),
-    );
-    commands.insert_resource(Loading(scene, victim, blast, emitter, field));
+    commands.insert_resource(Loading {
+        victim: server.load(write("blastable", &scene.blastable)),
+        blast: server.load(write("blast", &scene.blast)),
+        emitter: server.load(write("emitter", &scene.emitter)),
+        field: server.load(write("rockfield", &scene.rockfield)),
+        scene,
+    });
 }
 
-/// If a file names art that is not there, the last scene goes on.
+/// A file that names art which is not there plays without it, as it would in a game.
 fn finish(
     mut commands: Commands,
-    (loading, server): (Res<Loading>, Res<AssetServer>),
-    (victims, blasts): (Res<Assets<Blastable>>, Res<Assets<Blast>>),
-    (emitters, fields): (Res<Assets<ChunkEmitter>>, Res<Assets<Rockfield>>),
+    loading: Res<Loading>,
+    server: Res<AssetServer>,
+    victims: Res<Assets<Blastable>>,
+    blasts: Res<Assets<Blast>>,
+    emitters: Res<Assets<ChunkEmitter>>,
+    fields: Res<Assets<Rockfield>>,
 ) {
-    let Loading(scene, victim, blast, emitter, field) = &*loading;
-    for id in
-        [victim.id().untyped(), blast.id().untyped(), emitter.id().untyped(), field.id().untyped()]
-    {
+    let Loading { scene, victim, blast, emitter, field } = &*loading;
+    let mut failures = Vec::new();
+    for id in [victim.id().untyped(), emitter.id().untyped(), field.id().untyped()] {
         match server.recursive_dependency_load_state(id) {
             RecursiveDependencyLoadState::Loaded => {}
-            RecursiveDependencyLoadState::Failed(error) => {
-                page::warn(&format!("{error}. Drop that file here, and a look can use it."));
-                return commands.remove_resource::<Loading>();
-            }
+            RecursiveDependencyLoadState::Failed(error) => failures.push(error),
             _ => return,
         }
     }
-    if let (Some(victim), Some(blast), Some(emitter), Some(field)) =
-        (victims.get(victim), blasts.get(blast), emitters.get(emitter), fields.get(field))
-    {
-        commands.insert_resource(Settings {
-            victim: victim.clone(),
-            blast: blast.clone(),
-            emitter: emitter.clone(),
-            field: field.clone(),
-        });
-        commands.insert_resource(scene.clone());
-        commands.remove_resource::<Loading>();
-        commands.run_system_cached(stage::restart);
+    let Some(victim) = victims.get(victim).cloned() else { return };
+    let Some(blast) = blasts.get(blast).cloned() else { return };
+    let Some(emitter) = emitters.get(emitter).cloned() else { return };
+    let Some(field) = fields.get(field).cloned() else { return };
+
+    page::scene_has_started();
+    for error in failures {
+        page::warn(&format!("{error}. Drop that file here, and a look can use it."));
     }
+    // The plugins give each warning once in a game, and each scene is a new game.
+    commands.insert_resource(Warnings::default());
+    commands.insert_resource(Settings { victim, blast, emitter, field });
+    commands.insert_resource(scene.clone());
+    commands.remove_resource::<Loading>();
+    commands.run_system_cached(stage::replay);
 }
 
 /// What the loader makes of a preset.
@@ -128,42 +144,21 @@ pub struct Reading {
     pub settings: String,
     /// The loader's message.
     pub problem: Option<String>,
-    /// Its line, from 1.
-    pub line: usize,
+    /// Its line, from 1, if it is on one.
+    pub line: Option<usize>,
 }
 
 /// Reads `text` as a file whose name ends in `kind` and `.ron`.
 #[wasm_bindgen(js_name = readPreset)]
 pub fn read_preset(kind: &str, text: &str) -> Reading {
     let read = match kind {
-        "rockfield" => Rockfield::from_ron(text).map(|it| it.to_ron()),
-        "blast" => Blast::from_ron(text).map(|it| it.to_ron()),
-        "emitter" => ChunkEmitter::from_ron(text).map(|it| it.to_ron()),
-        _ => Blastable::from_ron(text).map(|it| it.to_ron()),
+        "rockfield" => Rockfield::from_ron(text).map(|field| field.to_ron()),
+        "blast" => Blast::from_ron(text).map(|blast| blast.to_ron()),
+        "emitter" => ChunkEmitter::from_ron(text).map(|emitter| emitter.to_ron()),
+        _ => Blastable::from_ron(text).map(|victim| victim.to_ron()),
     };
-    let (line, problem) = match read {
-        Ok(settings) => return Reading { settings, ..default() },
-        Err(PresetError::Syntax { line, message, .. }) => (line, message),
-        Err(PresetError::Invalid(bad)) => (line_of(text, bad.setting, &bad.value), bad.to_string()),
-        Err(other) => (1, other.to_string()),
-    };
-    Reading { problem: Some(problem), line, ..default() }
-}
-
-/// The line that sets `setting`; of several, as in extras, the one with this `value`.
-fn line_of(text: &str, setting: &str, value: &str) -> usize {
-    let code = || (1..).zip(text.lines().map(|line| line.split("//").next().unwrap_or(line)));
-    let find = |name: &str, wanted: Option<f32>| {
-        let sets = |line: &str| {
-            line.split(&format!("{name}:")).skip(1).any(|rest| {
-                let written = rest.split([',', ')']).next().and_then(|it| it.trim().parse().ok());
-                wanted.is_none() || written == wanted
-            })
-        };
-        code().find(|(_, line)| sets(line)).map(|(number, _)| number)
-    };
-    setting
-        .rsplit('.')
-        .find_map(|name| find(name, value.parse().ok()).or_else(|| find(name, None)))
-        .unwrap_or(1)
+    match read {
+        Ok(settings) => Reading { settings, ..default() },
+        Err(error) => Reading { problem: Some(error.to_string()), line: error.line(), ..default() },
+    }
 }

@@ -12,23 +12,36 @@ use bevy::{
         },
     },
     prelude::*,
+    render::error_handler::{RenderError, RenderErrorPolicy},
 };
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../site/editor/reports")]
 extern "C" {
-    /// Shows `message` as plain text.
+    /// Shows `message` as plain text, until another scene starts.
     pub fn warn(message: &str);
 
-    /// The victim is now the art that was last sent, whose longest side is `size`.
+    #[wasm_bindgen(js_name = sceneHasStarted)]
+    pub fn scene_has_started();
+
+    /// The art that was last sent has loaded. `size` is its longest side, and `scene` is the number of a model's.
     #[wasm_bindgen(js_name = artIsReady)]
-    pub fn art_is_ready(size: f32);
+    pub fn art_is_ready(size: f32, scene: usize);
 
     #[wasm_bindgen(js_name = artHasFailed)]
     pub fn art_has_failed(cause: &str);
 
     /// What is in the scene.
     pub fn count(chunks: usize, rocks: usize);
+
+    #[wasm_bindgen(js_name = previewHasCrashed)]
+    fn preview_has_crashed();
+}
+
+/// Bevy's own handler would quit, and leave the page with a picture that never changes.
+pub fn report_crash(_: &RenderError, _: &mut World, _: &mut World) -> RenderErrorPolicy {
+    preview_has_crashed();
+    RenderErrorPolicy::StopRendering
 }
 
 struct Warning;

@@ -5,15 +5,30 @@ use bevy_goblyn_blast::prelude::*;
 use bevy_rockfield::prelude::*;
 
 use super::{
-    art::Art,
-    files::{Scene, Settings},
+    aim::Aim,
+    art::OwnArt,
+    files::{Scene, Settings, Subject},
     page,
+    props::{self, Props},
 };
 
-/// Seconds for which a victim stands before it breaks, for which the pieces lie, and after which any effect starts again.
-const WHOLE: f32 = 0.7;
+/// Seconds for which a victim stands before each shot.
+const WHOLE: f32 = 0.8;
+/// Seconds for which the pieces lie.
 const SETTLED: f32 = 1.2;
-const LONGEST: f32 = 7.;
+/// Seconds after the last shot at which any effect starts again.
+const LONGEST: f32 = 6.;
+
+/// Where a victim is shot, if that matters: from the middle of its base, as shares of its size.
+const SPOTS: [Vec2; 7] = [
+    vec2(0.15, 0.65),
+    vec2(-0.45, 0.8),
+    vec2(-0.6, 0.3),
+    vec2(-0.3, 0.3),
+    vec2(0., 0.3),
+    vec2(0.3, 0.3),
+    vec2(0.6, 0.3),
+];
 
 #[derive(Component)]
 struct Actor;
@@ -21,20 +36,29 @@ struct Actor;
 /// One play of an effect.
 #[derive(Resource, Default)]
 pub struct Take {
-    seconds: f32,
-    /// When something last flew, once it has been set off.
-    flew_at: Option<f32>,
+    /// Whether the visitor has tapped. The victim then waits for them.
+    is_aimed: bool,
+    shots: usize,
+    /// Seconds since the last shot, or since the start.
+    since_shot: f32,
+    /// Seconds since something last flew.
+    since_flight: f32,
     victim: Option<Entity>,
 }
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Take>()
-        .init_resource::<ChunkLooks3d>()
         .add_systems(Update, (play, circle, report).run_if(resource_exists::<Scene>));
 }
 
+/// Starts again, and shoots unasked.
+pub fn replay(mut commands: Commands, mut take: ResMut<Take>) {
+    take.is_aimed = false;
+    commands.run_system_cached(restart);
+}
+
 /// A new field each time, so that its rocks are always those of the file.
-pub fn restart(world: &mut World) {
+fn restart(world: &mut World) {
     let actors: Vec<_> = world.query_filtered::<Entity, With<Actor>>().iter(world).collect();
     for actor in actors {
         world.despawn(actor);
@@ -47,7 +71,8 @@ fn cast(
     mut commands: Commands,
     scene: Res<Scene>,
     settings: Res<Settings>,
-    art: Res<Art>,
+    own_art: Res<OwnArt>,
+    props: Res<Props>,
     mut take: ResMut<Take>,
 ) {
     let world =
@@ -55,86 +80,121 @@ fn cast(
     let is_weightless = !scene.has_floor() && scene.space() != BlastSpace::TopDown;
     commands.insert_resource(if is_weightless { world } else { world.with_gravity(scene.gravity) });
     commands.insert_resource(RubbleRng::new(1));
-    *take = default();
-    let victim = &settings.victim;
-    match &*scene.file {
-        "rockfield" => {
-            _ = commands
-                .spawn((Actor, settings.field.clone(), BlastableRocks, victim.clone()))
-                .insert_if(Look3d::default(), || scene.is_3d())
+    *take = Take { is_aimed: take.is_aimed, ..default() };
+    match scene.plays {
+        Subject::Rockfield if settings.field.particles => {
+            commands.spawn((Actor, settings.field.clone()));
         }
-        "emitter" => _ = commands.spawn((Actor, settings.emitter.clone(), Transform::default())),
-        _ if art.is_framed_by(&scene) || victim.cut.is_some() || victim.grid.is_some() => {
-            let mut figure = commands.spawn((Actor, victim.clone()));
-            art.dress(&mut figure, &scene);
-            take.victim = Some(figure.id());
+        Subject::Rockfield => {
+            commands
+                .spawn((Actor, settings.field.clone(), BlastableRocks, settings.victim.clone()))
+                .insert_if(Look3d::default(), || scene.is_3d());
         }
-        _ => take.seconds = WHOLE,
+        Subject::Emitter => {
+            commands.spawn((Actor, settings.emitter.clone()));
+        }
+        Subject::Blastable if scene.victim.is_empty() => take.since_shot = WHOLE,
+        Subject::Blastable => {
+            let mut victim = commands.spawn((Actor, settings.victim.clone()));
+            match own_art.get(&scene.victim) {
+                Some(art) => art.dress(&mut victim),
+                None => props.dress(&mut victim, &scene),
+            }
+            take.victim = Some(victim.id());
+        }
     }
 }
 
-fn set_off(commands: &mut Commands, take: &mut Take, settings: &Settings, at: Vec3) {
-    let blast = settings.blast.clone().with_source(at);
-    match take.victim.take() {
-        Some(victim) => commands.trigger(Shatter::new(victim, blast)),
-        None => commands.trigger(ThrowChunks::new(at, settings.victim.clone(), blast)),
+impl Take {
+    fn shoot(&mut self, commands: &mut Commands, settings: &Settings, at: Vec3) {
+        let blast = settings.blast.clone().with_source(at);
+        match self.victim {
+            // One that has no `chips` is shattered.
+            Some(victim) => commands.trigger(Chip::new(victim, blast)),
+            None => commands.trigger(ThrowChunks::new(at, settings.victim.clone(), blast)),
+        }
+        self.shots += 1;
+        self.since_shot = 0.;
+        self.since_flight = 0.;
     }
-    take.flew_at = Some(take.seconds);
+
+    /// Where the next shot goes, while the visitor only watches.
+    fn next_spot(&self, scene: &Scene, victim: &Blastable) -> Option<Vec3> {
+        let size = props::SIZE * scene.scale;
+        let spots: &[Vec2] = match self.victim {
+            None => &[vec2(0., 0.5)],
+            Some(_) if victim.chips.is_some() => &SPOTS,
+            Some(_) if victim.pattern == CutPattern::Impact => &SPOTS[..1],
+            Some(_) => &[Vec2::ZERO],
+        };
+        spots.get(self.shots).map(|spot| size * spot.extend(0.))
+    }
 }
 
 fn play(
     mut commands: Commands,
     time: Res<Time>,
-    (scene, settings): (Res<Scene>, Res<Settings>),
+    scene: Res<Scene>,
+    settings: Res<Settings>,
     mut take: ResMut<Take>,
     flying: Query<(), With<Flight>>,
+    standing: Query<(), With<Blastable>>,
 ) {
-    if matches!(&*scene.file, "rockfield" | "emitter") {
+    if scene.plays != Subject::Blastable {
         return;
     }
-    take.seconds += time.delta_secs();
-    match take.flew_at {
-        None if take.seconds >= WHOLE => {
-            let height = if take.victim.is_some() { 0. } else { 0.15 * scene.scale };
-            set_off(&mut commands, &mut take, &settings, Vec3::Y * height);
+    take.since_shot += time.delta_secs();
+    take.since_flight = if flying.is_empty() { take.since_flight + time.delta_secs() } else { 0. };
+
+    if take.is_aimed {
+        if take.victim.is_none_or(|victim| standing.contains(victim)) {
+            return;
         }
-        None => {}
-        Some(last) if take.seconds > (last + SETTLED).min(LONGEST) => {
-            commands.run_system_cached(restart)
+    } else if let Some(spot) = take.next_spot(&scene, &settings.victim) {
+        if take.since_shot >= WHOLE {
+            take.shoot(&mut commands, &settings, spot);
         }
-        Some(_) if !flying.is_empty() => take.flew_at = Some(take.seconds),
-        Some(_) => {}
+        return;
+    }
+    let quiet = SETTLED + longest_particle(&settings.victim, false);
+    if take.since_flight > quiet || take.since_shot > LONGEST {
+        commands.run_system_cached(restart);
     }
 }
 
-/// Blasts a field's rocks at a point of the canvas, or sets the effect off there.
+/// The longest lifetime among an effect's particles, whose flights no query can see.
+fn longest_particle(effect: &Blastable, is_within_particles: bool) -> f32 {
+    let is_particles = is_within_particles || effect.particles;
+    let own = effect.lifetime.filter(|_| is_particles).unwrap_or(0.);
+    let inner = effect.extras.iter().chain(effect.emits.iter().map(|emitter| &emitter.throws));
+    inner.map(|inner| longest_particle(inner, is_particles)).fold(own, f32::max)
+}
+
+/// Hits the victim or a field's rocks at a point of the canvas, or sets the effect off there.
 pub fn tap(
     In(point): In<Vec2>,
     mut commands: Commands,
-    (scene, settings, mut take): (Option<Res<Scene>>, Option<Res<Settings>>, ResMut<Take>),
-    cameras: Query<(&Camera, &GlobalTransform)>,
-    rocks: RockQuery,
+    scene: If<Res<Scene>>,
+    settings: If<Res<Settings>>,
+    mut take: ResMut<Take>,
+    aim: Aim,
+    standing: Query<(), With<Blastable>>,
 ) {
-    let (Some(scene), Some(settings), Ok((camera, pose))) = (scene, settings, cameras.single())
-    else {
-        return;
-    };
-    let Ok(ray) = camera.viewport_to_world(pose, point) else { return };
-    let mut at = ray.origin.with_z(0.);
-    let far = 100. * scene.scale;
-    if scene.is_3d() {
-        let rock = rocks.cast(ray.origin, ray.get_point(far), 0.).map(|hit| hit.fraction * far);
-        at = ray.get_point(rock.unwrap_or(pose.translation().length()));
-    }
-    match &*scene.file {
-        "rockfield" => commands.trigger(settings.blast.clone().with_source(at)),
-        "emitter" => {}
-        _ => set_off(
-            &mut commands,
-            &mut take,
-            &settings,
-            if scene.has_floor() { at.with_y(at.y.max(0.)) } else { at },
-        ),
+    let Some(mut place) = aim.place(point, &scene, take.victim) else { return };
+    take.is_aimed = true;
+    match scene.plays {
+        Subject::Rockfield => commands.trigger(settings.blast.clone().with_source(place)),
+        Subject::Emitter => {}
+        // It has broken already, so the visitor gets another to aim at.
+        Subject::Blastable if take.victim.is_some_and(|victim| !standing.contains(victim)) => {
+            commands.run_system_cached(restart);
+        }
+        Subject::Blastable => {
+            if scene.has_floor() {
+                place.y = place.y.max(0.);
+            }
+            take.shoot(&mut commands, &settings, place);
+        }
     }
 }
 
@@ -144,14 +204,15 @@ fn circle(
     scene: Res<Scene>,
     emitters: Query<(&ChunkEmitter, &mut Transform), With<Actor>>,
 ) {
-    for (_, mut pose) in
-        emitters.into_iter().filter(|(emitter, _)| matches!(emitter.when, EmitWhen::Moved(_)))
-    {
-        let way = Vec2::from_angle(2. * time.elapsed_secs());
-        *pose = Transform::from_translation(
-            (way * Vec2::new(0.35, 0.2) + Vec2::Y * 0.28).extend(0.) * scene.scale,
-        )
-        .with_rotation(Quat::from_rotation_z(way.perp().to_angle()));
+    let way = Vec2::from_angle(2. * time.elapsed_secs());
+    let place = way * Vec2::new(0.35, 0.2) + Vec2::Y * 0.28;
+    for (emitter, mut pose) in emitters {
+        if emitter.follow || matches!(emitter.when, EmitWhen::Moved(_)) {
+            pose.translation = place.extend(0.) * scene.scale;
+        }
+        if matches!(emitter.when, EmitWhen::Moved(_)) {
+            pose.rotation = Quat::from_rotation_z(way.perp().to_angle());
+        }
     }
 }
 
