@@ -4,8 +4,10 @@
 
 pub mod floating_origin;
 pub mod interpolation;
+pub mod level_editors;
 pub mod physics;
 pub mod pieces;
 pub mod rollback;
 pub mod snow;
+pub mod stains;
 pub mod walls;

@@ -5,6 +5,7 @@ mod physics;
 mod rollback;
 mod saving;
 mod snow;
+mod stains;
 mod terrain;
 mod walls;
 

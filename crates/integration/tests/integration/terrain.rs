@@ -279,3 +279,11 @@ fn chunks_rest_on_a_heightfield_and_leave_a_compound_collider() {
     }
     assert_quiet();
 }
+
+#[test]
+fn an_editors_first_row_is_the_top_one() {
+    let tiles = rubble_integration::level_editors::terrain_of(&[1, 0, 0, 0], 2, Vec2::ZERO, 16.);
+    assert!(
+        tiles.get(IVec2::Y) == TerrainTile::Solid && tiles.get(IVec2::ZERO) == TerrainTile::Empty
+    );
+}
