@@ -36,10 +36,9 @@ export function victimWarning(scene: Scene): string {
 /** An effect that cuts art of about this size takes the new victim. Any other stays as it is, beside a new one. */
 function makeVictim(work: Work, art: Art): void {
   const { scene } = work;
-  const scale = scaleFor(art.size);
-  const isSimilar = is3d(scene) === art.is3d && Math.abs(Math.log(scale / scene.scale)) < 0.7;
+  const isSimilar = is3d(scene) === art.is3d && Math.abs(Math.log2(scaleFor(art.size) / scene.scale)) < 0.8;
   if (scene.plays === "blastable" && isSimilar && (scene.victim === art.name || cuts(playable(scene)))) {
-    work.put(work.title, { ...scene, victim: art.name, scale });
+    work.put(work.title, { ...scene, victim: art.name });
   } else {
     work.add(art.name.slice(0, 30), breaking(art.name, art.size, art.is3d));
   }
