@@ -1,5 +1,5 @@
-//! Breaks whatever a victim draws into its own pieces. Its `looks` read the art, and hand the simulation plain data;
-//! its `step` turns each piece onto a face as it lands.
+//! Breaks whatever a victim draws into its own pieces. Its `looks` read the art, and hand the
+//! simulation plain data; its `step` turns each piece onto a face as it lands.
 
 #[cfg(feature = "sprites")]
 mod law;

@@ -1,6 +1,7 @@
 //! Effects that go on: something throws chunks when something happens.
 //!
-//! Each step, `watch` turns what every emitter did into `runs` of throws at exact times, and `waves` launches them.
+//! Each step, `watch` turns what every emitter did into `runs` of throws at exact times, and
+//! `waves` launches them.
 
 mod model;
 mod step;

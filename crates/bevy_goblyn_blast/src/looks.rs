@@ -1,4 +1,5 @@
-//! How chunks are drawn. Looks read the simulation, which asks them for nothing but a victim's appearance.
+//! How chunks are drawn. Looks read the simulation, which asks them for nothing but a victim's
+//! appearance.
 
 pub(crate) mod appearance;
 mod chunks;

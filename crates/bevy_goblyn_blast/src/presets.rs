@@ -10,8 +10,9 @@ use bevy_rubble_core::{
 
 use crate::model::{Blast, Blastable, ChunkEmitter};
 
-/// Loads [`Blastable`]s from `*.blastable.ron` assets and [`ChunkEmitter`]s from `*.emitter.ron`, for use with [`Preset`](crate::Preset), and
-/// [`Blast`]s from `*.blast.ron`, to take from `Assets<Blast>`. Looks load from `*.look.ron`. Add it after `DefaultPlugins`.
+/// Loads [`Blastable`]s from `*.blastable.ron` assets and [`ChunkEmitter`]s from `*.emitter.ron`,
+/// for use with [`Preset`](crate::Preset), and [`Blast`]s from `*.blast.ron`, to take from
+/// `Assets<Blast>`. Looks load from `*.look.ron`. Add it after `DefaultPlugins`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -165,15 +166,17 @@ macro_rules! ready {
 }
 
 /// Ready effects, in pixels; [`scaled`](Self::scaled) changes their size. Throw one with
-/// [`ThrowChunks::at`](crate::ThrowChunks::at), or add it to a victim with [`with_extra`](Self::with_extra).
-/// Each is a file in the crate's `presets` folder, to copy and edit.
+/// [`ThrowChunks::at`](crate::ThrowChunks::at), or add it to a victim with
+/// [`with_extra`](Self::with_extra). Each is a file in the crate's `presets` folder, to copy and
+/// edit.
 impl Blastable {
     /// A flash, a fireball about 200 units across, sparks and smoke. Its fire is additive.
     pub fn explosion() -> Self {
         ready!(Blastable, "explosion.blastable")
     }
 
-    /// A ring of light that spreads to about 400 units across. It is additive, and in 3D lies level.
+    /// A ring of light that spreads to about 400 units across. It is additive, and in 3D lies
+    /// level.
     pub fn shockwave() -> Self {
         ready!(Blastable, "shockwave.blastable")
     }
@@ -193,7 +196,8 @@ impl Blastable {
         ready!(Blastable, "splash.blastable")
     }
 
-    /// A rocket that climbs about 450 units on a trail of sparks, and bursts into glittering stars. They are additive.
+    /// A rocket that climbs about 450 units on a trail of sparks, and bursts into glittering stars.
+    /// They are additive.
     pub fn firework() -> Self {
         ready!(Blastable, "firework.blastable")
     }
@@ -203,8 +207,8 @@ impl Blastable {
         ready!(Blastable, "confetti.blastable")
     }
 
-    /// Six coins of priority 1, which bounce and stay; with no gravity, they slow down and stay. Their `kind` is 1, so change
-    /// that if your game has a kind 1 of its own.
+    /// Six coins of priority 1, which bounce and stay; with no gravity, they slow down and stay.
+    /// Their `kind` is 1, so change that if your game has a kind 1 of its own.
     pub fn coins() -> Self {
         ready!(Blastable, "coins.blastable")
     }

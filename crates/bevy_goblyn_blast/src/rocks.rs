@@ -1,5 +1,5 @@
-//! Rocks as victims, and rocks that end on the terrain. They are read through the core's `RockReader`, so neither plugin
-//! depends on the other.
+//! Rocks as victims, and rocks that end on the terrain. They are read through the core's
+//! `RockReader`, so neither plugin depends on the other.
 
 pub(crate) mod model;
 pub(crate) mod step;

@@ -86,8 +86,9 @@ fn check_progress(progress: &Progress) -> Checked {
         .try_for_each(|&throws| check_number("throws", throws as f32, 0.0..=f32::MAX))
 }
 
-/// Empties the list of solids, which is of the game that was running, so that the next step builds it afresh.
-/// Each tracker is renumbered, so that a solid which was not saved does not seem to have just appeared.
+/// Empties the list of solids, which is of the game that was running, so that the next step builds
+/// it afresh. Each tracker is renumbered, so that a solid which was not saved does not seem to have
+/// just appeared.
 fn forget_the_level(
     _: On<Loaded>,
     state: Res<BlastState>,

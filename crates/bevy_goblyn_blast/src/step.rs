@@ -1,7 +1,8 @@
-//! The systems, one file for each stage: `begin`, `tracking`, `motion`, `expiry`, then `fire`, which calls on `search`,
-//! `shatter`, `rethrow` and `launch`.
+//! The systems, one file for each stage: `begin`, `tracking`, `motion`, `expiry`, then `fire`,
+//! which calls on `search`, `shatter`, `rethrow` and `launch`.
 //!
-//! They move data between the model and the law. `requests` holds the observers of the game's events.
+//! They move data between the model and the law. `requests` holds the observers of the game's
+//! events.
 
 mod begin;
 mod budget;

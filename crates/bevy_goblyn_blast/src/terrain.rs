@@ -1,5 +1,5 @@
-//! Walls, platforms and hills for chunks to bounce off and lie on. With the floor, they are the *level* that the mover
-//! flies chunks through.
+//! Walls, platforms and hills for chunks to bounce off and lie on. With the floor, they are the
+//! *level* that the mover flies chunks through.
 
 pub(crate) mod law;
 pub(crate) mod model;

@@ -7,8 +7,8 @@ use bevy_rubble_core::internal::{
 
 use crate::model::Rockfield;
 
-/// Loads [`Rockfield`]s from `*.rockfield.ron` assets, and looks from `*.look.ron`, for use with [`Preset`](crate::Preset).
-/// Add it after `DefaultPlugins`.
+/// Loads [`Rockfield`]s from `*.rockfield.ron` assets, and looks from `*.look.ron`, for use with
+/// [`Preset`](crate::Preset). Add it after `DefaultPlugins`.
 ///
 /// ```no_run
 /// # use bevy::prelude::*;

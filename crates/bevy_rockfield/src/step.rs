@@ -1,6 +1,7 @@
 //! The systems, one file for each stage: `view`, `motion`, then `inflow`.
 //!
-//! They move data between the model and the law. `requests` holds the observers of the game's events.
+//! They move data between the model and the law. `requests` holds the observers of the game's
+//! events.
 
 mod arrivals;
 #[cfg(feature = "camera")]

@@ -1,7 +1,7 @@
 //! The builders that only set a field.
 
-/// Writes a documented `with_` method for each `name => field: Type`. Its argument goes into the field with `into`, so
-/// an `Option` takes its value and a `Span` a range.
+/// Writes a documented `with_` method for each `name => field: Type`. Its argument goes into the
+/// field with `into`, so an `Option` takes its value and a `Span` a range.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! builders {

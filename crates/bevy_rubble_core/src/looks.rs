@@ -1,5 +1,5 @@
-//! Drawing. The `driver` gives each rock or chunk a `Piece` from its `Look`, and `sprites`, `batch` or `meshes`
-//! shows that.
+//! Drawing. The `driver` gives each rock or chunk a `Piece` from its `Look`, and `sprites`, `batch`
+//! or `meshes` shows that.
 //!
 //! Nothing here knows what a rock or a chunk is, and nothing here changes the simulation.
 

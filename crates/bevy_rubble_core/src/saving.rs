@@ -1,7 +1,8 @@
-//! Saves and loads games. A save has `capture` choose what to `write`. A load will `read` and `check` the text, find
-//! its entities by `matching` and `placing`, and `restore` them.
+//! Saves and loads games. A save has `capture` choose what to `write`. A load will `read` and
+//! `check` the text, find its entities by `matching` and `placing`, and `restore` them.
 //!
-//! The text is RON, laid out as Bevy's world serialization has it, with more fields. Formats 1 and 2 are Bevy's own.
+//! The text is RON, laid out as Bevy's world serialization has it, with more fields. Formats 1 and
+//! 2 are Bevy's own.
 //!
 //! | field | holds |
 //! |---|---|
@@ -79,8 +80,9 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Saves a game as text, and loads it again.
 ///
-/// It takes each field, rock, victim and chunk, with its descendants. Of those it saves the plugins' components, their
-/// art, lights, cameras and bodies, and the game's components that have `#[reflect(Component)]`.
+/// It takes each field, rock, victim and chunk, with its descendants. Of those it saves the
+/// plugins' components, their art, lights, cameras and bodies, and the game's components that have
+/// `#[reflect(Component)]`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -98,7 +100,8 @@ pub(crate) fn plugin(app: &mut App) {
 pub struct RubbleSave(Selection);
 
 impl RubbleSave {
-    /// Saves the game's component `C` though it lacks `#[reflect(Component)]`. A save or a load fails if it cannot.
+    /// Saves the game's component `C` though it lacks `#[reflect(Component)]`. A save or a load
+    /// fails if it cannot.
     #[must_use]
     pub fn with_component<C>(self) -> Self
     where
@@ -114,7 +117,8 @@ impl RubbleSave {
         self
     }
 
-    /// Saves every entity that has a `Marker`, with its descendants and the marker. A load despawns any other that has one.
+    /// Saves every entity that has a `Marker`, with its descendants and the marker. A load despawns
+    /// any other that has one.
     #[must_use]
     pub fn with_entities<Marker>(self) -> Self
     where
@@ -132,7 +136,8 @@ impl RubbleSave {
         self.with::<R>(StateRole::Simulation, true)
     }
 
-    /// With `false`, leaves tiles and hills out, for a game whose levels build them. Default: `true`.
+    /// With `false`, leaves tiles and hills out, for a game whose levels build them. Default:
+    /// `true`.
     #[must_use]
     pub fn with_terrain(mut self, terrain: bool) -> Self {
         self.0.skips_terrain = !terrain;
@@ -147,7 +152,8 @@ impl RubbleSave {
         capture::capture(world, &self.0)
     }
 
-    /// Replaces the game with a saved one. What is still there is loaded in place. Text that is refused changes nothing.
+    /// Replaces the game with a saved one. What is still there is loaded in place. Text that is
+    /// refused changes nothing.
     pub fn load(&self, world: &mut World, text: &str) -> Result<(), SaveError> {
         world.flush();
         let types = self.0.types(world)?;

@@ -1,7 +1,8 @@
 //! The geometry of cutting. Meshes are cut in `f64`, at a size of 1.
 //!
-//! The rule is never to cut a cut. Each piece is what lies in one of the `cells` around some `sites`: the model's own
-//! triangles, clipped to it, and `caps` from slicing the whole model, once that has been closed into a `solid`.
+//! The rule is never to cut a cut. Each piece is what lies in one of the `cells` around some
+//! `sites`: the model's own triangles, clipped to it, and `caps` from slicing the whole model, once
+//! that has been closed into a `solid`.
 
 #[cfg(feature = "pbr")]
 mod caps;

@@ -1,6 +1,7 @@
-//! Reads art. `gather` finds the `parts` that a victim draws, `pictures` and `meshes` cut each into the `cuts` that all
-//! copies of it share, and `plan` places the pieces. The chunks keep the parts, as `cut_art`, and get their `drawings` from that.
-//! `grids` cuts a sprite where the simulation has put its cells.
+//! Reads art. `gather` finds the `parts` that a victim draws, `pictures` and `meshes` cut each into
+//! the `cuts` that all copies of it share, and `plan` places the pieces. The chunks keep the parts,
+//! as `cut_art`, and get their `drawings` from that. `grids` cuts a sprite where the simulation has
+//! put its cells.
 
 mod ahead;
 mod atlas;

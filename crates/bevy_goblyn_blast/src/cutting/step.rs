@@ -1,4 +1,5 @@
-//! Turns each piece onto a face in the last moments of its flight, which it finds by flying a copy ahead.
+//! Turns each piece onto a face in the last moments of its flight, which it finds by flying a copy
+//! ahead.
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{Frame, normalized};

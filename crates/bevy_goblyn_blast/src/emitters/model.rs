@@ -17,7 +17,8 @@ impl Default for ChunkEmitter {
 }
 
 impl ChunkEmitter {
-    /// Throws the chunks of `throws`, as [`ThrowChunks::at`](crate::ThrowChunks::at) would, `when` something happens.
+    /// Throws the chunks of `throws`, as [`ThrowChunks::at`](crate::ThrowChunks::at) would, `when`
+    /// something happens.
     pub fn new(when: EmitWhen, throws: Blastable) -> Self {
         Self {
             when,

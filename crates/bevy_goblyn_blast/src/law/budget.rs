@@ -15,8 +15,9 @@ pub(crate) struct Shares {
     pub old_going: usize,
 }
 
-/// Gives up `excess` chunks, from the lowest priority up. At each priority, old chunks go before new
-/// ones are thinned. `old` has the priorities of the old chunks that would go first, in that order.
+/// Gives up `excess` chunks, from the lowest priority up. At each priority, old chunks go before
+/// new ones are thinned. `old` has the priorities of the old chunks that would go first, in that
+/// order.
 pub(crate) fn share_budget(wants: &[Want], old: &[i32], mut excess: u64) -> Shares {
     let mut counts: Vec<_> = wants.iter().map(|want| want.count).collect();
     if excess == 0 {

@@ -43,7 +43,8 @@ impl Forces {
         (self.wind * self.drag).extend(-self.gravity)
     }
 
-    /// Whether a step with these stays finite. The game may have written anything in a chunk's traits.
+    /// Whether a step with these stays finite. The game may have written anything in a chunk's
+    /// traits.
     #[inline]
     pub fn are_usable(self) -> bool {
         (0.0..=Body::MAX_MAGNITUDE).contains(&self.drag) && self.gravity.abs() <= 1e15
@@ -55,8 +56,8 @@ impl Forces {
 pub(crate) struct Body {
     pub position: Vec3,
     pub velocity: Vec3,
-    /// The rounding error in the vertical velocity, and in the position. The next step takes it off again (Kahan
-    /// summation), which keeps many short steps as exact as one long one.
+    /// The rounding error in the vertical velocity, and in the position. The next step takes it off
+    /// again (Kahan summation), which keeps many short steps as exact as one long one.
     pub rounding: Vec4,
 }
 
@@ -86,7 +87,8 @@ pub(crate) struct Rebound {
 }
 
 impl Body {
-    /// The limit of a position or velocity. It is far past any setting, yet its square fits an `f32`.
+    /// The limit of a position or velocity. It is far past any setting, yet its square fits an
+    /// `f32`.
     pub const MAX_MAGNITUDE: f32 = 1e18;
 
     pub fn new(position: Vec3, velocity: Vec3) -> Self {
@@ -111,7 +113,8 @@ impl Body {
             coast = seconds;
             push = seconds * seconds / 2.;
         } else if x < 0.5 {
-            // The usual form, through the terminal velocity, loses its digits when the drag is small.
+            // The usual form, through the terminal velocity, loses its digits when the drag is
+            // small.
             let tail = 1. / 360. + x * (x * (1. / 20_160.) - 1. / 2520.);
             let series =
                 (1. - x * (1. / 3.)) + x * x * ((1. / 12. - x * (1. / 60.)) + x * x * tail);
@@ -147,7 +150,8 @@ impl Body {
         self.after(forces, time).position.z
     }
 
-    /// When the body comes down to a height of `ground`, if that is within `seconds`. `end` is the body after them.
+    /// When the body comes down to a height of `ground`, if that is within `seconds`. `end` is the
+    /// body after them.
     #[inline]
     pub fn landing_time(
         self,

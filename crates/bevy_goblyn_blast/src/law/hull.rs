@@ -15,7 +15,8 @@ pub(crate) fn comes_within(points: impl Iterator<Item = Vec3> + Clone, radius: f
 
 /// Whether the convex hulls of two lists of points come within a `gap` of each other.
 pub(crate) fn hulls_touch(a: &[Vec3], b: &[Vec3], gap: f32) -> bool {
-    let (Some(&of_a), Some(&of_b)) = (a.first(), b.first()) else { return false };
+    let Some(&of_a) = a.first() else { return false };
+    let Some(&of_b) = b.first() else { return false };
     // Most neighbours share a corner. Finding that first halves the time of a chip.
     if a.iter().any(|own| b.iter().any(|other| own.distance_squared(*other) <= gap * gap)) {
         return true;
@@ -25,7 +26,8 @@ pub(crate) fn hulls_touch(a: &[Vec3], b: &[Vec3], gap: f32) -> bool {
     shape_comes_within(of_a - of_b, difference, gap)
 }
 
-/// Gilbert's method, from any point of a convex shape. `lowest_along` gives its lowest point along a way.
+/// Gilbert's method, from any point of a convex shape. `lowest_along` gives its lowest point along
+/// a way.
 fn shape_comes_within(mut nearest: Vec3, lowest_along: impl Fn(Vec3) -> Vec3, radius: f32) -> bool {
     for _ in 0..64 {
         let distance = nearest.length();
@@ -43,8 +45,8 @@ fn shape_comes_within(mut nearest: Vec3, lowest_along: impl Fn(Vec3) -> Vec3, ra
 
 /// The point of the convex hull of `points` that is nearest to the origin.
 ///
-/// It is a weighted mean of them. Each round moves weight from the worst that has any to the best, which closes in on a
-/// face far sooner than Gilbert's method does.
+/// It is a weighted mean of them. Each round moves weight from the worst that has any to the best,
+/// which closes in on a face far sooner than Gilbert's method does.
 pub(crate) fn nearest_in_hull(points: &[Vec3]) -> Option<Vec3> {
     let mut nearest = *points.first()?;
     let mut weights = vec![0f32; points.len()];

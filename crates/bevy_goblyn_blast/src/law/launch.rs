@@ -24,14 +24,16 @@ use super::space::BlastSpace;
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
 pub enum Launch {
-    /// Straight up at the source, and flatter further out. With no gravity, straight away from the source.
+    /// Straight up at the source, and flatter further out. With no gravity, straight away from the
+    /// source.
     #[default]
     Fountain,
     /// Straight away from the source, downward too. A victim at the source bursts all round. From
     /// above, chunks go along the ground, and rise at the blast's `min_angle`.
     Radial,
     /// Reaches only victims within a cone, and sends each chunk in a direction of its own, uniform
-    /// within it. From above, the cone lies on the ground, and chunks rise at the blast's `min_angle`.
+    /// within it. From above, the cone lies on the ground, and chunks rise at the blast's
+    /// `min_angle`.
     Cone {
         /// The way that it points, in the world. Any length but zero will do. 2D ignores z.
         #[cfg_attr(
@@ -90,7 +92,8 @@ impl LaunchLaw {
         }
     }
 
-    /// The velocity of something that is sent along the world vector `way`, or any way if that is zero.
+    /// The velocity of something that is sent along the world vector `way`, or any way if that is
+    /// zero.
     pub fn velocity_along(&self, way: Vec3, rng: &mut impl Rng) -> Vec3 {
         let any_way = || random_direction(self.space.is_flat(), rng);
         let way = self.space.flatten(way).try_normalize().unwrap_or_else(any_way);
@@ -156,7 +159,8 @@ fn random_in_cone(axis: Vec3, angle: f32, flat: bool, rng: &mut impl Rng) -> Vec
     axis * (1. - drop) + (a * around.x + b * around.y) * (drop * (2. - drop)).max(0.).sqrt()
 }
 
-/// The direction of the ground-frame `offset`. If that is zero, it is uniform among those that show in `space`.
+/// The direction of the ground-frame `offset`. If that is zero, it is uniform among those that show
+/// in `space`.
 pub(crate) fn outward_direction(offset: Vec3, space: BlastSpace, rng: &mut impl Rng) -> Vec3 {
     offset.try_normalize().unwrap_or_else(|| match space {
         BlastSpace::SideView | BlastSpace::Weightless2d => {

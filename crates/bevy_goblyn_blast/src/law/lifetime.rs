@@ -5,7 +5,8 @@ use super::space::BlastSpace;
 /// A time that the clock does not reach. Unlike infinity, every file format can hold it.
 pub(crate) const NEVER: f64 = f64::MAX;
 
-/// Seconds that chunks last if their victim does not say. Those that cannot fall never land, so they need one.
+/// Seconds that chunks last if their victim does not say. Those that cannot fall never land, so
+/// they need one.
 pub(crate) fn default_lifetime(space: BlastSpace, gravity_scale: f32) -> Option<f32> {
     (space.is_weightless() || gravity_scale <= 0.).then_some(3.)
 }

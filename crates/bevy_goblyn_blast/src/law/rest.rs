@@ -41,7 +41,8 @@ impl Sides {
     }
 }
 
-/// `rotation`, turned by the least that lays one of the sides with these `normals` on a surface that faces `up`.
+/// `rotation`, turned by the least that lays one of the sides with these `normals` on a surface
+/// that faces `up`.
 pub(crate) fn lying(rotation: Quat, normals: impl Iterator<Item = Vec3>, up: Vec3) -> Quat {
     let turned = |normal: Vec3| {
         compose(compose(rotation, Quat::from_vec4(normal.extend(0.))), rotation.conjugate()).xyz()
@@ -56,7 +57,8 @@ pub(crate) fn lying(rotation: Quat, normals: impl Iterator<Item = Vec3>, up: Vec
     normalized(compose(turn, rotation), rotation)
 }
 
-/// Whether a chunk moves fast enough to point along its velocity. Any slower, and rounding would turn it.
+/// Whether a chunk moves fast enough to point along its velocity. Any slower, and rounding would
+/// turn it.
 #[inline]
 pub(crate) fn has_heading(velocity: Vec3, radius: f32) -> bool {
     let least_speed = 0.05 * radius.max(1e-3);

@@ -31,7 +31,8 @@ pub enum BlastSpace {
 }
 
 impl BlastSpace {
-    /// A ground-frame velocity, such as [`Flight::velocity`](crate::Flight::velocity), in world space.
+    /// A ground-frame velocity, such as [`Flight::velocity`](crate::Flight::velocity), in world
+    /// space.
     #[inline]
     pub fn to_world(self, velocity: Vec3) -> Vec3 {
         let Vec3 { x, y, z } = velocity;
@@ -77,7 +78,8 @@ impl BlastSpace {
         if self.is_flat() { vector.with_z(0.) } else { vector }
     }
 
-    /// The part of a world `offset` that lies along the ground, in the ground frame. The rest raises the floor.
+    /// The part of a world `offset` that lies along the ground, in the ground frame. The rest
+    /// raises the floor.
     pub(crate) fn along_ground(self, offset: Vec3) -> Vec3 {
         self.to_ground(if self.has_floor() { offset.with_y(0.) } else { offset })
     }

@@ -1,4 +1,5 @@
-//! Which of a victim's pieces are held up. Each is a convex outline, and one that has gone has no points.
+//! Which of a victim's pieces are held up. Each is a convex outline, and one that has gone has no
+//! points.
 
 use core::f32::consts::TAU;
 
@@ -10,7 +11,8 @@ use bevy_rubble_core::internal::Tree;
 
 use super::hull::hulls_touch;
 
-/// How near two outlines must be to touch, as a share of the smaller's size. They may cut their pieces' corners a little.
+/// How near two outlines must be to touch, as a share of the smaller's size. They may cut their
+/// pieces' corners a little.
 const GAP: f32 = 0.02;
 /// How near to the victim's edge a piece must reach to be on it, as a share of the victim's extent.
 const EDGE: f32 = 0.01;
@@ -26,7 +28,8 @@ fn outermost(outlines: &[Vec<Vec3>], ways: impl Iterator<Item = Vec3>) -> Vec<bo
         };
         let furthest =
             |way| outlines.iter().map(|outline| reach(outline, way)).fold(f32::MIN, f32::max);
-        let (ahead, behind) = (furthest(way), furthest(-way));
+        let ahead = furthest(way);
+        let behind = furthest(-way);
         let edge = ahead - EDGE * (ahead + behind);
         for (is_outermost, outline) in are_outermost.iter_mut().zip(outlines) {
             *is_outermost |= reach(outline, way) >= edge;
@@ -40,7 +43,8 @@ pub(crate) fn base_of(outlines: &[Vec<Vec3>]) -> Vec<bool> {
     outermost(outlines, [Vec3::NEG_Y].into_iter())
 }
 
-/// For each piece, whether it is on the edge, in the plane of the two sides that are longest at this `scale`.
+/// For each piece, whether it is on the edge, in the plane of the two sides that are longest at
+/// this `scale`.
 pub(crate) fn rim_of(outlines: &[Vec<Vec3>], scale: Vec3) -> Vec<bool> {
     let Some(bounds) = outlines
         .iter()

@@ -35,7 +35,8 @@ pub(crate) struct Appearance {
     pub material: Option<VictimMaterial>,
     /// Some colours of its surface, if that material alone does not give them.
     pub colors: Vec<LinearRgba>,
-    /// For what a landing emits: a point of the surface, as if the origin had never shifted, and its normal.
+    /// For what a landing emits: a point of the surface, as if the origin had never shifted, and
+    /// its normal.
     pub surface: Option<(DVec3, Vec3)>,
 }
 
@@ -170,7 +171,8 @@ pub(crate) fn picture_of(world: &World, entity: EntityRef) -> Option<Whole> {
 /// Keeps a size from being zero, to divide by.
 pub(crate) const SMALLEST: Vec2 = Vec2::splat(f32::MIN_POSITIVE);
 
-/// A sprite's picture, and half the room that fitting it left: negative if it is fitted to the start.
+/// A sprite's picture, and half the room that fitting it left: negative if it is fitted to the
+/// start.
 fn unanchored(
     sprite: &Sprite,
     images: &Assets<Image>,

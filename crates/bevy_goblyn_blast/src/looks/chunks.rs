@@ -1,5 +1,5 @@
-//! Tells the driver how each chunk is drawn: as a part of its victim's picture, with its `Blastable`'s look, or
-//! with its kind's.
+//! Tells the driver how each chunk is drawn: as a part of its victim's picture, with its
+//! `Blastable`'s look, or with its kind's.
 
 use bevy::{ecs::system::SystemParam, math::DVec3, prelude::*};
 use bevy_rubble_core::{

@@ -34,7 +34,8 @@ impl<'a> Wardrobe<'a> {
         })
     }
 
-    /// The look of a chunk that may have its `own`, and the one whose art it takes if that was lost in saving.
+    /// The look of a chunk that may have its `own`, and the one whose art it takes if that was lost
+    /// in saving.
     pub fn choose(&self, own: Option<&'a Look>, kind: u32) -> (&'a Look, &'a Look) {
         let of_kind = self.looks.look(kind);
         if self.is_flat {
@@ -79,7 +80,8 @@ pub(crate) fn on_surface(
     Some(Shared::new(landed))
 }
 
-/// As [`ReadArt::particle_key`](crate::model::ReadArt::particle_key). Only the batch renderer draws particles.
+/// As [`ReadArt::particle_key`](crate::model::ReadArt::particle_key). Only the batch renderer draws
+/// particles.
 pub(crate) fn particle_key(
     world: &World,
     emission: &Blastable,

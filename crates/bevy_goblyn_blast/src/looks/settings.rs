@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use bevy::{camera::visibility::RenderLayers, platform::collections::HashMap, prelude::*};
 use bevy_rubble_core::Look;
 
-/// How chunks are drawn. The default is the built-in stones, with shadows if they are seen from above.
+/// How chunks are drawn. The default is the built-in stones, with shadows if they are seen from
+/// above.
 ///
-/// A [`Blastable`](crate::Blastable) with a look of its own uses that. A chunk that is cut from a sprite
-/// keeps that picture, unless its look is [`Look::none`].
+/// A [`Blastable`](crate::Blastable) with a look of its own uses that. A chunk that is cut from a
+/// sprite keeps that picture, unless its look is [`Look::none`].
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -29,8 +30,9 @@ pub struct ChunkLooks {
     kinds: HashMap<u32, Look>,
     /// How dark flying chunks' shadows are in a top-down view, from 0 (none) to 1. Default: 0.3.
     pub shadow: f32,
-    /// The cameras that see chunks, shadows and remains. Default: layer 0, which leaves each chunk on
-    /// its victim's layers, unless [`with_render_layers`](Self::with_render_layers) asked for it.
+    /// The cameras that see chunks, shadows and remains. Default: layer 0, which leaves each chunk
+    /// on its victim's layers, unless [`with_render_layers`](Self::with_render_layers) asked for
+    /// it.
     pub render_layers: RenderLayers,
     layers_were_named: bool,
 }
@@ -101,7 +103,8 @@ impl ChunkLooks {
         &self.look
     }
 
-    /// The look that styles a cut piece. In 3D the shared one does not, since it may be for sparks or switched off.
+    /// The look that styles a cut piece. In 3D the shared one does not, since it may be for sparks
+    /// or switched off.
     pub(crate) fn for_pieces<'a>(
         &'a self,
         own: Option<&'a Look>,
@@ -121,8 +124,9 @@ impl ChunkLooks {
     }
 }
 
-/// Insert it, and chunks in 3D that have no more particular look are drawn with this one. With or without it, they are by default built-in stones, of their
-/// victim's material if it has one. Their render layers are as [`ChunkLooks`] has them.
+/// Insert it, and chunks in 3D that have no more particular look are drawn with this one. With or
+/// without it, they are by default built-in stones, of their victim's material if it has one. Their
+/// render layers are as [`ChunkLooks`] has them.
 ///
 /// ```
 /// # use bevy::prelude::*;

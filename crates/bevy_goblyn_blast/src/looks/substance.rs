@@ -13,8 +13,8 @@ const SAMPLES: usize = 48;
 
 type Surface<'a> = (&'a Handle<StandardMaterial>, Option<&'a Handle<Mesh>>);
 
-/// The first material among `entity` and its descendants. If that has a texture which can be read, some colours too, each as often as
-/// it is seen.
+/// The first material among `entity` and its descendants. If that has a texture which can be read,
+/// some colours too, each as often as it is seen.
 pub(super) fn substance_of(
     world: &World,
     entity: EntityRef,

@@ -8,8 +8,8 @@ use bevy_rubble_core::{
 
 use crate::model::{Status, Tracker};
 
-/// Draws in the chunks within its reach, resting ones too, and sends [`ChunkCollected`] as each arrives. However the
-/// magnet moves, each takes the same time.
+/// Draws in the chunks within its reach, resting ones too, and sends [`ChunkCollected`] as each
+/// arrives. However the magnet moves, each takes the same time.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -63,8 +63,8 @@ impl ChunkMagnet {
     }
 }
 
-/// A chunk has reached a [`ChunkMagnet`]. It is despawned once observers have read it, unless one keeps it by removing
-/// [`Chunk`](crate::Chunk).
+/// A chunk has reached a [`ChunkMagnet`]. It is despawned once observers have read it, unless one
+/// keeps it by removing [`Chunk`](crate::Chunk).
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -1,5 +1,5 @@
-//! Catches chunks, and brings each to its magnet. Its way is a blend from where it would have gone to where the magnet
-//! is, so it cannot orbit or be left behind.
+//! Catches chunks, and brings each to its magnet. Its way is a blend from where it would have gone
+//! to where the magnet is, so it cannot orbit or be left behind.
 
 use bevy::{
     ecs::{query::QueryData, world::DeferredWorld},
@@ -151,7 +151,8 @@ pub(super) fn pull_if_needed(
     });
 }
 
-/// Tells the game of each arrival, and despawns those that are still chunks. `None` if a load has come between.
+/// Tells the game of each arrival, and despawns those that are still chunks. `None` if a load has
+/// come between.
 fn collect(world: &mut World, arrivals: Vec<ChunkCollected>) -> Option<()> {
     let mut going = Vec::new();
     for event in arrivals {
@@ -189,8 +190,8 @@ fn drawing_magnet(world: &World, magnet: Entity, kind: u32) -> Option<(&ChunkMag
     draws.then_some((settings, entity.get()?))
 }
 
-/// Lets a chunk fall. One that has been pulled into a wall is put back where it went in, since the nearest way out may
-/// lead out of the level.
+/// Lets a chunk fall. One that has been pulled into a wall is put back where it went in, since the
+/// nearest way out may lead out of the level.
 fn let_go(world: &mut World, entity: Entity) -> Option<()> {
     let &Attracted { start, spin, floor, .. } = world.get(entity)?;
     let radius = world.get::<Chunk>(entity)?.radius;
@@ -215,7 +216,8 @@ fn let_go(world: &mut World, entity: Entity) -> Option<()> {
     Some(())
 }
 
-/// Moves a chunk towards its magnet, or lets it go if that has gone. Returns the event, if it has arrived.
+/// Moves a chunk towards its magnet, or lets it go if that has gone. Returns the event, if it has
+/// arrived.
 fn pull(world: &mut World, entity: Entity) -> Option<ChunkCollected> {
     let &Attracted { magnet, since, start, velocity, has_arrived, .. } = world.get(entity)?;
     let kind = world.get::<Chunk>(entity)?.kind;

@@ -40,8 +40,8 @@ pub struct Blast {
     pub speed: Option<f32>,
     /// From 0 to 1: the most that a chunk's speed falls short, as a share of it. Default: 0.
     pub speed_spread: f32,
-    /// From 0 to 1: the share of the speed that is lost at the rim, and evenly on the way there. Cut pieces go by their
-    /// own distance. Default: 0.
+    /// From 0 to 1: the share of the speed that is lost at the rim, and evenly on the way there.
+    /// Cut pieces go by their own distance. Default: 0.
     pub falloff: f32,
     /// The distance, in world units, that makes a fountain one degree flatter. Default: what
     /// reaches [`min_angle`](Self::min_angle) at the rim.
@@ -49,7 +49,8 @@ pub struct Blast {
     /// The flattest launch of a fountain, in degrees above the ground, from 0 to 90. From above,
     /// the other launches rise at this angle. Default: 10.
     pub min_angle: f32,
-    /// It hits victims whose [`groups`](crate::Blastable::groups) share a bit with this. Default: all.
+    /// It hits victims whose [`groups`](crate::Blastable::groups) share a bit with this. Default:
+    /// all.
     pub mask: u32,
     /// Whether it throws [`Resting`](crate::Resting) chunks again. Default: `false`.
     pub rethrow: bool,
@@ -61,8 +62,8 @@ pub struct Blast {
     pub seed: Option<u64>,
     /// Which way it sends chunks. Default: a fountain.
     pub launch: Launch,
-    /// Whether it spares victims and resting chunks that a [`Terrain`](crate::Terrain) hides from its
-    /// source. Default: `false`.
+    /// Whether it spares victims and resting chunks that a [`Terrain`](crate::Terrain) hides from
+    /// its source. Default: `false`.
     pub stops_at_walls: bool,
 }
 

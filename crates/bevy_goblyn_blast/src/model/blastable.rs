@@ -19,8 +19,8 @@ use super::{
 };
 use crate::law::{Bounce, default_lifetime};
 
-/// A zero that the game has not set, so that a `cut` may have a default of its own. Only its sign tells it from the
-/// game's 0, so it is a plain 0 to whoever reads the field, and to every formula.
+/// A zero that the game has not set, so that a `cut` may have a default of its own. Only its sign
+/// tells it from the game's 0, so it is a plain 0 to whoever reads the field, and to every formula.
 const UNSET: f32 = -0.;
 
 /// The bounce of a `cut` that sets none.
@@ -63,10 +63,12 @@ fn is_speed_unset(speed: &Span) -> bool {
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
 pub struct Blastable {
-    /// How many chunks it makes, unless it has a [`cut`](Self::cut) or a [`grid`](Self::grid). Default: 4.
+    /// How many chunks it makes, unless it has a [`cut`](Self::cut) or a [`grid`](Self::grid).
+    /// Default: 4.
     pub chunks: u32,
-    /// Its own radius in world units, so that a large victim is hit at its edge. Its `Transform`'s scale does not
-    /// change that. At 0, a victim with a [`cut`](Self::cut) is hit at the edge of what it draws. Default: 0.
+    /// Its own radius in world units, so that a large victim is hit at its edge. Its `Transform`'s
+    /// scale does not change that. At 0, a victim with a [`cut`](Self::cut) is hit at the edge of
+    /// what it draws. Default: 0.
     pub radius: f32,
     /// The bits that a blast's [`mask`](crate::Blast::mask) must share to hit it. Default: all.
     pub groups: u32,
@@ -77,71 +79,79 @@ pub struct Blastable {
     /// The game's own number, passed on as [`Chunk::kind`](crate::Chunk::kind). Default: 0.
     pub kind: u32,
     /// The most that a chunk after the first strays from the launch velocity on each axis, in
-    /// units/s. Default: a fifth of the blast's speed, but 0 in a cone or an all-round radial burst.
+    /// units/s. Default: a fifth of the blast's speed, but 0 in a cone or an all-round radial
+    /// burst.
     pub jitter: Option<f32>,
     /// The speed that chunks keep when they land. Default: none, but (0.3, 0.55) with a `cut`.
     #[cfg_attr(feature = "presets", serde(skip_serializing_if = "is_bounce_unset"))]
     pub bounce: Bounce,
     /// How far above the victim chunks start, in world units. Default: 0.
     pub height: f32,
-    /// Chunks start anywhere within this many world units, but not under the floor. A `cut` or a `grid` refuses it. Default: 0.
+    /// Chunks start anywhere within this many world units, but not under the floor. A `cut` or a
+    /// `grid` refuses it. Default: 0.
     pub start_radius: f32,
     /// Chunks' spin in flight, in radians/s: about z in 2D, a random axis in 3D. Default: -8 to 8.
     pub spin: Span,
-    /// Seconds from launch to despawn. Default: until the budget needs room, or 3 if it cannot fall.
+    /// Seconds from launch to despawn. Default: until the budget needs room, or 3 if it cannot
+    /// fall.
     pub lifetime: Option<f32>,
     /// The last seconds of the lifetime, in which a chunk's scale falls to 0. Default: 0.
     pub shrink: f32,
     /// The last seconds of the lifetime, in which a chunk's opacity falls to 0. Default: 0.
     pub fade: f32,
-    /// [`Chunk::radius`](crate::Chunk::radius), in world units. Default: a grid cell's, else a share
-    /// of the victim's radius, else the distance that it covers in 0.01 s at its launch speed. The pieces of a `cut` have their own.
+    /// [`Chunk::radius`](crate::Chunk::radius), in world units. Default: a grid cell's, else a
+    /// share of the victim's radius, else the distance that it covers in 0.01 s at its launch
+    /// speed. The pieces of a `cut` have their own.
     pub chunk_radius: Option<f32>,
     /// Breaks whatever the victim and its descendants draw into about this many pieces: from 1 to
     /// [`MAX_CUT`](Self::MAX_CUT). Default: none.
     pub cut: Option<u32>,
     /// The shapes of the pieces of its `cut`. Default: even.
     pub pattern: CutPattern,
-    /// Whether its `cut` takes each 3D part to be a wall, a twentieth of that part's least side thick, as a barrel or a
-    /// crate is. Default: `false`.
+    /// Whether its `cut` takes each 3D part to be a wall, a twentieth of that part's least side
+    /// thick, as a barrel or a crate is. Default: `false`.
     pub hollow: bool,
-    /// With this, a blast takes only the pieces of its `cut` that it touches, and those that nothing holds any more. The
-    /// rest stands, as a [`Remainder`](crate::Remainder). Default: none, so it breaks whole.
+    /// With this, a blast takes only the pieces of its `cut` that it touches, and those that
+    /// nothing holds any more. The rest stands, as a [`Remainder`](crate::Remainder). Default:
+    /// none, so it breaks whole.
     pub chips: Option<HeldBy>,
     /// Cuts the victim's sprite into rectangles. Default: none.
     pub grid: Option<ChunkGrid>,
     /// Speed that is added away from the victim's middle, in units/s: through its own place for a
-    /// cut piece, and otherwise in any direction (from the ground, any upward one). Default: 0 to 0, but the
-    /// pieces of a `cut` burst apart, each by about 4 times its distance from the middle in a second.
+    /// cut piece, and otherwise in any direction (from the ground, any upward one). Default: 0 to
+    /// 0, but the pieces of a `cut` burst apart, each by about 4 times its distance from the middle
+    /// in a second.
     #[cfg_attr(feature = "presets", serde(skip_serializing_if = "is_speed_unset"))]
     pub outward_speed: Span,
     /// How quickly the air slows chunks, per second. With no gravity, a chunk travels its speed
     /// divided by this. Default: 0.
     pub drag: f32,
-    /// Where the world has no gravity, a `drag` in place of the usual one. Chunks then slow down and stay, unless they
-    /// have a `lifetime`. Default: none.
+    /// Where the world has no gravity, a `drag` in place of the usual one. Chunks then slow down
+    /// and stay, unless they have a `lifetime`. Default: none.
     pub weightless_drag: Option<f32>,
     /// The share of gravity that chunks feel. Below 0 they rise. Default: 1.
     pub gravity_scale: f32,
     /// From 0 to 1: the most that a chunk's lifetime falls short, as a share of it. Default: 0.
     pub lifetime_spread: f32,
-    /// From 0 to 1: the most that a chunk's radius falls short, as a share of it. Cut pieces must fit
-    /// together, so a `cut` or a `grid` refuses it. Default: 0.
+    /// From 0 to 1: the most that a chunk's radius falls short, as a share of it. Cut pieces must
+    /// fit together, so a `cut` or a `grid` refuses it. Default: 0.
     pub size_spread: f32,
     /// Whether chunks point their +x along their velocity and do not spin. Default: `false`.
     pub face_velocity: bool,
-    /// Over the budget, chunks of a lower priority are removed and thinned first. From -1,000,000 to
-    /// 1,000,000. Default: 0.
+    /// Over the budget, chunks of a lower priority are removed and thinned first. From -1,000,000
+    /// to 1,000,000. Default: 0.
     pub priority: i32,
-    /// Whether its chunks, its extras and what they emit are particles: no entities, but drawn for a small part of the
-    /// cost. They keep the wind, gravity and terrain of their birth, and send no events. Chunks that are cut, are meshes,
-    /// emit or have no lifetime stay entities. Default: `false`.
+    /// Whether its chunks, its extras and what they emit are particles: no entities, but drawn for
+    /// a small part of the cost. They keep the wind, gravity and terrain of their birth, and send
+    /// no events. Chunks that are cut, are meshes, emit or have no lifetime stay entities. Default:
+    /// `false`.
     pub particles: bool,
     /// Other chunks that it throws at the same time, such as coins and sparks: at most 32. In 2D
     /// each is drawn just in front of the one before. They take the victim's `radius`, `groups`,
     /// `tough` and `keep`, and have no extras of their own. Default: none.
     pub extras: Vec<Blastable>,
-    /// What each of its chunks emits, such as a trail: at most 8 emitters, nested at most 4 deep. Default: none.
+    /// What each of its chunks emits, such as a trail: at most 8 emitters, nested at most 4 deep.
+    /// Default: none.
     pub emits: Vec<ChunkEmitter>,
     #[cfg_attr(feature = "presets", serde(with = "bevy_rubble_core::internal::look_setting"))]
     pub(crate) look: Shared,
@@ -200,9 +210,10 @@ impl Blastable {
         }
     }
 
-    /// A victim that breaks into about `pieces` pieces of whatever it and its descendants draw: sprites, 2D meshes, text
-    /// (with the `text` feature), and 3D meshes and scenes (with `pbr`). Each sprite, glyph and mesh gives at least one.
-    /// With nothing to cut, as on a server, it gives that many plain chunks.
+    /// A victim that breaks into about `pieces` pieces of whatever it and its descendants draw:
+    /// sprites, 2D meshes, text (with the `text` feature), and 3D meshes and scenes (with `pbr`).
+    /// Each sprite, glyph and mesh gives at least one. With nothing to cut, as on a server, it
+    /// gives that many plain chunks.
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -257,8 +268,8 @@ impl Blastable {
         Self { bounce: Bounce { vertical, ground }, ..self }
     }
 
-    /// Draws its chunks with `look`, in place of their kind's in [`ChunkLooks`](crate::ChunkLooks). A
-    /// preset calls it `look`.
+    /// Draws its chunks with `look`, in place of their kind's in [`ChunkLooks`](crate::ChunkLooks).
+    /// A preset calls it `look`.
     #[cfg(feature = "sprites")]
     #[must_use]
     pub fn with_look(self, look: Look) -> Self {
@@ -290,8 +301,8 @@ impl Blastable {
         self
     }
 
-    /// Multiplies its chunks' own sizes, speeds and `height` by `factor`, and those of its extras and emitters: to
-    /// make an effect larger or smaller, or to take it from pixels to metres.
+    /// Multiplies its chunks' own sizes, speeds and `height` by `factor`, and those of its extras
+    /// and emitters: to make an effect larger or smaller, or to take it from pixels to metres.
     #[must_use]
     pub fn scaled(self, factor: f32) -> Self {
         Self {
@@ -407,10 +418,12 @@ pub enum EmitWhen {
     Expires,
 }
 
-/// Throws chunks from its entity when something happens: a trail, a torch or a firework. In a [`Blastable`]'s `emits`,
-/// it throws from each chunk, and on a field with [`BlastableRocks`](crate::BlastableRocks), from each rock.
+/// Throws chunks from its entity when something happens: a trail, a torch or a firework. In a
+/// [`Blastable`]'s `emits`, it throws from each chunk, and on a field with
+/// [`BlastableRocks`](crate::BlastableRocks), from each rock.
 ///
-/// Each throw happens at its exact time and place, whatever the frame rate. A bad setting logs one error, and stops it.
+/// Each throw happens at its exact time and place, whatever the frame rate. A bad setting logs one
+/// error, and stops it.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -435,19 +448,22 @@ pub struct ChunkEmitter {
     pub when: EmitWhen,
     /// What it throws each time. Default: four plain chunks.
     pub throws: Blastable,
-    /// The speed and launch that it throws with, from where it is. A cone turns with the entity, or at a landing
-    /// points out of the surface. It hits nothing. Default: none, so chunks have only their own speeds.
+    /// The speed and launch that it throws with, from where it is. A cone turns with the entity, or
+    /// at a landing points out of the surface. It hits nothing. Default: none, so chunks have only
+    /// their own speeds.
     pub blast: Option<Blast>,
     /// The share of its own velocity that it passes on. Default: 0.
     pub inherit_velocity: f32,
-    /// Whether its particles move, turn and scale with it, as a torch's flame does. They then meet no ground. It must
-    /// throw only [`particles`](Blastable::particles), each with a `lifetime`. Default: `false`.
+    /// Whether its particles move, turn and scale with it, as a torch's flame does. They then meet
+    /// no ground. It must throw only [`particles`](Blastable::particles), each with a `lifetime`.
+    /// Default: `false`.
     pub follow: bool,
     /// The seconds after which it stops. Default: none.
     pub duration: Option<f32>,
     /// With `false` it throws nothing, and once `true` again it starts afresh. Default: `true`.
     pub enabled: bool,
-    /// Here, so that an emitter which the game replaces starts afresh, and one that is restored goes on.
+    /// Here, so that an emitter which the game replaces starts afresh, and one that is restored
+    /// goes on.
     #[cfg_attr(feature = "presets", serde(skip))]
     pub(crate) progress: Progress,
 }

@@ -5,7 +5,8 @@ use bevy_rubble_core::internal::{ANY_SIGN, Checked, Shared, check_option, check_
 
 use super::{blast::Blast, blastable::Blastable, pieces::CutPiece, remainder::PinnedPart};
 
-/// How the simulation has art read. `shown` is the entity that shows a victim, and `position` is the victim's.
+/// How the simulation has art read. `shown` is the entity that shows a victim, and `position` is
+/// the victim's.
 pub(crate) trait ReadArt: Sync {
     /// A distance from the position that nothing of the victim is beyond, if it draws anything.
     fn reach(&self, world: &World, shown: Entity, position: Vec3) -> Option<f32>;
@@ -13,7 +14,8 @@ pub(crate) trait ReadArt: Sync {
     /// The pieces that a `victim` has, wherever it may be hit.
     fn pieces(&self, world: &World, victim: EntityRef, position: Vec3) -> Vec<CutPiece>;
 
-    /// Fills in a burst's `pieces` and `appearance`. A `slice` is a point and a normal, in the world.
+    /// Fills in a burst's `pieces` and `appearance`. A `slice` is a point and a normal, in the
+    /// world.
     fn describe(&self, world: &World, shown: EntityRef, burst: &mut Burst, slice: Option<Ray3d>);
 
     /// How a burst's parts were cut, if all of them can be shown with pieces missing.
@@ -25,8 +27,8 @@ pub(crate) trait ReadArt: Sync {
     /// The appearance that an `emitter` passes on to what it throws, if it has any.
     fn describe_emitter(&self, emitter: EntityRef) -> Option<Shared>;
 
-    /// The `appearance` of a chunk that has landed at a `contact`, with that surface in it if anything that it `throws`
-    /// lies on one.
+    /// The `appearance` of a chunk that has landed at a `contact`, with that surface in it if
+    /// anything that it `throws` lies on one.
     fn describe_landing(
         &self,
         world: &World,

@@ -35,7 +35,8 @@ pub struct Chunk {
     pub index: u32,
     /// Its victim's [`kind`](crate::Blastable::kind).
     pub kind: u32,
-    /// Its radius in world units, for art and colliders. To the floor and to a terrain it is a ball of this size.
+    /// Its radius in world units, for art and colliders. To the floor and to a terrain it is a ball
+    /// of this size.
     pub radius: f32,
     /// The victim that it came from, which has usually been despawned. Chunks from
     /// [`ThrowChunks`](crate::ThrowChunks) have none.
@@ -71,7 +72,8 @@ impl Default for Chunk {
     }
 }
 
-/// It leaves the victim out, so that a checksum of it holds through a rollback, which renumbers entities.
+/// It leaves the victim out, so that a checksum of it holds through a rollback, which renumbers
+/// entities.
 impl fmt::Debug for Chunk {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter
@@ -119,8 +121,9 @@ impl Chunk {
     }
 }
 
-/// A chunk in the air, in the ground frame: x and y lie on the ground, and z is its centre's height above
-/// the ground. The plugin writes the chunk's `Transform` from this, so change this to steer the chunk.
+/// A chunk in the air, in the ground frame: x and y lie on the ground, and z is its centre's height
+/// above the ground. The plugin writes the chunk's `Transform` from this, so change this to steer
+/// the chunk.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -147,13 +150,14 @@ pub struct Flight {
     pub spin: Vec3,
     /// The top halves of [`Body::rounding`]'s numbers, which is all the precision that they need.
     pub(crate) rounding: [u16; 4],
-    /// The height at which a ball lands on the floor: its radius, or less until it has first cleared the floor. With
-    /// `None` it is a point to its ground, as from above.
+    /// The height at which a ball lands on the floor: its radius, or less until it has first
+    /// cleared the floor. With `None` it is a point to its ground, as from above.
     pub(crate) lands_at: Option<f32>,
 }
 
 impl Flight {
-    /// The flight of a ball that starts from `point` in the world, over its own `floor` if it has one.
+    /// The flight of a ball that starts from `point` in the world, over its own `floor` if it has
+    /// one.
     pub(crate) fn starting_at(
         point: Vec3,
         radius: f32,
@@ -187,7 +191,8 @@ impl Flight {
         Resting { spin: self.spin, height: self.position.z, lands_at: self.lands_at, seat: None }
     }
 
-    /// The translation that shows it, for a chunk whose translation in its parent's `frame` is `now`.
+    /// The translation that shows it, for a chunk whose translation in its parent's `frame` is
+    /// `now`.
     #[inline]
     pub(crate) fn local_translation(
         &self,
@@ -226,8 +231,8 @@ impl Flight {
     }
 }
 
-/// A chunk that lies on the ground. The plugin leaves its `Transform` alone, except to shrink it, or as a moving surface
-/// carries or pushes it.
+/// A chunk that lies on the ground. The plugin leaves its `Transform` alone, except to shrink it,
+/// or as a moving surface carries or pushes it.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -252,7 +257,8 @@ pub struct Resting {
     pub(crate) seat: Option<Vec3>,
 }
 
-/// What a chunk's look has from its `Blastable` and its victim. Most chunks have neither, and lack this.
+/// What a chunk's look has from its `Blastable` and its victim. Most chunks have neither, and lack
+/// this.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Default, no_auto_register)]
 #[type_path = "bevy_goblyn_blast"]
@@ -265,6 +271,7 @@ pub struct ChunkArt {
 }
 
 impl ChunkArt {
-    /// The `emission` of what an emitter throws, which takes nothing but layers from how that or its victim looked.
+    /// The `emission` of what an emitter throws, which takes nothing but layers from how that or
+    /// its victim looked.
     pub(crate) const EMITTED: u8 = u8::MAX;
 }

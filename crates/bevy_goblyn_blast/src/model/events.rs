@@ -28,8 +28,8 @@ pub struct BlastHit {
     pub entity: Entity,
     /// From the blast's source to the victim's centre, in world units.
     pub distance: f32,
-    /// The victim's nearest point to the source, in the world: on its `radius`, or with a `cut` and no radius, on what it
-    /// draws. In 2D it has the source's z.
+    /// The victim's nearest point to the source, in the world: on its `radius`, or with a `cut` and
+    /// no radius, on what it draws. In 2D it has the source's z.
     pub point: Vec3,
     /// The blast, with its source and owner.
     pub blast: Blast,
@@ -64,7 +64,8 @@ pub struct Shattered {
     pub blast: Blast,
 }
 
-/// A victim with [`chips`](crate::Blastable::chips) has lost some pieces. Its [`Remainder`](crate::Remainder) is up to date.
+/// A victim with [`chips`](crate::Blastable::chips) has lost some pieces. Its
+/// [`Remainder`](crate::Remainder) is up to date.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -86,7 +87,8 @@ pub struct Chipped {
     pub blast: Blast,
 }
 
-/// A chunk has hit the ground or a terrain. Each bounce sends one; sliding down a steep slope does not.
+/// A chunk has hit the ground or a terrain. Each bounce sends one; sliding down a steep slope does
+/// not.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -119,7 +121,8 @@ pub struct ChunkLanded {
 /// A chunk's lifetime is up. It is despawned once observers have read it, unless one keeps it by
 /// removing [`Chunk`](crate::Chunk).
 ///
-/// A chunk that is cleared, loses its place in the budget or falls out of a terrain gets no such event.
+/// A chunk that is cleared, loses its place in the budget or falls out of a terrain gets no such
+/// event.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-/// The convex outline of a chunk that [`Blastable::cut`](crate::Blastable::cut) has made: enough for a physics collider.
+/// The convex outline of a chunk that [`Blastable::cut`](crate::Blastable::cut) has made: enough
+/// for a physics collider.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -16,12 +17,14 @@ use bevy::prelude::*;
 #[type_path = "bevy_goblyn_blast"]
 pub struct ChunkShape {
     pub(crate) points: Vec<Vec3>,
-    /// The normals of the faces that it lies on: the nearest to its middle, and one across from that if it is as near.
+    /// The normals of the faces that it lies on: the nearest to its middle, and one across from
+    /// that if it is as near.
     pub(crate) faces: [Vec3; 2],
 }
 
 impl ChunkShape {
-    /// At most 32 corners, in the chunk's own frame and in world units. Those of a flat piece have a z of 0.
+    /// At most 32 corners, in the chunk's own frame and in world units. Those of a flat piece have
+    /// a z of 0.
     pub fn points(&self) -> &[Vec3] {
         &self.points
     }
@@ -61,13 +64,15 @@ pub enum CutPattern {
     /// Lumps of about one size.
     #[default]
     Even,
-    /// Small pieces where it was hit, and large ones far away. In a pane or a sprite, cracks run out from there.
+    /// Small pieces where it was hit, and large ones far away. In a pane or a sprite, cracks run
+    /// out from there.
     Impact,
     /// Long, thin pieces along each part's longest side, as wood gives.
     Splinters,
 }
 
-/// What holds up a victim that [`chips`](crate::Blastable::chips). Pieces that are no longer joined to that fall.
+/// What holds up a victim that [`chips`](crate::Blastable::chips). Pieces that are no longer joined
+/// to that fall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[cfg_attr(feature = "presets", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Clone)]

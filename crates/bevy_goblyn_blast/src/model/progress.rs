@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_rubble_core::internal::Checked;
 
-/// Whether an emitter or a magnet is at work. It is kept in their settings, so that one which the game replaces
-/// starts afresh, and one that a load or a rollback restores goes on.
+/// Whether an emitter or a magnet is at work. It is kept in their settings, so that one which the
+/// game replaces starts afresh, and one that a load or a rollback restores goes on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
@@ -37,7 +37,8 @@ pub(crate) struct Progress {
     pub seed: Option<u64>,
     /// Seconds since the emitters started.
     pub age: f64,
-    /// Whether the last step followed a flight. The tracker is a step behind that, and so has the same way again.
+    /// Whether the last step followed a flight. The tracker is a step behind that, and so has the
+    /// same way again.
     pub was_flown: bool,
     /// For each emitter, how many throws it has made, and how far it is to the next.
     pub throws: Vec<f64>,

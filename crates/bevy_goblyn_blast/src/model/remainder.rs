@@ -3,8 +3,9 @@
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use bevy_rubble_core::internal::Shared;
 
-/// What is left of a victim with [`chips`](crate::Blastable::chips). It is added at the first loss, and changes at each.
-/// Remove it, and the victim is whole again. It is not `Remains`, which are pictures of chunks that have expired.
+/// What is left of a victim with [`chips`](crate::Blastable::chips). It is added at the first loss,
+/// and changes at each. Remove it, and the victim is whole again. It is not `Remains`, which are
+/// pictures of chunks that have expired.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -60,8 +61,9 @@ impl Remainder {
         self.outlines().count() as f32 / self.pieces.len().max(1) as f32
     }
 
-    /// The corners of the convex outline of each piece that is left, in the victim's own frame: enough for a compound
-    /// collider. A part that moves within the victim is where it was at the last loss.
+    /// The corners of the convex outline of each piece that is left, in the victim's own frame:
+    /// enough for a compound collider. A part that moves within the victim is where it was at the
+    /// last loss.
     pub fn outlines(&self) -> impl Iterator<Item = &[Vec3]> {
         self.pieces.iter().map(|piece| &piece.outline[..]).filter(|outline| !outline.is_empty())
     }

@@ -6,9 +6,9 @@ use super::{blast::Blast, blastable::Blastable};
 
 /// Shatters one victim, tough or not, whatever the blast's reach and mask.
 ///
-/// The victim gets [`Shattered`](crate::Shattered) and loses [`Blastable`] at once, so the game may despawn,
-/// disable or reuse it on the next line. When the plugin next runs it launches the chunks and
-/// despawns the victim, unless that is kept, disabled or `Blastable` again.
+/// The victim gets [`Shattered`](crate::Shattered) and loses [`Blastable`] at once, so the game may
+/// despawn, disable or reuse it on the next line. When the plugin next runs it launches the chunks
+/// and despawns the victim, unless that is kept, disabled or `Blastable` again.
 ///
 /// Observers of `Shattered` may shatter more victims, in a chain of up to
 /// [`MAX_WAITING`](crate::BlastState::MAX_WAITING) links. From the 33rd link,
@@ -37,8 +37,8 @@ impl Shatter {
     }
 }
 
-/// Takes from a victim with [`chips`](Blastable::chips), tough or not, the pieces that a blast touches, or else the
-/// one that is nearest to it. Any other victim is shattered.
+/// Takes from a victim with [`chips`](Blastable::chips), tough or not, the pieces that a blast
+/// touches, or else the one that is nearest to it. Any other victim is shattered.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -65,8 +65,9 @@ impl Chip {
 
 /// Cuts whatever a victim draws by one plane, into two chunks. A plane that misses does nothing.
 ///
-/// The victim is [`Shattered`](crate::Shattered), as by [`Shatter`]. The halves take all but their speed from its
-/// [`Blastable`], which needs no `cut`. Give a half a `Blastable`, and it can be sliced again.
+/// The victim is [`Shattered`](crate::Shattered), as by [`Shatter`]. The halves take all but their
+/// speed from its [`Blastable`], which needs no `cut`. Give a half a `Blastable`, and it can be
+/// sliced again.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -84,7 +85,8 @@ pub struct Slice {
     pub point: Vec3,
     /// The plane's normal, of any length. 2D ignores z.
     pub normal: Vec3,
-    /// The speed at which each half leaves the plane, in units/s. Default: the victim's reach from its position in a second.
+    /// The speed at which each half leaves the plane, in units/s. Default: the victim's reach from
+    /// its position in a second.
     pub speed: Option<f32>,
 }
 
@@ -120,7 +122,8 @@ pub struct ThrowChunks {
     pub blast: Blast,
     /// A world velocity that they inherit, in units/s. Default: zero.
     pub velocity: Vec3,
-    /// The world y that they land on. Default: [`BlastSettings::floor`](crate::BlastSettings::floor).
+    /// The world y that they land on. Default:
+    /// [`BlastSettings::floor`](crate::BlastSettings::floor).
     pub floor: Option<f32>,
 }
 
@@ -130,7 +133,8 @@ impl ThrowChunks {
         Self { position, blastable, blast, velocity: Vec3::ZERO, floor: None }
     }
 
-    /// Throws chunks that have only their own speeds, such as an `outward_speed`: an effect, with no blast.
+    /// Throws chunks that have only their own speeds, such as an `outward_speed`: an effect, with
+    /// no blast.
     pub fn at(position: Vec3, blastable: Blastable) -> Self {
         Self::new(position, blastable, Blast::new(position, 0.).with_speed(0.))
     }

@@ -13,8 +13,9 @@ use crate::law::{BlastSpace, depth_at};
 /// The world that chunks fly in. With a bad value the plugin logs one error and keeps the last
 /// good settings.
 ///
-/// While this equals its default and no game has been loaded, a 3D main camera sets `YUp` and a gravity of 9.8, once.
-/// A networked game should set them itself, since its server may have no camera.
+/// While this equals its default and no game has been loaded, a 3D main camera sets `YUp` and a
+/// gravity of 9.8, once. A networked game should set them itself, since its server may have no
+/// camera.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -35,8 +36,8 @@ pub struct BlastSettings {
     pub floor: f32,
     /// The budget. Over it the oldest chunks go, resting before flying. Default: 10,000.
     pub max_chunks: u32,
-    /// The most [`particles`](crate::Blastable::particles), each of which takes 112 bytes and 48 more for a bounce. Over
-    /// it the oldest go. Default: 1,000,000.
+    /// The most [`particles`](crate::Blastable::particles), each of which takes 112 bytes and 48
+    /// more for a bounce. Over it the oldest go. Default: 1,000,000.
     pub max_particles: u32,
     /// In 2D, the z range that chunks are ordered in: the lower on the ground, the further in
     /// front. Default: none, so a chunk keeps its victim's z.
@@ -44,8 +45,8 @@ pub struct BlastSettings {
     /// Multiplies the time that passes for chunks, from 0 to 1,000: for slow motion or a hit stop.
     /// Default: 1.
     pub time_scale: f32,
-    /// The velocity of the air, in world units/s. A chunk's [`drag`](crate::Blastable::drag) pulls it towards this, so one
-    /// with no drag ignores it. Default: zero.
+    /// The velocity of the air, in world units/s. A chunk's [`drag`](crate::Blastable::drag) pulls
+    /// it towards this, so one with no drag ignores it. Default: zero.
     pub wind: Vec3,
 }
 
@@ -65,7 +66,8 @@ impl Default for BlastSettings {
 }
 
 impl BlastSettings {
-    /// The most that [`max_chunks`](Self::max_chunks) or [`max_particles`](Self::max_particles) may be.
+    /// The most that [`max_chunks`](Self::max_chunks) or [`max_particles`](Self::max_particles) may
+    /// be.
     pub const MAX_CHUNKS: u32 = 2_000_000;
 
     bevy_rubble_core::builders! {

@@ -1,4 +1,5 @@
-//! What is under way while the game's observers run. It is state, since their commands may save the game.
+//! What is under way while the game's observers run. It is state, since their commands may save the
+//! game.
 
 use std::collections::VecDeque;
 
@@ -18,8 +19,8 @@ pub(crate) struct Shattering {
     #[entities]
     pub bursts: Vec<Burst>,
     pub removed: usize,
-    /// The events that the game is yet to get: `Shattered` from the blasts, `BlastHit`, and `Shattered` from each
-    /// `Shatter` that waits for the stack to unwind.
+    /// The events that the game is yet to get: `Shattered` from the blasts, `BlastHit`, and
+    /// `Shattered` from each `Shatter` that waits for the stack to unwind.
     #[entities]
     pub shattered: VecDeque<Strike>,
     #[entities]

@@ -61,7 +61,8 @@ impl BlastState {
     /// may wait for one step. More are refused, with one error.
     pub const MAX_WAITING: u32 = 250_000;
 
-    /// The most [`BlastHit`](crate::BlastHit)s that one step sends. More are dropped, with one error.
+    /// The most [`BlastHit`](crate::BlastHit)s that one step sends. More are dropped, with one
+    /// error.
     pub const MAX_HITS: u32 = 2_000_000;
 
     /// Whether one more request may wait.

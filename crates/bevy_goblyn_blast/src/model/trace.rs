@@ -31,7 +31,7 @@ impl Trace {
     }
 }
 
-/// The traces of the chunks that have touched something or that emit, in no useful order. They are there from when
-/// chunks have flown until they are placed.
+/// The traces of the chunks that have touched something or that emit, in no useful order. They are
+/// there from when chunks have flown until they are placed.
 #[derive(Resource, Default)]
 pub(crate) struct Traces(pub Option<Vec<(Entity, Trace)>>);

@@ -1,8 +1,9 @@
 //! Follows an entity that the game moves: a box, a collider, an emitter or a magnet.
 //!
-//! There are two clocks, of frames and of fixed ticks. An entity that moves by one while the plugin steps by the other
-//! seems to stand still in some steps, and to race in others. So it is sampled as each tick starts and ends, and if it
-//! has moved only by the other clock, its speed is measured by that one.
+//! There are two clocks, of frames and of fixed ticks. An entity that moves by one while the plugin
+//! steps by the other seems to stand still in some steps, and to race in others. So it is sampled
+//! as each tick starts and ends, and if it has moved only by the other clock, its speed is measured
+//! by that one.
 
 use bevy::{
     ecs::entity::{ComponentCloneCtx, SourceComponent},

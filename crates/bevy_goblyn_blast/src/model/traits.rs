@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::settings::BlastSettings;
 use crate::law::Forces;
 
-/// How a chunk differs from an ordinary one. It has this if its victim set any of these, and the game
-/// may insert or change it.
+/// How a chunk differs from an ordinary one. It has this if its victim set any of these, and the
+/// game may insert or change it.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -40,7 +40,8 @@ pub struct VictimFloor(pub f32);
 #[type_path = "bevy_goblyn_blast"]
 pub(crate) struct WasVictim;
 
-/// The victims that have been shattered and still have their `Blastable`, while the game's observers run.
+/// The victims that have been shattered and still have their `Blastable`, while the game's
+/// observers run.
 #[derive(Resource, Clone, Default, Deref, DerefMut, Reflect, MapEntities)]
 #[component(map_entities)]
 #[reflect(Resource, Clone, Default)]

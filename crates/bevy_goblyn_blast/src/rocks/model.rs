@@ -4,10 +4,11 @@ use bevy::prelude::*;
 
 use crate::model::Blastable;
 
-/// Put it on a `Rockfield`, and the field's [`Blastable`] describes its rocks: each is a victim with
-/// the rock's own radius and velocity, and a `grid` cuts the rock's whole picture.
+/// Put it on a `Rockfield`, and the field's [`Blastable`] describes its rocks: each is a victim
+/// with the rock's own radius and velocity, and a `grid` cuts the rock's whole picture.
 ///
-/// A rock with a `Blastable` or a `VictimVelocity` of its own uses that instead of the field's or its `Drift`.
+/// A rock with a `Blastable` or a `VictimVelocity` of its own uses that instead of the field's or
+/// its `Drift`.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -29,9 +30,9 @@ pub struct BlastableRocks;
 #[type_path = "bevy_goblyn_blast"]
 pub struct ShatteredRock;
 
-/// Put it on a `Rockfield`, and each of its rocks ends where it meets the terrain or the floor: shattered if the field has
-/// [`BlastableRocks`], or else despawned. Its chunks keep only its speed along the surface. It counts as having left,
-/// not as destroyed.
+/// Put it on a `Rockfield`, and each of its rocks ends where it meets the terrain or the floor:
+/// shattered if the field has [`BlastableRocks`], or else despawned. Its chunks keep only its speed
+/// along the surface. It counts as having left, not as destroyed.
 ///
 /// No rock appears where the terrain lies on its way back to the sky, so it never rains indoors.
 ///

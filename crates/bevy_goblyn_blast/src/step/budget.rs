@@ -29,8 +29,8 @@ struct Rank {
     entity: Entity,
 }
 
-/// How many of each want there is room for, and the old chunks that must go for that. With `spares_emitters`, chunks
-/// that emit stay.
+/// How many of each want there is room for, and the old chunks that must go for that. With
+/// `spares_emitters`, chunks that emit stay.
 pub(super) fn make_room(
     world: &mut World,
     wants: &[Want],

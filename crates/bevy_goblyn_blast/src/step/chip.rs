@@ -44,7 +44,8 @@ pub(super) fn on_request(
 
 /// A victim's pieces as they stand.
 struct Standing {
-    /// By their numbers: from the victim's position, in the world. A piece that has gone has no points.
+    /// By their numbers: from the victim's position, in the world. A piece that has gone has no
+    /// points.
     outlines: Vec<Vec<Vec3>>,
     /// Whether each is of the base or the rim. It is empty before the first loss.
     are_held: Vec<bool>,
@@ -204,7 +205,8 @@ fn touched(world: &mut World, standing: &Standing, position: Vec3, blast: &Blast
     numbers
 }
 
-/// Leaves a burst with the pieces that are `taken`, and those that are `falling`, which the blast does not move.
+/// Leaves a burst with the pieces that are `taken`, and those that are `falling`, which the blast
+/// does not move.
 fn keep_only(burst: &mut Burst, taken: &[usize], falling: &[usize]) {
     burst.pieces.retain_mut(|piece| {
         let number = piece.number.unwrap_or(0) as usize;

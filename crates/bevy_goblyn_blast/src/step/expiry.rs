@@ -21,8 +21,8 @@ pub(super) fn system(world: &mut World) -> impl System<In = (), Out = ()> + use<
         .build_system(expire)
 }
 
-/// No chunk's ending starts before `soonest`, unless it has changed. Reading them all would add an eighth to a frame of
-/// resting chunks.
+/// No chunk's ending starts before `soonest`, unless it has changed. Reading them all would add an
+/// eighth to a frame of resting chunks.
 fn expire(
     mut commands: Commands,
     time: Res<Time>,

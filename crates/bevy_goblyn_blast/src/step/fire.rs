@@ -21,7 +21,8 @@ use crate::model::{
     BlastHit, BlastState, Blastable, Burst, Chunk, Hit, Shattered, Shattering, Stricken, Strike,
 };
 
-/// Firing runs the game's observers, so it needs the whole world, but only in steps with work to do.
+/// Firing runs the game's observers, so it needs the whole world, but only in steps with work to
+/// do.
 pub(super) fn fire_if_needed(
     mut commands: Commands,
     time: Res<Time>,

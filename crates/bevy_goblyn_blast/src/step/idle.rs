@@ -1,6 +1,7 @@
 //! Warns, once each, of settings that can have no effect.
 //!
-//! A `bounce`, `height` or `gravity_scale` with no gravity is left alone, so that one effect can serve every space.
+//! A `bounce`, `height` or `gravity_scale` with no gravity is left alone, so that one effect can
+//! serve every space.
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::Warnings;

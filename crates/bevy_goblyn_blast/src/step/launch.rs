@@ -21,11 +21,12 @@ use crate::{
     },
 };
 
-/// Sees the flight of a chunk that emits and was born within the step. The chunk still has the pose of its birth.
+/// Sees the flight of a chunk that emits and was born within the step. The chunk still has the pose
+/// of its birth.
 pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&mut Newborn, &Trace, &BlastState);
 
-/// Spawns the chunks of `throws`, and keeps the total within the budget. Emitters pass a `watcher`, and what they throw
-/// never takes the place of a chunk that emits.
+/// Spawns the chunks of `throws`, and keeps the total within the budget. Emitters pass a `watcher`,
+/// and what they throw never takes the place of a chunk that emits.
 pub(crate) fn launch(world: &mut World, throws: &[Throw], mut watcher: Option<Watcher>) {
     let (shares, going) = share_budgets(world, throws, watcher.is_some());
     // It is taken out while the level borrows the world.
@@ -127,7 +128,8 @@ fn share_budgets(
     (brushes.into_iter().map(share).collect(), going)
 }
 
-/// Flies a chunk that was born within the step to the end of that, and returns whether it is still there.
+/// Flies a chunk that was born within the step to the end of that, and returns whether it is still
+/// there.
 fn catch_up(
     newborn: &mut Newborn,
     level: &Level,

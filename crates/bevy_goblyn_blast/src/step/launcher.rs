@@ -25,7 +25,8 @@ use crate::{
 /// How far each of a victim's extras is in front of the one before, in 2D.
 const EXTRA_DEPTH: f32 = 0.002;
 
-/// By default, a cut piece leaves the middle at some such multiple of its distance from there, in a second.
+/// By default, a cut piece leaves the middle at some such multiple of its distance from there, in a
+/// second.
 const BURST_RATE: RangeInclusive<f32> = 3.0..=5.0;
 
 /// The share of the spin that a piece gets if no blast moves it: a half, or one that falls.
@@ -46,7 +47,8 @@ pub(crate) struct Throw<'a> {
     pub seed: u64,
     /// How its victim or its emitter looked.
     pub appearance: Shared,
-    /// The emitter that its particles follow, and that one's pose. The rest of the throw is then in that frame.
+    /// The emitter that its particles follow, and that one's pose. The rest of the throw is then in
+    /// that frame.
     pub anchor: Option<(Entity, Pose)>,
     /// Its victim and pieces, unless an emitter throws it.
     pub burst: Option<&'a Burst>,
@@ -300,7 +302,8 @@ impl<'a> Launcher<'a> {
         start_velocity(velocity, is_on_ground, space)
     }
 
-    /// Where a `flight` starts among the cells or pieces, in the ground frame. Zero for a chunk that is not cut.
+    /// Where a `flight` starts among the cells or pieces, in the ground frame. Zero for a chunk
+    /// that is not cut.
     fn offset_from_middle(&self, flight: &Flight) -> Vec3 {
         let Some(middle) = self.middle else { return Vec3::ZERO };
         let middle = self.flight_from(middle, 0.);

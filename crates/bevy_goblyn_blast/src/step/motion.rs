@@ -1,8 +1,8 @@
 //! Flies every chunk, and writes its `Transform`.
 //!
-//! Those are two passes, since a game's terrain and a chunk's emitters read `Transform`s as they were at the start of
-//! the step. In a bare level, *plain* chunks need only a short form of the second, which takes
-//! a frame of 100,000 from 7 ms to 4.2.
+//! Those are two passes, since a game's terrain and a chunk's emitters read `Transform`s as they
+//! were at the start of the step. In a bare level, *plain* chunks need only a short form of the
+//! second, which takes a frame of 100,000 from 7 ms to 4.2.
 
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
@@ -80,7 +80,8 @@ pub(crate) struct Flights<'w, 's> {
 }
 
 impl Flights<'_, '_> {
-    /// Steps them among the solids and `terrains`. `change` is one that the solids' list of edits lacks.
+    /// Steps them among the solids and `terrains`. `change` is one that the solids' list of edits
+    /// lacks.
     pub fn fly(&mut self, terrains: [Option<&dyn Terrain>; 2], change: TerrainChange) {
         let level = level_of(&self.state, &self.solids, terrains);
         let step = Step::new(&self.state, level, &self.time);

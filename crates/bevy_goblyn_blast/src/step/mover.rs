@@ -1,7 +1,7 @@
 //! The one way that a chunk moves, and the one way that it is then shown.
 //!
-//! A step flies every chunk with it. So does a launch, to catch up a chunk that was born within the step, and a cut
-//! piece, to look ahead.
+//! A step flies every chunk with it. So does a launch, to catch up a chunk that was born within the
+//! step, and a cut piece, to look ahead.
 
 use core::hint::cold_path;
 
@@ -62,8 +62,8 @@ impl Flyer<'_> {
         seconds
     }
 
-    /// Flies the chunk from when it `began` through the `seconds` that are left of a step, unless its life ends first.
-    /// It needs a `path` unless the level is bare.
+    /// Flies the chunk from when it `began` through the `seconds` that are left of a step, unless
+    /// its life ends first. It needs a `path` unless the level is bare.
     pub fn advance(
         self,
         flight: &mut Flight,
@@ -101,8 +101,8 @@ impl Flyer<'_> {
         trace
     }
 
-    /// What [`advance`](Self::advance) comes to in a bare level, if the chunk is surely clear of the ground.
-    /// Otherwise it does nothing, and returns `false`.
+    /// What [`advance`](Self::advance) comes to in a bare level, if the chunk is surely clear of
+    /// the ground. Otherwise it does nothing, and returns `false`.
     #[inline(always)]
     pub fn coast(self, flight: &mut Flight, began: f64, seconds: f32) -> bool {
         let forces = ChunkTraits::forces(self.traits, self.settings);

@@ -28,10 +28,8 @@ pub(super) fn apply_traces(world: &mut World, mut traces: Vec<(Entity, Trace)>) 
         }
         let Some(pose) = pose_in(world, entity) else { continue };
         let mut chunk = world.entity_mut(entity);
-        let (Some(&Chunk { kind, .. }), Some(&Flight { floor, .. })) = (chunk.get(), chunk.get())
-        else {
-            continue;
-        };
+        let Some(&Chunk { kind, .. }) = chunk.get() else { continue };
+        let Some(&Flight { floor, .. }) = chunk.get() else { continue };
         let mut landings = chunk.resource_mut::<Messages<ChunkLanded>>();
         for impact in trace.impacts.iter().filter(|impact| !impact.rebound.slides) {
             landings.write(ChunkLanded {

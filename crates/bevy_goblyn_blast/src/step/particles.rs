@@ -15,7 +15,8 @@ use crate::{
     terrain::law::{Ending, Level},
 };
 
-/// The most seconds that are traced, so that their times keep their digits. After them a particle meets nothing.
+/// The most seconds that are traced, so that their times keep their digits. After them a particle
+/// meets nothing.
 const LONGEST_TRACE: f32 = 1000.;
 /// In 3D, throws within this many radii are sorted as one.
 const SORTED_TOGETHER: f32 = 16.;
@@ -157,8 +158,8 @@ fn free_arc(start: f32, body: Body, forces: Forces) -> ParticleArc {
     }
 }
 
-/// Whether a chunk of some `radius` all but stays on one surface from an impact to the `next`, as on a slope, or on a
-/// wall that the wind holds it to.
+/// Whether a chunk of some `radius` all but stays on one surface from an impact to the `next`, as
+/// on a slope, or on a wall that the wind holds it to.
 fn is_hugging(impact: &Impact, next: &Impact, space: BlastSpace, radius: f32) -> bool {
     let climb = space.to_ground(impact.normal).dot(impact.rebound.velocity);
     let is_low =
@@ -167,7 +168,8 @@ fn is_hugging(impact: &Impact, next: &Impact, space: BlastSpace, radius: f32) ->
         && (is_low || impact.rebound.slides && next.rebound.slides)
 }
 
-/// Ends the last of the `arcs` at each run of impacts in a trace of some `seconds`, and starts another.
+/// Ends the last of the `arcs` at each run of impacts in a trace of some `seconds`, and starts
+/// another.
 fn add_bounces<'a>(
     arcs: &mut Vec<ParticleArc>,
     runs: impl Iterator<Item = &'a [Impact]>,
@@ -199,7 +201,8 @@ fn add_bounces<'a>(
 
 /// One arc for a run of tiny hops, which goes through the starts of three of them on time.
 fn slide(first: ParticleArc, middle: &ParticleArc, last: &ParticleArc) -> Option<ParticleArc> {
-    // What a unit of velocity along x adds to the position by then, and what a unit of acceleration along z does.
+    // What a unit of velocity along x adds to the position by then, and what a unit of acceleration
+    // along z does.
     let forces = Forces { gravity: -1., drag: first.drag, ..default() };
     let [to_middle, to_last] = [middle, last].map(|arc| {
         Body::new(Vec3::ZERO, Vec3::X).after(forces, arc.start - first.start).position.xz()

@@ -30,7 +30,8 @@ pub(super) struct Search<'a> {
     space: BlastSpace,
 }
 
-/// Blasts with one mask and about one radius. A target passes over all of them, or searches only near itself.
+/// Blasts with one mask and about one radius. A target passes over all of them, or searches only
+/// near itself.
 struct Kind {
     mask: u32,
     largest_radius: f32,
@@ -190,7 +191,8 @@ pub(super) fn touches(
     comes_within(from_source, blast.radius) && is_in_line(blast, middle, radius(), space, level)
 }
 
-/// The number of the outline that is nearest to the origin, once all are moved by `offset`, and its nearest point.
+/// The number of the outline that is nearest to the origin, once all are moved by `offset`, and its
+/// nearest point.
 pub(super) fn nearest_outline(
     outlines: &[Vec<Vec3>],
     offset: Vec3,

@@ -118,7 +118,8 @@ pub(super) fn take_bursts(world: &mut World, blasts: &[Blast], hits: Vec<Hit>) -
     bursts
 }
 
-/// Tells the game of a victim of `Shatter`, and takes its `Blastable` unless it was given a new one.
+/// Tells the game of a victim of `Shatter`, and takes its `Blastable` unless it was given a new
+/// one.
 pub(super) fn announce(world: &mut World, strike: Strike) {
     let mut shattering = world.resource_mut::<Shattering>();
     let depth = shattering.depth;
@@ -168,7 +169,8 @@ pub(super) fn remove_victims(world: &mut World) -> Option<()> {
     Some(())
 }
 
-/// Despawns a shattered victim, unless it is to be kept, or the game has disabled it or made it `Blastable` again.
+/// Despawns a shattered victim, unless it is to be kept, or the game has disabled it or made it
+/// `Blastable` again.
 pub(super) fn remove_victim(
     world: &mut World,
     victim: Entity,

@@ -1,4 +1,5 @@
-//! Spawns each new chunk with all the components that it will have, in batches of chunks that have the same ones.
+//! Spawns each new chunk with all the components that it will have, in batches of chunks that have
+//! the same ones.
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::Birth;
@@ -33,8 +34,8 @@ struct Batch {
     traces: Vec<(usize, Trace)>,
 }
 
-/// Spawns `rows`, each with its item of every column that is not empty. A bundle's type must be known, so this expands
-/// to a call for each combination.
+/// Spawns `rows`, each with its item of every column that is not empty. A bundle's type must be
+/// known, so this expands to a call for each combination.
 macro_rules! spawn_columns {
     ($world:ident, $rows:expr) => {
         $world.spawn_batch($rows).collect()

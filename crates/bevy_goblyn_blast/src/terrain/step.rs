@@ -1,5 +1,5 @@
-//! `survey` finds what the `level` is made of, `solids` lists the boxes and colliders in it, `changes` tells chunks of
-//! what has changed, and `flight` hands the terrain to the mover.
+//! `survey` finds what the `level` is made of, `solids` lists the boxes and colliders in it,
+//! `changes` tells chunks of what has changed, and `flight` hands the terrain to the mover.
 
 #[cfg(any(feature = "avian2d", feature = "avian3d"))]
 pub(super) mod avian;

@@ -9,12 +9,13 @@ use crate::{
     zones::law::ZoneShape,
 };
 
-/// Draws each field's views (green), regions (blue), zones (pink, and their edges fainter) and, as an arrow,
-/// each edge's share of the inflow (amber). Add it after `DefaultPlugins`.
+/// Draws each field's views (green), regions (blue), zones (pink, and their edges fainter) and, as
+/// an arrow, each edge's share of the inflow (amber). Add it after `DefaultPlugins`.
 #[derive(Clone, Debug, Default)]
 pub struct RockfieldGizmosPlugin;
 
-/// The group that [`RockfieldGizmosPlugin`] draws in. Turn it off or style it in `GizmoConfigStore`.
+/// The group that [`RockfieldGizmosPlugin`] draws in. Turn it off or style it in
+/// `GizmoConfigStore`.
 #[derive(GizmoConfigGroup, Debug, Default, Reflect)]
 #[type_path = "bevy_rockfield::gizmos"]
 #[non_exhaustive]

@@ -7,7 +7,8 @@ use crate::perspective::law::Sight;
 /// The z extent that marks a box as 2D: it has no edges in z. Saved worlds hold this value.
 const UNBOUNDED: f32 = f32::MAX;
 
-/// How far from its centre a rock may show, in radii: to the corner of square art, however it turns.
+/// How far from its centre a rock may show, in radii: to the corner of square art, however it
+/// turns.
 pub(crate) const ART_REACH: f32 = 1.42;
 
 /// A box along the axes. A flat one, for 2D, spans every z.
@@ -109,10 +110,11 @@ impl Bounds {
 #[type_path = "bevy_rockfield"]
 pub(crate) struct View {
     pub bounds: Bounds,
-    /// For a view that may be turned: from the middle to two sides, in the plane of [`Bounds::across`].
+    /// For a view that may be turned: from the middle to two sides, in the plane of
+    /// [`Bounds::across`].
     pub half_sides: Option<[Vec2; 2]>,
-    /// For a 3D camera, which is in the middle of `bounds`. Those hold its whole range, so that turning
-    /// shows the same rocks.
+    /// For a 3D camera, which is in the middle of `bounds`. Those hold its whole range, so that
+    /// turning shows the same rocks.
     pub sight: Option<Sight>,
 }
 
@@ -173,7 +175,8 @@ impl Region {
         self.bounds.contains(position) || !self.is_clipped && self.may_show(position, radius)
     }
 
-    /// How much of a rock here is within a 3D camera's range. Any other region has all that it holds.
+    /// How much of a rock here is within a 3D camera's range. Any other region has all that it
+    /// holds.
     #[inline]
     pub fn presence(&self, position: Vec3) -> f32 {
         match &self.view.sight {

@@ -18,7 +18,8 @@ use super::{
 #[reflect(Clone, Default)]
 #[type_path = "bevy_rockfield"]
 pub(crate) struct Gates {
-    /// The part of its next rock that each edge has gathered, so that rocks enter at even intervals.
+    /// The part of its next rock that each edge has gathered, so that rocks enter at even
+    /// intervals.
     pub gathered: [f64; 6],
     /// The rocks that each edge was due in the last step.
     pub due: [f32; 6],
@@ -116,7 +117,8 @@ impl Flow<'_> {
                 Velocities::Between { from, to, .. } => {
                     [from, to].map(|it| inward * f64::from(it[axis]))
                 }
-                // As if all came straight in at full speed. `has_crossed` leaves out those that were too slow.
+                // As if all came straight in at full speed. `has_crossed` leaves out those that
+                // were too slow.
                 Velocities::Round { speed, .. } => [speed.max.into(); 2],
             };
             let [a, b] = speeds.map(|speed| shift + speed * f64::from(self.dt));
@@ -171,7 +173,8 @@ impl Flow<'_> {
             || inward * (before - side(&self.old[index].bounds, edge)) < 0.
     }
 
-    /// Draws the whole region and keeps the new rocks, so that work follows the count, never distance.
+    /// Draws the whole region and keeps the new rocks, so that work follows the count, never
+    /// distance.
     pub fn fill(
         &self,
         index: usize,
@@ -215,7 +218,8 @@ impl Flow<'_> {
     }
 }
 
-/// `arrival`, moved to where `elsewhere` would put another if it overlaps the crowd. So the count holds.
+/// `arrival`, moved to where `elsewhere` would put another if it overlaps the crowd. So the count
+/// holds.
 fn find_room(
     arrival: Arrival,
     crowd: Option<&mut Crowd>,

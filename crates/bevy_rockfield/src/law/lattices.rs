@@ -1,13 +1,15 @@
 //! Which lattices make up a density of particles.
 //!
-//! Lattices are numbered, and each *octave* of them has cells of half the area or volume of the one before. A density is
-//! a range of numbers. So a change of density adds or removes only lattices at the ends of that, and no rock moves.
+//! Lattices are numbered, and each *octave* of them has cells of half the area or volume of the one
+//! before. A density is a range of numbers. So a change of density adds or removes only lattices at
+//! the ends of that, and no rock moves.
 
 use core::ops::Range;
 
 /// The lattices in an octave. Rounding to a whole one changes a density by at most 0.8%.
 pub(crate) const PER_OCTAVE: i32 = 128;
-/// The whole octaves in a field. Each lattice has one velocity and spin, so a field has over 500 of those.
+/// The whole octaves in a field. Each lattice has one velocity and spin, so a field has over 500 of
+/// those.
 const OCTAVES: i32 = 4;
 
 /// The lattices whose densities add up to `density`.

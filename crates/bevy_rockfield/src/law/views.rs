@@ -20,8 +20,8 @@ pub(crate) fn count_measure(view: &View, rock_margin: f32, margin: f32) -> f64 {
     view.measure().max(flooding * region / f64::from(2u32.pow(axes)))
 }
 
-/// Whether a view is so thin or small that a count spread over it crowds the space around it, as while a window
-/// is being dragged.
+/// Whether a view is so thin or small that a count spread over it crowds the space around it, as
+/// while a window is being dragged.
 pub(crate) fn is_absurd(view: &View, rock_margin: f32) -> bool {
     match view.sight {
         Some(sight) => sight.area.size().max_element() > 20. * sight.area.size().min_element(),

@@ -1,4 +1,5 @@
-//! Tells the renderer where the lattices of each field of particles are now. That follows from the field's clock.
+//! Tells the renderer where the lattices of each field of particles are now. That follows from the
+//! field's clock.
 
 use core::f64::consts::TAU;
 use std::collections::BTreeMap;

@@ -56,11 +56,11 @@ impl Default for Rock {
     }
 }
 
-/// How much of a rock is there, from 0 to 1. Rocks have it if their field has zones, a `density_transition`
-/// or a 3D camera.
+/// How much of a rock is there, from 0 to 1. Rocks have it if their field has zones, a
+/// `density_transition` or a 3D camera.
 ///
-/// It grows after a rock appears in sight, and shrinks before the rock goes. Looks scale the picture by it,
-/// and the `Transform`'s scale stays 1.
+/// It grows after a rock appears in sight, and shrinks before the rock goes. Looks scale the
+/// picture by it, and the `Transform`'s scale stays 1.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -101,11 +101,13 @@ impl Default for RockPresence {
 #[type_path = "bevy_rockfield"]
 #[non_exhaustive]
 pub struct Drift {
-    /// World units/s, in the turning frame if its field has an [`Orbit`](crate::Orbit). Default: zero.
+    /// World units/s, in the turning frame if its field has an [`Orbit`](crate::Orbit). Default:
+    /// zero.
     pub velocity: Vec3,
     /// Angular velocity about the world's axes, in radians/s; z is the one for 2D. Default: zero.
     pub spin: Vec3,
-    /// Whether the entity points its +x along its velocity, with its field's wind, while it moves. Default: `false`.
+    /// Whether the entity points its +x along its velocity, with its field's wind, while it moves.
+    /// Default: `false`.
     pub face_velocity: bool,
 }
 
@@ -129,12 +131,12 @@ impl Drift {
     }
 }
 
-/// Keeps a rock, with all its components, when it leaves its field's views. It flies on unseen, and is
-/// there when a view comes back. Zones leave it alone, so add it to a rock that you pull out of one. It works in any
-/// field, up to [`MAX_REMEMBERED`](crate::Rockfield::MAX_REMEMBERED).
+/// Keeps a rock, with all its components, when it leaves its field's views. It flies on unseen, and
+/// is there when a view comes back. Zones leave it alone, so add it to a rock that you pull out of
+/// one. It works in any field, up to [`MAX_REMEMBERED`](crate::Rockfield::MAX_REMEMBERED).
 ///
-/// A persistent field adds this to a rock that the game has pushed, moved or resized. Add it yourself
-/// when you change a component of your own, or to a rock of your own.
+/// A persistent field adds this to a rock that the game has pushed, moved or resized. Add it
+/// yourself when you change a component of your own, or to a rock of your own.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 
-/// Despawns a field's rocks at once. New ones keep entering at the edges. In a persistent field they
-/// stay destroyed.
+/// Despawns a field's rocks at once. New ones keep entering at the edges. In a persistent field
+/// they stay destroyed.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -26,8 +26,8 @@ impl ClearRocks {
     }
 }
 
-/// Despawns a field's rocks and starts it anew, with its seed, prewarming and clear zone. Its clock goes
-/// back to 0, and a persistent field forgets all that the game changed.
+/// Despawns a field's rocks and starts it anew, with its seed, prewarming and clear zone. Its clock
+/// goes back to 0, and a persistent field forgets all that the game changed.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -50,8 +50,8 @@ impl RestartRockfield {
     }
 }
 
-/// A rock has drifted out of its field, or has shrunk away by a zone or a fall in density. It is despawned once observers have read it, unless
-/// one keeps it by removing [`Rock`](crate::Rock).
+/// A rock has drifted out of its field, or has shrunk away by a zone or a fall in density. It is
+/// despawned once observers have read it, unless one keeps it by removing [`Rock`](crate::Rock).
 ///
 /// A rock that is destroyed, cleared or despawned with its field gets no such event.
 ///

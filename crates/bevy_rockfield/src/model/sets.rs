@@ -19,7 +19,8 @@ pub struct RockfieldSystems;
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RockfieldStepSystems {
-    /// Notes what the game has done to persistent rocks, checks each field's settings and finds its views.
+    /// Notes what the game has done to persistent rocks, checks each field's settings and finds its
+    /// views.
     View,
     /// Moves and spins rocks, and despawns those that have left or shrunk away.
     Move,

@@ -15,8 +15,9 @@ use crate::{
 
 /// Keeps rocks drifting through a [`RockfieldView`]. Despawn it, and its rocks go too.
 ///
-/// Settings may change at any time. Unless one says otherwise, it applies to rocks that enter from then
-/// on, so nothing in sight appears, jumps or vanishes. A field with a bad setting logs one error and holds still.
+/// Settings may change at any time. Unless one says otherwise, it applies to rocks that enter from
+/// then on, so nothing in sight appears, jumps or vanishes. A field with a bad setting logs one
+/// error and holds still.
 ///
 /// Each rock is an entity with [`Rock`](crate::Rock) and [`Drift`](crate::Drift).
 ///
@@ -68,39 +69,43 @@ pub struct Rockfield {
     clear_zone: Option<ClearZone>,
     /// Whether rocks that the game destroys are made up for through the edges. Default: `false`.
     pub refill: bool,
-    /// The seed, read when the field starts. Default: the next from [`RubbleRng`](crate::RubbleRng).
+    /// The seed, read when the field starts. Default: the next from
+    /// [`RubbleRng`](crate::RubbleRng).
     pub seed: Option<u64>,
     /// The kinds of rock: at most 256. Each rock takes one by weight, and has its index as
     /// [`Rock::kind`](crate::Rock::kind). Default: none, so all are of kind 0.
     pub kinds: Vec<RockKind>,
-    /// Places with their own share of the density: at most 256. Each lies over those before it. They
-    /// apply at once, to rocks in sight too. Default: none.
+    /// Places with their own share of the density: at most 256. Each lies over those before it.
+    /// They apply at once, to rocks in sight too. Default: none.
     pub zones: Vec<Zone>,
     /// The share of the density outside every zone, from 0 to 1. Default: 1.
     pub elsewhere: f32,
     /// When a zoom, a resize or a new amount changes the density, rocks in sight shrink out or grow
-    /// in, so that the view is right within this many seconds. Default: none, so only the edges act.
+    /// in, so that the view is right within this many seconds. Default: none, so only the edges
+    /// act.
     pub density_transition: Option<f32>,
     /// A velocity that carries every rock along, in units/s. It applies at once. Default: zero.
     #[cfg_attr(feature = "presets", serde(deserialize_with = "deserialize_vec2_or_vec3"))]
     pub wind: Vec3,
-    /// Multiplies the time that passes for its rocks and its wind, from 0 to 1,000. It applies at once.
-    /// Default: 1.
+    /// Multiplies the time that passes for its rocks and its wind, from 0 to 1,000. It applies at
+    /// once. Default: 1.
     pub time_scale: f32,
-    /// Whether rocks never overlap. They must all have the same `velocity`, such as zero. Default: `false`.
+    /// Whether rocks never overlap. They must all have the same `velocity`, such as zero. Default:
+    /// `false`.
     pub no_overlap: bool,
     /// Whether the same rocks are there when the view comes back, and for every app with the same
     /// seed. Each has a [`RockId`](crate::RockId). It needs a density, and refuses `refill`,
-    /// `density_transition`, a clear zone and `prewarm: false`. Changing the seed, density, velocity,
-    /// radius, kinds or `no_overlap` then replaces all its rocks. Default: `false`.
+    /// `density_transition`, a clear zone and `prewarm: false`. Changing the seed, density,
+    /// velocity, radius, kinds or `no_overlap` then replaces all its rocks. Default: `false`.
     pub persistent: bool,
-    /// How far from a 3D camera there are rocks, in world units. They shrink to nothing over the last
-    /// 30%. It applies at once. Default: what leaves the picture full but not blocked, from the amount and
-    /// the radius when the field starts, and at most the camera's `far`.
+    /// How far from a 3D camera there are rocks, in world units. They shrink to nothing over the
+    /// last 30%. It applies at once. Default: what leaves the picture full but not blocked, from
+    /// the amount and the radius when the field starts, and at most the camera's `far`.
     pub range: Option<f32>,
-    /// Whether its rocks are particles: no entities, so that a million cost the CPU what a thousand do, and any camera
-    /// sees them wherever it looks. It refuses meshes, `zones`, `elsewhere`, `persistent`, `no_overlap`, `refill`, a clear
-    /// zone, `prewarm: false` and an orbit. Changing this or the `velocity` replaces all its rocks. Default: `false`.
+    /// Whether its rocks are particles: no entities, so that a million cost the CPU what a thousand
+    /// do, and any camera sees them wherever it looks. It refuses meshes, `zones`, `elsewhere`,
+    /// `persistent`, `no_overlap`, `refill`, a clear zone, `prewarm: false` and an orbit. Changing
+    /// this or the `velocity` replaces all its rocks. Default: `false`.
     pub particles: bool,
 }
 
@@ -141,9 +146,9 @@ impl Default for Rockfield {
 }
 
 impl Rockfield {
-    /// The most rocks that a field may keep, in view and around it together, so a count must be somewhat
-    /// lower. A field that would need more is refused. One that reaches this many logs one error,
-    /// and lets rocks in only as others leave.
+    /// The most rocks that a field may keep, in view and around it together, so a count must be
+    /// somewhat lower. A field that would need more is refused. One that reaches this many logs one
+    /// error, and lets rocks in only as others leave.
     pub const MAX_ROCKS: u32 = 2_000_000;
 
     /// The most destroyed rocks that a persistent field remembers. Past it, the oldest tenth come

@@ -14,8 +14,8 @@ use crate::{
     persistent::model::{Memory, RockId},
 };
 
-/// What a field remembers between steps. [`Rockfield`](crate::Rockfield) adds it; save it and roll it back with the rest.
-/// A clone of a field's entity starts anew.
+/// What a field remembers between steps. [`Rockfield`](crate::Rockfield) adds it; save it and roll
+/// it back with the rest. A clone of a field's entity starts anew.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -49,7 +49,8 @@ pub struct RockfieldState {
     pub(crate) carried: DVec3,
     /// The wind, without the z that a flat field ignores.
     pub(crate) wind: Vec3,
-    /// For how many more seconds a fall in density removes rocks at once, after a view that was absurdly thin.
+    /// For how many more seconds a fall in density removes rocks at once, after a view that was
+    /// absurdly thin.
     pub(crate) flooded_for: f32,
     /// The serial number of the last rock to enter.
     pub(crate) serial: u64,
@@ -79,7 +80,8 @@ pub struct RockfieldState {
     pub(crate) fingerprint: u64,
     /// Only a persistent field has it.
     pub(crate) memory: Option<Memory>,
-    /// Only a field that has had an orbit has it. Its regions, zones, tracks and absent rocks are in that frame.
+    /// Only a field that has had an orbit has it. Its regions, zones, tracks and absent rocks are
+    /// in that frame.
     pub(crate) turn: Option<Turn>,
     /// The setting that was last reported as bad, so that it is reported once.
     #[reflect(ignore)]
@@ -113,24 +115,26 @@ impl RockfieldState {
         self.turn.as_ref().map_or(point, |turn| turn.to_world(point.into()).into())
     }
 
-    /// The world velocity, in the field's own time, of a rock at `point` in the world that drifts at `velocity`.
+    /// The world velocity, in the field's own time, of a rock at `point` in the world that drifts
+    /// at `velocity`.
     pub(crate) fn world_velocity(&self, point: Vec3, velocity: Vec3) -> Vec3 {
         self.turn.as_ref().map_or(velocity, |turn| turn.velocity(point, velocity))
     }
 
-    /// The mean number of rocks that the (first) view should hold where no zone thins it; 0 until there is a view.
+    /// The mean number of rocks that the (first) view should hold where no zone thins it; 0 until
+    /// there is a view.
     pub fn target(&self) -> f32 {
         self.regions.first().map_or(0., |first| (self.density * first.view.measure()) as f32)
     }
 
-    /// The seconds of its own time since the field was spawned or restarted. A persistent field's rocks
-    /// follow from it. It runs while there is no view.
+    /// The seconds of its own time since the field was spawned or restarted. A persistent field's
+    /// rocks follow from it. It runs while there is no view.
     pub fn clock(&self) -> f64 {
         self.clock
     }
 
-    /// Sets the [`clock`](Self::clock), as for a player who joins late. A time beyond ±1e12 logs an error
-    /// and changes nothing.
+    /// Sets the [`clock`](Self::clock), as for a player who joins late. A time beyond ±1e12 logs an
+    /// error and changes nothing.
     pub fn set_clock(&mut self, seconds: f64) {
         match check_number("clock", seconds as f32, ANY_SIGN) {
             Ok(()) => self.clock = seconds,
@@ -144,8 +148,8 @@ impl RockfieldState {
         self.origin
     }
 
-    /// Sets the [`origin`](Self::origin), for a persistent field that is spawned in a world which has been
-    /// shifted already. A point beyond ±1e12 logs an error and changes nothing.
+    /// Sets the [`origin`](Self::origin), for a persistent field that is spawned in a world which
+    /// has been shifted already. A point beyond ±1e12 logs an error and changes nothing.
     pub fn set_origin(&mut self, origin: DVec3) {
         match check_vector("origin", origin.as_vec3()) {
             Ok(()) => self.origin = origin,
@@ -153,8 +157,8 @@ impl RockfieldState {
         }
     }
 
-    /// The rocks of a persistent field that have been destroyed, from the first on. One that the game
-    /// despawns is listed from the next step.
+    /// The rocks of a persistent field that have been destroyed, from the first on. One that the
+    /// game despawns is listed from the next step.
     pub fn destroyed(&self) -> Vec<RockId> {
         let mut all: Vec<_> = self.memory.iter().flat_map(|memory| &memory.destroyed).collect();
         all.sort_unstable_by_key(|&(_, order)| order);

@@ -21,13 +21,13 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 #[type_path = "bevy_rockfield"]
 #[non_exhaustive]
 pub enum RockfieldView {
-    /// The active camera of lowest order that sees the field's `RenderLayers`. It is a 3D one only if there
-    /// is no such 2D camera, active or not, or if the field has a [`range`](crate::Rockfield::range) or
-    /// [`Prefer3dCamera`](crate::Prefer3dCamera).
+    /// The active camera of lowest order that sees the field's `RenderLayers`. It is a 3D one only
+    /// if there is no such 2D camera, active or not, or if the field has a
+    /// [`range`](crate::Rockfield::range) or [`Prefer3dCamera`](crate::Prefer3dCamera).
     #[default]
     Auto,
-    /// This camera. A 3D one is filled out to the field's [`range`](crate::Rockfield::range), but an
-    /// orthographic one that looks along z gets a flat field unless that is set.
+    /// This camera. A 3D one is filled out to the field's [`range`](crate::Rockfield::range), but
+    /// an orthographic one that looks along z gets a flat field unless that is set.
     Camera(Entity),
     /// A rectangle, in world units.
     Rect(Rect),

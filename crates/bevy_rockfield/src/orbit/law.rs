@@ -18,8 +18,8 @@ pub(crate) struct Turn {
     /// From the frame to the world, and back.
     axes: Mat3A,
     inverse: Mat3A,
-    /// What the last step added to a point: a matrix times its offset from the centre, and a constant. A whole rotation
-    /// matrix would round so that rocks spiral.
+    /// What the last step added to a point: a matrix times its offset from the centre, and a
+    /// constant. A whole rotation matrix would round so that rocks spiral.
     step: Mat3A,
     slide: Vec3A,
 }
@@ -81,7 +81,8 @@ impl Turn {
         self.inverse * vector
     }
 
-    /// How far the last step takes a rock from `point` in the world, if it goes some `way` in the frame.
+    /// How far the last step takes a rock from `point` in the world, if it goes some `way` in the
+    /// frame.
     #[inline(always)]
     pub fn moved(&self, point: Vec3A, way: Vec3A) -> Vec3A {
         self.step * (point - self.center) + self.slide + self.axes * way
@@ -94,7 +95,8 @@ impl Turn {
         own - self.step.transpose() * (point - own - self.center)
     }
 
-    /// The world velocity of a rock at `point` in the world, which has this `velocity` in the frame.
+    /// The world velocity of a rock at `point` in the world, which has this `velocity` in the
+    /// frame.
     pub fn velocity(&self, point: Vec3, velocity: Vec3) -> Vec3 {
         self.axes * velocity + self.spin.cross(point - Vec3::from(self.center))
     }

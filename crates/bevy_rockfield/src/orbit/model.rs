@@ -2,10 +2,12 @@
 
 use bevy::prelude::*;
 
-/// Put it on a [`Rockfield`](crate::Rockfield), and the field's whole frame turns about a centre: about z in 2D, and y in 3D.
+/// Put it on a [`Rockfield`](crate::Rockfield), and the field's whole frame turns about a centre:
+/// about z in 2D, and y in 3D.
 ///
-/// Like wind it is a change of frame, so the count holds, and still rocks circle for ever inside a ring zone. The field's
-/// zones, its wind and each [`Drift::velocity`](crate::Drift::velocity) are in the turning frame. Its `parallax` must be 1.
+/// Like wind it is a change of frame, so the count holds, and still rocks circle for ever inside a
+/// ring zone. The field's zones, its wind and each [`Drift::velocity`](crate::Drift::velocity) are
+/// in the turning frame. Its `parallax` must be 1.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -22,7 +24,8 @@ use bevy::prelude::*;
 pub struct Orbit {
     /// What it turns about, in the world.
     pub center: Vec3,
-    /// In the field's own time. Above 0 it turns anticlockwise, seen from +z in 2D and from +y in 3D.
+    /// In the field's own time. Above 0 it turns anticlockwise, seen from +z in 2D and from +y in
+    /// 3D.
     pub radians_per_second: f32,
 }
 

@@ -12,7 +12,8 @@ use crate::{
     model::{Rockfield, RockfieldState},
 };
 
-/// A field's frame after this step, if it has ever had an orbit. It puts the views of `regions` into that frame.
+/// A field's frame after this step, if it has ever had an orbit. It puts the views of `regions`
+/// into that frame.
 pub(crate) fn next_turn(
     field: &Rockfield,
     state: &RockfieldState,

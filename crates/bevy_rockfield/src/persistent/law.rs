@@ -1,7 +1,8 @@
 //! The rocks of a persistent field, as a pure function of its seed.
 //!
-//! A *drift layer* is an endless grid of cells that slides at one velocity. Each cell has a few *slots*, whose
-//! places come from a hash. Saved worlds hold the ids that this gives, so none of it may change.
+//! A *drift layer* is an endless grid of cells that slides at one velocity. Each cell has a few
+//! *slots*, whose places come from a hash. Saved worlds hold the ids that this gives, so none of it
+//! may change.
 
 use bevy::{
     math::{DVec3, I64Vec3},
@@ -73,7 +74,8 @@ impl DriftLayers {
     /// The most slots that a cell may need to be as wide as a rock.
     pub const MAX_SLOTS: u32 = 256;
 
-    /// `spacing` is how wide a cell must be: the largest rock's diameter, if rocks must not overlap.
+    /// `spacing` is how wide a cell must be: the largest rock's diameter, if rocks must not
+    /// overlap.
     pub fn new(seed: u64, density: f64, velocities: Velocities, spacing: f32, flat: bool) -> Self {
         let layers = if density == 0. {
             0
@@ -98,7 +100,8 @@ impl DriftLayers {
         }
     }
 
-    /// Refuses loaded layers whose cells do not hold their slots at this `density`. Tiny cells would take for ever to visit.
+    /// Refuses loaded layers whose cells do not hold their slots at this `density`. Tiny cells
+    /// would take for ever to visit.
     #[cfg(feature = "saving")]
     pub fn check(&self, density: f64) -> bevy_rubble_core::internal::Checked {
         use bevy_rubble_core::internal::{check, check_count, check_vector};
@@ -118,8 +121,8 @@ impl DriftLayers {
         (density * side * side * if flat { 1. } else { side }).ceil()
     }
 
-    /// Visits the slots in `window`, but for those in `known` and not in `unsure`. Only the cells at the rim of
-    /// `known` cost anything. With `spaced`, rocks of those sizes do not overlap.
+    /// Visits the slots in `window`, but for those in `known` and not in `unsure`. Only the cells
+    /// at the rim of `known` cost anything. With `spaced`, rocks of those sizes do not overlap.
     pub fn for_each_slot(
         &self,
         layer: usize,
@@ -205,8 +208,9 @@ impl DriftLayers {
         Slot { id, home: (cell.as_dvec3() + within) * self.cell_size }
     }
 
-    /// A cell's slots, each moved until it overlaps no other. Cells take turns like the colours of a
-    /// chequerboard, and each keeps clear of those before it, so the order of asking cannot matter.
+    /// A cell's slots, each moved until it overlaps no other. Cells take turns like the colours of
+    /// a chequerboard, and each keeps clear of those before it, so the order of asking cannot
+    /// matter.
     fn spaced_cell<'a>(
         &self,
         cell: I64Vec3,

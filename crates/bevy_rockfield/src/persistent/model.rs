@@ -40,8 +40,8 @@ impl RockId {
     }
 }
 
-/// The exact track of a rock in a persistent field, which its `Transform` is too coarse to keep. The
-/// plugin adds it; save it and roll it back with the rock.
+/// The exact track of a rock in a persistent field, which its `Transform` is too coarse to keep.
+/// The plugin adds it; save it and roll it back with the rock.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[component(clone_behavior = Custom(not_for_clones))]
 #[reflect(Component, Clone, Default)]
@@ -104,8 +104,8 @@ impl Memory {
         4e-6 * position.abs().extend(self.magnitude).max_element()
     }
 
-    /// Records a rock as destroyed. If that makes more than `limit`, it forgets the oldest tenth, and
-    /// returns `true`.
+    /// Records a rock as destroyed. If that makes more than `limit`, it forgets the oldest tenth,
+    /// and returns `true`.
     pub fn destroy(&mut self, id: u64, limit: u32) -> bool {
         self.alive.remove(&id);
         if self.destroyed.try_insert(id, self.destroyed_so_far).is_ok() {
@@ -120,8 +120,8 @@ impl Memory {
     }
 }
 
-/// Destroys one rock of a persistent field for good, whether it is an entity now or not. Despawning a
-/// rock does the same.
+/// Destroys one rock of a persistent field for good, whether it is an entity now or not. Despawning
+/// a rock does the same.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct DestroyRock {

@@ -1,4 +1,5 @@
-//! `tracking` notes what the game has changed, `clock` moves the layers, and `slots` finds the rocks that enter.
+//! `tracking` notes what the game has changed, `clock` moves the layers, and `slots` finds the
+//! rocks that enter.
 
 pub(crate) mod clock;
 pub(crate) mod slots;

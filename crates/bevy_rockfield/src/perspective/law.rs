@@ -8,7 +8,8 @@ use bevy::prelude::*;
 const FRINGE: f32 = 0.3;
 /// The share of the picture that rocks cover at the default range, with overlaps counted twice.
 const COVER: f32 = 0.3;
-/// The shortest default range, in rocks' radii. By its cover alone, a dense field would have room for none.
+/// The shortest default range, in rocks' radii. By its cover alone, a dense field would have room
+/// for none.
 const LEAST_RADII: f32 = 12.;
 /// The most rocks that the default range of a field with a density keeps around a camera.
 const MOST_BY_DEFAULT: f32 = 20_000.;
@@ -29,8 +30,8 @@ pub(crate) struct Sight {
 }
 
 impl Sight {
-    /// The range for a `count` or a `density` of rocks of about this `radius`. It leaves the picture full
-    /// but not blocked.
+    /// The range for a `count` or a `density` of rocks of about this `radius`. It leaves the
+    /// picture full but not blocked.
     pub fn default_range(&self, count: Option<u32>, density: f32, radius: f32) -> f32 {
         if !self.has_perspective {
             return 2. * self.area.min.abs().max(self.area.max.abs()).length();
@@ -88,7 +89,8 @@ impl Sight {
         is_framed && point.length() < self.range
     }
 
-    /// How much of a rock at `point` is there, whichever way the camera looks. Past the range, none.
+    /// How much of a rock at `point` is there, whichever way the camera looks. Past the range,
+    /// none.
     pub fn presence(&self, point: Vec3) -> f32 {
         let inside = ((1. - point.length() / self.range) / FRINGE).clamp(0., 1.);
         inside * inside * (3. - 2. * inside)

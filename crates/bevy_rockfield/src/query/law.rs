@@ -38,7 +38,8 @@ impl Ball {
     }
 }
 
-/// A ball that a search has found. The fields order finds, so that the order of Bevy's tables never does.
+/// A ball that a search has found. The fields order finds, so that the order of Bevy's tables never
+/// does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Find {
     /// The sort key of its distance, or of the fraction of a cast.

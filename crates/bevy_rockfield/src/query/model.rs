@@ -12,10 +12,12 @@ pub struct RockHit {
     pub fraction: f32,
 }
 
-/// Replaces a rock with smaller ones of its kind, which have its area (in 3D, its volume) and its momentum between them.
+/// Replaces a rock with smaller ones of its kind, which have its area (in 3D, its volume) and its
+/// momentum between them.
 ///
-/// They start overlapping inside its outline, and a persistent field remembers them. They are the game's own rocks, which
-/// zones leave alone. Your own components are not copied: add them in an observer of `Add<Rock>`, as for any rock.
+/// They start overlapping inside its outline, and a persistent field remembers them. They are the
+/// game's own rocks, which zones leave alone. Your own components are not copied: add them in an
+/// observer of `Add<Rock>`, as for any rock.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -51,8 +53,8 @@ impl SplitRock {
     }
 }
 
-/// Where a rock's parent was at the last step. A search that read parents' `Transform`s would conflict with every system
-/// that moves a bullet.
+/// Where a rock's parent was at the last step. A search that read parents' `Transform`s would
+/// conflict with every system that moves a bullet.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "bevy_rockfield"]

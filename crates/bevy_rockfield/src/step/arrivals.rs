@@ -8,7 +8,8 @@ use crate::{
     zones::step::fields::with_absent,
 };
 
-/// Refill adds at most this many times the usual inflow, so that a cleared view gets no wall of rocks.
+/// Refill adds at most this many times the usual inflow, so that a cleared view gets no wall of
+/// rocks.
 const MAX_REFILL: f64 = 4.;
 
 /// The rocks that become entities of an ordinary field in this step. `others` are the positions and

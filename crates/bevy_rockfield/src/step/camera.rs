@@ -46,7 +46,8 @@ impl Cameras<'_, '_> {
         first.map(|(entity, ..)| entity)
     }
 
-    /// What `camera` shows from `pose`. A 3D view has no range yet. A flat field's rocks are at `lowest_z` or nearer.
+    /// What `camera` shows from `pose`. A 3D view has no range yet. A flat field's rocks are at
+    /// `lowest_z` or nearer.
     pub fn view(
         &self,
         camera: Entity,

@@ -29,7 +29,8 @@ pub(crate) enum StepOutcome {
 }
 
 pub(crate) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, Entity)>) {
-    // Sorted, so that observers never see query order. Despawning the newest first moves fewer rows.
+    // Sorted, so that observers never see query order. Despawning the newest first moves fewer
+    // rows.
     outcomes.sort_by_key(|&(outcome, _)| outcome);
     prepare_despawns::<Rock>(world, outcomes.iter().rev().map(|&(_, entity)| entity));
     for (outcome, entity) in outcomes.into_iter().rev() {
@@ -40,7 +41,8 @@ pub(crate) fn apply_outcomes(world: &mut World, mut outcomes: Vec<(StepOutcome, 
             StepOutcome::Left { .. } => leave(world, entity, false),
             StepOutcome::Absent { .. } => leave(world, entity, true),
             StepOutcome::Orphaned => {
-                // A field that the game's own component disables is out of every query, but not gone.
+                // A field that the game's own component disables is out of every query, but not
+                // gone.
                 let field = world.get::<Rock>(entity).map(|rock| rock.field);
                 if field.is_some_and(|field| world.get::<RockfieldState>(field).is_none()) {
                     world.despawn(entity);

@@ -1,4 +1,5 @@
-//! Clears, restarts, shifts and removes fields. These observers work even while the simulation is gated.
+//! Clears, restarts, shifts and removes fields. These observers work even while the simulation is
+//! gated.
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 use bevy_rubble_core::{

@@ -18,7 +18,8 @@ pub(super) struct ViewSources<'w, 's> {
 }
 
 impl ViewSources<'_, '_> {
-    /// Adds a region for each part of `view` that exists and is not empty. `first_sight` is the state's.
+    /// Adds a region for each part of `view` that exists and is not empty. `first_sight` is the
+    /// state's.
     pub fn find(
         &self,
         field @ (_, settings): (Entity, &Rockfield),

@@ -82,7 +82,8 @@ fn run_clock(field: &Rockfield, state: &mut RockfieldState, time: &Time) {
     blow(field, state);
 }
 
-/// Starts a field anew, at the same time, if its fingerprint says that its rocks would now be others.
+/// Starts a field anew, at the same time, if its fingerprint says that its rocks would now be
+/// others.
 fn restart_if_changed(field: &Rockfield, state: &mut RockfieldState, view: &View) -> bool {
     let fingerprint = match field.persistent {
         true => fingerprint(field, view.bounds.is_flat()),

@@ -26,7 +26,8 @@ pub struct InvalidSetting {
     pub value: String,
     /// The values that it may have.
     pub allowed: String,
-    /// The line of the preset that sets it, counted from 1. Settings that were made in Rust have none.
+    /// The line of the preset that sets it, counted from 1. Settings that were made in Rust have
+    /// none.
     pub line: Option<usize>,
     /// The way to it from the outermost settings, such as `extras.0.look.tint`.
     pub(crate) path: String,

@@ -29,8 +29,8 @@ pub fn sort_by_place<T: PartialReflect>(items: &mut [T], place: impl Fn(&T) -> V
     }
 }
 
-/// A key that tells any two values of a type apart by their numbers, lists and variants. It leaves out entities and art,
-/// which must not decide an order. It is slow, so use it only to settle ties.
+/// A key that tells any two values of a type apart by their numbers, lists and variants. It leaves
+/// out entities and art, which must not decide an order. It is slow, so use it only to settle ties.
 pub fn value_key(value: &dyn PartialReflect) -> Vec<u64> {
     let mut key = Vec::new();
     add_to_key(value, &mut key);

@@ -12,8 +12,8 @@ pub fn scramble(mut bits: u64) -> u64 {
     bits ^ bits >> 31
 }
 
-/// The number that picks a rock's or chunk's tint, apart from its art. It fits a shader's 32 bits, and every count up
-/// to 22 divides its range.
+/// The number that picks a rock's or chunk's tint, apart from its art. It fits a shader's 32 bits,
+/// and every count up to 22 divides its range.
 #[inline]
 pub(crate) fn tint_number(variant: u32) -> u32 {
     (scramble(variant.into()) % 232_792_560) as u32

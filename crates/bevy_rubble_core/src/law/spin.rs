@@ -11,7 +11,8 @@ use super::span::Span;
 /// `f32`. They are far faster than `sin_cos`.
 const SERIES_LIMIT: f32 = 0.03;
 
-/// `rotation` after it has turned at the angular velocity `spin` for some `seconds`. A non-finite spin turns nothing.
+/// `rotation` after it has turned at the angular velocity `spin` for some `seconds`. A non-finite
+/// spin turns nothing.
 #[inline]
 pub fn spun(rotation: Quat, spin: Vec3, seconds: f32) -> Quat {
     if seconds == 0. {

@@ -1,4 +1,5 @@
-//! A tree of boxes: the one way to find what is near. It is a bounding volume hierarchy, split at medians.
+//! A tree of boxes: the one way to find what is near. It is a bounding volume hierarchy, split at
+//! medians.
 
 use core::{cell::Cell, ops::Range};
 
@@ -121,8 +122,8 @@ impl Tree {
         }
     }
 
-    /// The least key that `key_of` gives any box. `least_in` gives a key that none in a branch is below, or `None` if
-    /// no box in the branch has a key.
+    /// The least key that `key_of` gives any box. `least_in` gives a key that none in a branch is
+    /// below, or `None` if no box in the branch has a key.
     #[inline]
     pub fn least<K: Ord>(
         &self,
@@ -159,10 +160,11 @@ impl Tree {
     }
 }
 
-/// Orders `items` into two halves, and returns the length of the first. `spread` is the half size of a box around
-/// their centres, and `largest` the most that any item reaches from its own.
+/// Orders `items` into two halves, and returns the length of the first. `spread` is the half size
+/// of a box around their centres, and `largest` the most that any item reaches from its own.
 fn split(items: &mut [Item], spread: Vec3A, largest: f32) -> usize {
-    // A few large boxes get a half of their own. Among the small ones, each would swell every branch above it.
+    // A few large boxes get a half of their own. Among the small ones, each would swell every
+    // branch above it.
     let is_small = |item: &Item| item.bounds.half_size().max_element() <= largest / 4.;
     if largest > spread.max_element() / 2. {
         let small = items.iter().filter(|item| is_small(item)).count();

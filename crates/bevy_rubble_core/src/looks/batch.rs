@@ -71,7 +71,8 @@ impl Plugin for BatchPlugin {
     }
 }
 
-/// Adds the pipeline, once. Additive looks, remains and flat art in 3D need it even without [`BatchPlugin`].
+/// Adds the pipeline, once. Additive looks, remains and flat art in 3D need it even without
+/// [`BatchPlugin`].
 pub(crate) fn add_renderer(app: &mut App) {
     if !app.is_plugin_added::<RendererPlugin>() {
         // Either plugin may come later.

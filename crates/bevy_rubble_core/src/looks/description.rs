@@ -40,7 +40,8 @@ pub trait Drawable: Component + Sized {
     /// How an entity is to be drawn, if at all.
     fn describe<'a>(looks: &'a LooksOf<Self>, row: &'a RowOf<Self>) -> Option<Description<'a>>;
 
-    /// The piece of an entity that [`is_cut`](Description::is_cut). `None` while its art is loading.
+    /// The piece of an entity that [`is_cut`](Description::is_cut). `None` while its art is
+    /// loading.
     fn cut(
         _: &LooksOf<Self>,
         _: &RowOf<Self>,

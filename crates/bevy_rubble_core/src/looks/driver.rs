@@ -1,4 +1,5 @@
-//! Draws rocks and chunks alike, flat and as meshes: finds the entities whose pieces are missing or out of date.
+//! Draws rocks and chunks alike, flat and as meshes: finds the entities whose pieces are missing or
+//! out of date.
 
 use bevy::{
     ecs::{
@@ -36,7 +37,8 @@ pub fn draw<T: Drawable>(world: &mut World) -> ScheduleConfigs<ScheduleSystem> {
     (keep_pieces::<T>, update_pieces::<T>).chain_ignore_deferred()
 }
 
-/// Entities that need a piece: those that are new, loaded or rolled back, and that the game does not draw itself.
+/// Entities that need a piece: those that are new, loaded or rolled back, and that the game does
+/// not draw itself.
 type Bare<T> = (
     Or<(Without<Drawn<T>>, Without<Piece>)>,
     Or<(Without<Sprite>, With<LookSprite>)>,
@@ -45,7 +47,8 @@ type Bare<T> = (
 type HasLost<T> = (With<Drawn<T>>, Without<T>);
 type HasPiece<T> = (With<Drawn<T>>, With<Piece>);
 type Things<'w, 's, T, F> = Query<'w, 's, (Ref<'static, T>, <T as Drawable>::Row, Canvas<T>), F>;
-/// All that have a piece, those of them that have changed, those that are animated, and those that need one.
+/// All that have a piece, those of them that have changed, those that are animated, and those that
+/// need one.
 type Selections<'w, 's, T> = (
     Things<'w, 's, T, (HasPiece<T>, Allow<Disabled>)>,
     Things<'w, 's, T, (HasPiece<T>, Allow<Disabled>, Changed<T>)>,
@@ -107,7 +110,8 @@ fn animate<T: Drawable>(
     row: &RowOf<T>,
     mut canvas: CanvasItem<T>,
 ) {
-    let (Some(thing), Some(piece)) = (T::describe(looks, row), &mut canvas.piece) else { return };
+    let Some(thing) = T::describe(looks, row) else { return };
+    let Some(piece) = &mut canvas.piece else { return };
     let Choice { index, out_of } = piece.detail.choice;
     if thing.is_changing
         || thing.look.flipbook.is_some()
@@ -121,7 +125,8 @@ fn animate<T: Drawable>(
 
 type KeptRow<'a> = (Entity, &'a mut Piece, Has<Batched>, Has<Billboard>);
 
-/// A piece that the game has kept by removing its `T` stays as it is, and is a sprite if a sprite can show it.
+/// A piece that the game has kept by removing its `T` stays as it is, and is a sprite if a sprite
+/// can show it.
 fn keep_pieces<T: Drawable>(
     mut commands: Commands,
     images: Res<Assets<Image>>,

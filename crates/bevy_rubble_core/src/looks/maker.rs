@@ -137,7 +137,8 @@ impl Painter<'_> {
         self.0.art.has_changed()
     }
 
-    /// All that a thing of radius 1 may show. `None` while that is loading, or if it is not flat art.
+    /// All that a thing of radius 1 may show. `None` while that is loading, or if it is not flat
+    /// art.
     pub fn paint(&mut self, thing: &Description) -> Option<Palette> {
         if is_meshes(thing.look, thing.is_flat) || !self.0.can_show(thing) {
             return None;

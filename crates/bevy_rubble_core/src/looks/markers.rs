@@ -81,7 +81,8 @@ pub struct MeshSurface {
 #[reflect(Clone, Default, no_auto_register)]
 #[type_path = "rubble"]
 pub enum Paint {
-    /// A copy of a `MeshMaterial2d` or `MeshMaterial3d`, of a type that is known only by reflection.
+    /// A copy of a `MeshMaterial2d` or `MeshMaterial3d`, of a type that is known only by
+    /// reflection.
     Copied(Shared),
     /// One whose colour a tint multiplies.
     #[cfg(feature = "pbr")]

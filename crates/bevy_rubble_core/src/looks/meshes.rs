@@ -1,7 +1,7 @@
 //! Shows pieces as meshes. Each mesh gets a *follower*: a second entity, which holds it.
 //!
-//! The mesh must be scaled by the radius while the entity's own scale stays 1. A child could do that too,
-//! but costs far more in Bevy's transform propagation.
+//! The mesh must be scaled by the radius while the entity's own scale stays 1. A child could do
+//! that too, but costs far more in Bevy's transform propagation.
 
 pub(crate) mod copies;
 pub(crate) mod followers;

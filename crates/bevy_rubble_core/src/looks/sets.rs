@@ -4,8 +4,9 @@ use bevy::{asset::AssetEventSystems, camera::visibility::VisibilitySystems, prel
 
 use crate::step::schedule::Simulation;
 
-/// Gives rocks and chunks their [`Piece`](crate::Piece)s and draws them: in `PostUpdate`, after both simulations and before
-/// transforms propagate. It runs only in apps that have `Assets<Image>`.
+/// Gives rocks and chunks their [`Piece`](crate::Piece)s and draws them: in `PostUpdate`, after
+/// both simulations and before transforms propagate. It runs only in apps that have
+/// `Assets<Image>`.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct LookSystems;
 

@@ -11,7 +11,8 @@ use crate::model::{
     piece::{Piece, shown_at},
 };
 
-/// The sprite that a look last made for this entity. Where its own differs, the game has changed it.
+/// The sprite that a look last made for this entity. Where its own differs, the game has changed
+/// it.
 #[derive(Component, Clone, Default, Reflect)]
 #[reflect(Component, Clone, Default, no_auto_register)]
 #[type_path = "rubble"]

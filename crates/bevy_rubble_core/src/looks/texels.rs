@@ -2,7 +2,8 @@
 
 use bevy::{image::TextureFormatPixelInfo, prelude::*};
 
-/// The bytes of an image's pixels, unless it is empty, compressed, short of data, or drawn into by the GPU.
+/// The bytes of an image's pixels, unless it is empty, compressed, short of data, or drawn into by
+/// the GPU.
 pub fn readable_bytes(image: &Image) -> Option<&[u8]> {
     let mut usages = image.texture_descriptor.usage.iter_names();
     if usages.any(|(name, _)| ["RENDER_ATTACHMENT", "STORAGE_BINDING"].contains(&name)) {
@@ -38,8 +39,8 @@ pub fn lowest_alpha(image: &Image) -> Option<f32> {
     Some(f32::from(lowest) / 255.)
 }
 
-/// A copy of an image that is opaque where its alpha reaches `cutoff`, and clear elsewhere. `None` if that would change
-/// nothing, or cannot be done.
+/// A copy of an image that is opaque where its alpha reaches `cutoff`, and clear elsewhere. `None`
+/// if that would change nothing, or cannot be done.
 #[cfg(feature = "pbr")]
 pub(super) fn with_hard_alpha(image: &Image, cutoff: f32) -> Option<Image> {
     let stride = alpha_stride(image)?;

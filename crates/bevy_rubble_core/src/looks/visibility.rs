@@ -14,7 +14,8 @@ pub struct Visibilities<'w, 's>(
 );
 
 impl Visibilities<'_, '_> {
-    /// Whether `entity` is hidden. As in Bevy, an ancestor with no `Visibility` passes nothing down.
+    /// Whether `entity` is hidden. As in Bevy, an ancestor with no `Visibility` passes nothing
+    /// down.
     pub fn is_hidden(&self, entity: Entity) -> bool {
         let parent = |entity| {
             let parent = self.0.get(entity).ok()?.1?.parent();

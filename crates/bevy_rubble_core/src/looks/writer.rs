@@ -36,7 +36,8 @@ pub(super) struct Canvas<T: Component> {
     is_animated: Has<Animated>,
 }
 
-/// New pieces, by the way that they are shown. Each list is inserted at once, with one move between tables.
+/// New pieces, by the way that they are shown. Each list is inserted at once, with one move between
+/// tables.
 #[derive(Default)]
 pub(super) struct NewPieces {
     sprites: Vec<(Entity, Piece)>,
@@ -56,7 +57,8 @@ pub(super) struct LookWriter<'w, 's> {
 }
 
 impl LookWriter<'_, '_> {
-    /// Brings an entity up to date. Without a `drawing`, as while art loads, it keeps the one that it has.
+    /// Brings an entity up to date. Without a `drawing`, as while art loads, it keeps the one that
+    /// it has.
     pub fn draw<T: Component>(
         &mut self,
         mut canvas: CanvasItem<T>,
@@ -141,7 +143,8 @@ impl LookWriter<'_, '_> {
         let drawn = || Drawn::<T>(PhantomData);
         let sprite = |piece: &Piece| following_sprite(piece, &self.maker.images, self.clock.0);
         insert(commands, sprites, |(entity, piece)| (entity, (sprite(&piece), piece, drawn())));
-        // From the back, so that no row has to move into a gap. Only sprites are drawn in table order.
+        // From the back, so that no row has to move into a gap. Only sprites are drawn in table
+        // order.
         for list in [&mut *batched, shadowed, billboards] {
             list.reverse();
         }
@@ -188,7 +191,8 @@ impl LookWriter<'_, '_> {
     }
 }
 
-/// Unlike `Commands::try_insert_batch`, it does not warn of an entity that the game has despawned meanwhile.
+/// Unlike `Commands::try_insert_batch`, it does not warn of an entity that the game has despawned
+/// meanwhile.
 fn insert<T, B: Bundle<Effect: NoBundleEffect>>(
     commands: &mut Commands,
     list: &mut Vec<T>,

@@ -1,4 +1,5 @@
-//! Rocks that are no entities. Each is in a cell of an endless lattice, at a place that follows from the cell's number.
+//! Rocks that are no entities. Each is in a cell of an endless lattice, at a place that follows
+//! from the cell's number.
 
 use bevy::{
     ecs::entity::EntityHashMap,
@@ -9,7 +10,8 @@ use bevy::{
 use super::palette::Palette;
 use crate::law::span::Span;
 
-/// Each field of particles, with an item for each kind of rock. Only an app that can draw them has this.
+/// Each field of particles, with an item for each kind of rock. Only an app that can draw them has
+/// this.
 #[derive(Resource, Default)]
 pub struct ParticleFields(pub EntityHashMap<Vec<ParticleField>>);
 

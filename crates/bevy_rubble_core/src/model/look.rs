@@ -11,9 +11,9 @@ const CURVE_SAMPLES: u16 = 129;
 /// The art for a field's rocks (as a component on the field) or for chunks (in a `Blastable`, or by
 /// kind in `ChunkLooks`).
 ///
-/// The default is the built-in stones. Each rock or chunk takes one image or atlas cell, scaled
-/// so that its longer side is the diameter. One that already has a sprite or mesh
-/// is left alone. In 3D, with the `pbr` feature, those stones are meshes, and any other art faces the camera.
+/// The default is the built-in stones. Each rock or chunk takes one image or atlas cell, scaled so
+/// that its longer side is the diameter. One that already has a sprite or mesh is left alone. In
+/// 3D, with the `pbr` feature, those stones are meshes, and any other art faces the camera.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -120,7 +120,8 @@ pub(crate) enum Surface {
 #[type_path = "rubble"]
 #[non_exhaustive]
 pub enum Flipbook {
-    /// Round and round, at this many frames a second. Each rock or chunk starts at a frame of its own.
+    /// Round and round, at this many frames a second. Each rock or chunk starts at a frame of its
+    /// own.
     Loop(f32),
     /// Once, over a chunk's lifetime.
     OverLife,
@@ -142,7 +143,8 @@ pub enum Facing {
     Surface,
 }
 
-// `bsn!` takes any type that is `Clone`, `Default` and `Unpin`, which a `Handle` keeps this from being.
+// `bsn!` takes any type that is `Clone`, `Default` and `Unpin`, which a `Handle` keeps this from
+// being.
 impl Unpin for Look {}
 
 impl Look {
@@ -224,8 +226,9 @@ impl Look {
         self
     }
 
-    /// With `true`, the art adds its light to what is behind it, as fire does, and leaves no shadow or
-    /// remains. It is drawn in a batch, with or without `BatchPlugin`, so it has no `Sprite`. Default: `false`.
+    /// With `true`, the art adds its light to what is behind it, as fire does, and leaves no shadow
+    /// or remains. It is drawn in a batch, with or without `BatchPlugin`, so it has no `Sprite`.
+    /// Default: `false`.
     #[must_use]
     pub fn with_additive(self, additive: bool) -> Self {
         Self { additive, ..self }
@@ -253,29 +256,30 @@ impl Look {
         Self { curves: Curves { sizes, ..self.curves() }.shared(), ..self }
     }
 
-    /// With `true`, a victim's grid cuts its picture into irregular shards, one for each cell. Default:
-    /// `false`, which gives rectangles.
+    /// With `true`, a victim's grid cuts its picture into irregular shards, one for each cell.
+    /// Default: `false`, which gives rectangles.
     #[must_use]
     pub fn with_shards(self, shards: bool) -> Self {
         Self { shards, ..self }
     }
 
-    /// With `false`, pieces that are cut from a victim take this look's tint in place of the victim's
-    /// colour, so that a hit flash is not baked into them. Default: `true`.
+    /// With `false`, pieces that are cut from a victim take this look's tint in place of the
+    /// victim's colour, so that a hit flash is not baked into them. Default: `true`.
     #[must_use]
     pub fn with_victim_tint(self, victim_tint: bool) -> Self {
         Self { ignores_victim_tint: !victim_tint, ..self }
     }
 
-    /// Gives the inside faces of pieces that are cut from a 3D model this colour. Default: that of the surface near
-    /// each piece, a little darker.
+    /// Gives the inside faces of pieces that are cut from a 3D model this colour. Default: that of
+    /// the surface near each piece, a little darker.
     #[must_use]
     pub fn with_inside(self, color: impl Into<Color>) -> Self {
         Self { inside: Some(color.into()), ..self }
     }
 
-    /// Gives those inside faces this material. Their UVs are flat on each face, in the units of the victim's mesh, so a
-    /// texture should repeat. A preset cannot name one. Default: a rough one of the [inside colour](Self::with_inside).
+    /// Gives those inside faces this material. Their UVs are flat on each face, in the units of the
+    /// victim's mesh, so a texture should repeat. A preset cannot name one. Default: a rough one of
+    /// the [inside colour](Self::with_inside).
     #[cfg(feature = "pbr")]
     #[must_use]
     pub fn with_inside_material(self, material: Handle<StandardMaterial>) -> Self {

@@ -10,8 +10,8 @@ use super::{
 /// The meshes and material for a 3D field's rocks (as a component on the field) or for chunks (in
 /// `ChunkLooks3d`).
 ///
-/// The default is built-in faceted stones. Each rock or chunk takes one of the meshes, scaled by its
-/// radius. One that has a mesh of its own is left alone.
+/// The default is built-in faceted stones. Each rock or chunk takes one of the meshes, scaled by
+/// its radius. One that has a mesh of its own is left alone.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -50,8 +50,8 @@ impl Look3d {
         Self { look: Look { art, ..default() }, ..default() }
     }
 
-    /// Draws with `material`. Default: a chunk takes its victim's `StandardMaterial`, and anything else is
-    /// grey stone.
+    /// Draws with `material`. Default: a chunk takes its victim's `StandardMaterial`, and anything
+    /// else is grey stone.
     #[must_use]
     pub fn with_material(mut self, material: Handle<StandardMaterial>) -> Self {
         self.look.surface = Surface::Material(material);

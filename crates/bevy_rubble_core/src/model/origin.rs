@@ -6,9 +6,9 @@ use crate::law::checks::{Checked, check_vector};
 
 /// Tells both plugins that the game has moved its whole world by `offset`.
 ///
-/// The game moves every root `Transform`, disabled ones and those of rocks and chunks too, and the positions that
-/// it has put in settings (a view's rectangle, a floor). The plugins move what they remember:
-/// last step's views, flights, waiting blasts and remains.
+/// The game moves every root `Transform`, disabled ones and those of rocks and chunks too, and the
+/// positions that it has put in settings (a view's rectangle, a floor). The plugins move what they
+/// remember: last step's views, flights, waiting blasts and remains.
 ///
 /// ```
 /// # use bevy::{ecs::entity_disabling::Disabled, prelude::*};

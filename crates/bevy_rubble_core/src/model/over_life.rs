@@ -1,4 +1,5 @@
-//! How a picture changes with age. All of it follows from the clock, so no piece is written to as it ages.
+//! How a picture changes with age. All of it follows from the clock, so no piece is written to as
+//! it ages.
 
 use bevy::prelude::*;
 
@@ -32,7 +33,8 @@ impl Curves {
     }
 }
 
-/// The two of some evenly spaced `values` that `share` lies between, and how far it is from the first.
+/// The two of some evenly spaced `values` that `share` lies between, and how far it is from the
+/// first.
 #[inline]
 fn between<T>(values: &[T], share: f32) -> Option<(&T, &T, f32)> {
     let place = share.clamp(0., 1.) * values.len().checked_sub(1)? as f32;

@@ -1,4 +1,5 @@
-//! Chunks that are no entities. Each is written once, at its birth, and a shader places it from the clock.
+//! Chunks that are no entities. Each is written once, at its birth, and a shader places it from the
+//! clock.
 
 pub(crate) mod brushes;
 pub(crate) mod records;
@@ -145,7 +146,8 @@ impl Particles {
         self.thrown += 1;
     }
 
-    /// Removes those that have ended by `clock`, and those from later steps, which a rollback has undone.
+    /// Removes those that have ended by `clock`, and those from later steps, which a rollback has
+    /// undone.
     pub fn keep_at(&mut self, clock: f64) {
         let mut queues = core::mem::take(&mut self.queues);
         for queue in queues.values_mut() {

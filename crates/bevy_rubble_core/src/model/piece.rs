@@ -11,8 +11,8 @@ use super::{
     shared::Shared,
 };
 
-/// How one rock or chunk is drawn, as a sprite, in a batch or as a mesh. Its [`Look`](crate::Look) adds it.
-/// Change it to flash or resize that one entity.
+/// How one rock or chunk is drawn, as a sprite, in a batch or as a mesh. Its [`Look`](crate::Look)
+/// adds it. Change it to flash or resize that one entity.
 ///
 /// ```
 /// # use bevy::prelude::*;

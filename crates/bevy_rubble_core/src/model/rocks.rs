@@ -48,8 +48,8 @@ pub struct MovingRock {
     pub radius: f32,
 }
 
-/// How blasts read rocks. They read them when they need them, so nothing is copied in other steps, and nothing can be
-/// out of date.
+/// How blasts read rocks. They read them when they need them, so nothing is copied in other steps,
+/// and nothing can be out of date.
 pub trait ReadRocks: Sync {
     /// Whether `entity` is a field.
     fn is_field(&self, entity: EntityRef) -> bool;
@@ -71,7 +71,8 @@ pub trait ReadRocks: Sync {
 #[derive(Resource, Clone, Copy, Deref)]
 pub struct RockReader(pub &'static dyn ReadRocks);
 
-/// Makes a field's `RockfieldView::Auto` take a 3D camera before a 2D one, such as a HUD's. `Look3d` adds it.
+/// Makes a field's `RockfieldView::Auto` take a 3D camera before a 2D one, such as a HUD's.
+/// `Look3d` adds it.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Default)]
 #[type_path = "rubble"]

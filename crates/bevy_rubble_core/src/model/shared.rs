@@ -8,7 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A value, such as a look, that many entities share; or nothing. It is never changed in place.
 ///
-/// `RubbleSave` writes the value once, and its number for each holder. Bevy's own serializer writes none.
+/// `RubbleSave` writes the value once, and its number for each holder. Bevy's own serializer writes
+/// none.
 #[derive(Clone, Default, Reflect)]
 #[reflect(opaque, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[type_path = "rubble"]

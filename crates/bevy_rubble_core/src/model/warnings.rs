@@ -4,7 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy::{platform::collections::HashSet, prelude::*};
 
-/// The warnings that this app has logged. It has a lock, so that systems which may warn do not conflict.
+/// The warnings that this app has logged. It has a lock, so that systems which may warn do not
+/// conflict.
 #[derive(Resource, Default)]
 pub struct Warnings(Mutex<HashSet<&'static str>>);
 

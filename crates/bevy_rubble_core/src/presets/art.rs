@@ -10,7 +10,8 @@ use bevy::{asset::LoadContext, ecs::system::RunSystemOnce, prelude::*};
 
 use crate::model::look::{Art, Look, Source};
 
-/// The types of art that the app has, and the assets that presets have named, which stay loaded. The loaders share it.
+/// The types of art that the app has, and the assets that presets have named, which stay loaded.
+/// The loaders share it.
 #[derive(Resource, Clone, Default)]
 pub(super) struct NamedArt(Arc<Mutex<Known>>);
 

@@ -37,7 +37,8 @@ use crate::step::schedule::Simulation;
 pub struct Preset<T: Asset> {
     handle: Handle<T>,
     is_applied: bool,
-    /// How many times the asset had changed then. After a load that is not known, and the saved settings stand.
+    /// How many times the asset had changed then. After a load that is not known, and the saved
+    /// settings stand.
     #[reflect(ignore)]
     changes: Option<u32>,
 }
@@ -133,7 +134,8 @@ pub fn follow_presets<T: Settings + Component>(app: &mut App) {
     app.add_systems(PostUpdate, before_use.before(AssetEventSystems));
 }
 
-/// Changes are counted, not just reacted to, so that an entity that was out of the query catches up.
+/// Changes are counted, not just reacted to, so that an entity that was out of the query catches
+/// up.
 type Follower<'a, T> = (Entity, &'a mut Preset<T>, Has<T>);
 
 fn apply<T: Settings + Component>(

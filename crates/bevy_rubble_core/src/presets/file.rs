@@ -55,7 +55,8 @@ pub trait Settings: Asset + Clone + Serialize + de::DeserializeOwned {
     /// What its files' names end in.
     const EXTENSION: &'static str;
 
-    /// Every setting in its long form, and an enum once for each variant. It defines the short forms.
+    /// Every setting in its long form, and an enum once for each variant. It defines the short
+    /// forms.
     const EXAMPLE: &'static str;
 
     /// The type's `validate()`.
@@ -111,8 +112,9 @@ pub trait PresetFile: Settings {
         Ok(settings)
     }
 
-    /// Writes every setting, as text that [`from_ron`](Self::from_ron) reads back equal. A look's images
-    /// are written as their paths. An image with no path, or an atlas layout, is left for you to fill in.
+    /// Writes every setting, as text that [`from_ron`](Self::from_ron) reads back equal. A look's
+    /// images are written as their paths. An image with no path, or an atlas layout, is left for
+    /// you to fill in.
     fn to_ron(&self) -> String {
         let text = options().to_string_pretty(self, PrettyConfig::new().depth_limit(1));
         text.expect("settings are plain numbers and names") + "\n"

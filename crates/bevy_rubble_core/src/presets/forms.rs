@@ -141,7 +141,8 @@ fn long_form(text: &str, forms: &[&str], file: &Value) -> String {
             format!("{variant}({})", parts.join(", "))
         }
         _ if value.has_names() => {
-            // A value may be settings of the file's own type, whose example need not repeat them, or of another type.
+            // A value may be settings of the file's own type, whose example need not repeat them,
+            // or of another type.
             let is_own =
                 form.parts[0].0.as_ref().is_some_and(|name| !file.parts_named(name).is_empty());
             let forms_of = |name: &str| {
@@ -165,7 +166,8 @@ fn long_form(text: &str, forms: &[&str], file: &Value) -> String {
     }
 }
 
-/// A list whose items have the forms of `example`'s items. An item may also have the file's own settings.
+/// A list whose items have the forms of `example`'s items. An item may also have the file's own
+/// settings.
 fn long_list(text: &str, example: &Value, file: &Value) -> String {
     let items: Vec<_> = example.parts.iter().map(|&(_, item)| Value::part(item)).collect();
     let forms_of = |name: &str| {

@@ -156,7 +156,8 @@ impl From<look::Look> for Look {
             look::Art::Images(images) if images.is_empty() => Art::Nothing,
             look::Art::Images(images) => Art::Images(images),
             look::Art::Atlas(image, cells) => {
-                // A file cannot name a layout. One with no cells is refused when it is read, by name.
+                // A file cannot name a layout. One with no cells is refused when it is read, by
+                // name.
                 let grid = if let Cells::Grid(grid) = cells { grid } else { UVec2::ZERO };
                 Art::Atlas { image, columns: grid.x, rows: grid.y }
             }
@@ -198,7 +199,8 @@ impl<'de, A: Asset> Deserialize<'de> for Source<A> {
     }
 }
 
-/// A colour in sRGB: `"#ffaa33"` with or without alpha, or three or four numbers, which may be over 1.
+/// A colour in sRGB: `"#ffaa33"` with or without alpha, or three or four numbers, which may be
+/// over 1.
 struct Rgba(Color);
 
 impl Serialize for Rgba {

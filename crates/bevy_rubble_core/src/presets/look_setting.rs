@@ -1,5 +1,5 @@
-//! A `look` inside other settings, for `serde(with)`. Without the `sprites` feature it is read and dropped, so
-//! that a server loads the same files.
+//! A `look` inside other settings, for `serde(with)`. Without the `sprites` feature it is read and
+//! dropped, so that a server loads the same files.
 
 use serde::{Deserialize, Deserializer, Serializer};
 

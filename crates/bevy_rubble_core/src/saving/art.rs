@@ -32,7 +32,8 @@ pub(super) fn by_name(handle: &UntypedHandle, _world: &World) -> Option<SavedHan
     if let UntypedHandle::Uuid { uuid, .. } = *handle {
         return Some(SavedHandle::Uuid(uuid));
     }
-    // glTF's loader makes a mirrored node's material for that scene alone, and does not find it by its label.
+    // glTF's loader makes a mirrored node's material for that scene alone, and does not find it by
+    // its label.
     let path = handle
         .path()
         .filter(|path| !path.label().is_some_and(|label| label.contains("(inverted)")))?;
@@ -43,7 +44,8 @@ pub(super) fn by_name(handle: &UntypedHandle, _world: &World) -> Option<SavedHan
     Some(SavedHandle::Path(path.clone()))
 }
 
-/// Makes a saved `value` an asset: a new one, or the one that it goes `into`. `None` if it is not of these `assets`.
+/// Makes a saved `value` an asset: a new one, or the one that it goes `into`. `None` if it is not
+/// of these `assets`.
 pub(super) fn store(
     world: &mut World,
     assets: &ReflectAsset,

@@ -82,8 +82,8 @@ fn unreflected(
         .collect()
 }
 
-/// The entities to save, with children in order and after their parents. A scene's nodes are left out unless they are
-/// marked, since their root spawns them again.
+/// The entities to save, with children in order and after their parents. A scene's nodes are left
+/// out unless they are marked, since their root spawns them again.
 pub(super) fn saved_entities<T>(
     world: &World,
     types: &Types,
@@ -216,7 +216,8 @@ impl Capture<'_> {
         }
     }
 
-    /// The entities that are named but not `saved`, with their ancestors, and the scenes that have lost nodes.
+    /// The entities that are named but not `saved`, with their ancestors, and the scenes that have
+    /// lost nodes.
     fn links(&self, saved: &EntityIndexSet) -> Result<String, SaveError> {
         self.writer.named.borrow_mut().extend(scenes::worn_roots(self.world));
         let mut lines = Vec::new();

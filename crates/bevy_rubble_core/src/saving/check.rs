@@ -1,7 +1,7 @@
 //! Finds what is wrong with a saved game, before anything is changed.
 //!
-//! A game may hold a bad value, which its plugin logs and passes over. Its save must still open, so `save` runs the
-//! same checks, and lists the faults that it finds. A load refuses any other.
+//! A game may hold a bad value, which its plugin logs and passes over. Its save must still open, so
+//! `save` runs the same checks, and lists the faults that it finds. A load refuses any other.
 
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
@@ -12,7 +12,8 @@ use bevy::{
 use super::{error::SaveError, selection::Types, text::Saved, upgrade};
 use crate::step::registration::StateList;
 
-/// What is wrong with a component, a resource or a shared value. Its numbers are only searched if it `has_odd_numbers`.
+/// What is wrong with a component, a resource or a shared value. Its numbers are only searched if
+/// it `has_odd_numbers`.
 pub(super) fn fault_in(
     world: &World,
     value: &dyn Reflect,

@@ -1,5 +1,5 @@
-//! Bevy's and avian's components that are saved. Most of theirs are derived, so these are listed. They are known by
-//! name, since Rubble's features may not be able to name their types.
+//! Bevy's and avian's components that are saved. Most of theirs are derived, so these are listed.
+//! They are known by name, since Rubble's features may not be able to name their types.
 
 use core::ops::Range;
 
@@ -23,7 +23,8 @@ const SAVED: &str = "
     ColliderConstructor RigidBodyDisabled ColliderDisabled SleepingDisabled TransformInterpolation
 ";
 
-/// What follows `bevy_` in the names of Bevy's crates, those that avian brings, and Rubble's. A game's may start so too.
+/// What follows `bevy_` in the names of Bevy's crates, those that avian brings, and Rubble's. A
+/// game's may start so too.
 const CRATES: &str = "
     a11y animation anti_alias app asset audio camera camera_controller clipboard color core_pipeline dev_tools
     diagnostic ecs feathers gilrs gizmos gizmos_render gltf image input input_focus light material math mesh pbr picking
@@ -45,8 +46,8 @@ pub(super) fn rank(path: &str) -> Option<usize> {
     SAVED.split_whitespace().position(|saved| saved == name).filter(|_| !is_games(path))
 }
 
-/// Registers those that Rubble's features can name, for an app without `reflect_auto_register`, and mends what Bevy
-/// leaves out of their reflection.
+/// Registers those that Rubble's features can name, for an app without `reflect_auto_register`, and
+/// mends what Bevy leaves out of their reflection.
 pub(super) fn register(registry: &mut TypeRegistry) {
     registry.register::<(Name, WorldAssetRoot, Range<f32>)>();
     registry.register_type_data::<Range<f32>, ReflectSerialize>();

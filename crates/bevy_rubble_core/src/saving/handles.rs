@@ -13,7 +13,8 @@ pub(super) enum SavedHandle {
     Uuid(Uuid),
     /// An image's file, and its loader's settings.
     Image(AssetPath<'static>, Sealed),
-    /// An asset that was made in code: its key in `SaveMemory`, and how to make it again if it is gone.
+    /// An asset that was made in code: its key in `SaveMemory`, and how to make it again if it is
+    /// gone.
     Made(u64, Box<SavedHandle>),
     /// An asset's index among the shared values.
     Value(usize),

@@ -210,7 +210,8 @@ fn register(registry: &mut TypeRegistry) {
     }
 }
 
-/// What is saved in place of an `asset`, unless that is saved as it is. It fails if the asset cannot be.
+/// What is saved in place of an `asset`, unless that is saved as it is. It fails if the asset
+/// cannot be.
 pub(super) fn pack(asset: &dyn Reflect) -> Result<Option<Box<dyn Reflect>>, ()> {
     #[cfg(feature = "pbr")]
     if let Some(material) = asset.downcast_ref::<StandardMaterial>() {
@@ -275,7 +276,8 @@ impl Shelf<'_> {
     }
 }
 
-/// The settings that an image has been loaded from its own file with, unless they are the usual ones.
+/// The settings that an image has been loaded from its own file with, unless they are the usual
+/// ones.
 pub(super) fn loader_settings(handle: &UntypedHandle, world: &World) -> Option<Sealed> {
     let image =
         world.get_resource::<Assets<Image>>()?.get(handle.id().try_typed::<Image>().ok()?)?;
@@ -303,7 +305,8 @@ pub(super) fn load_image(
     Ok(builder.load::<Image>(path).untyped())
 }
 
-/// If `value` is a sprite whose size comes from an image that cannot be saved, one that has that size of its own.
+/// If `value` is a sprite whose size comes from an image that cannot be saved, one that has that
+/// size of its own.
 pub(super) fn sized(value: &dyn Reflect, world: &World) -> Option<Box<dyn Reflect>> {
     let sprite = value
         .downcast_ref::<Sprite>()

@@ -40,7 +40,8 @@ struct Card<'a> {
 struct Kind {
     /// A hash of the game's own types and the types of art. It is 0 if there are none.
     own_and_art: u64,
-    /// A hash of the types of art alone, which still matches after the game has added or removed a type.
+    /// A hash of the types of art alone, which still matches after the game has added or removed a
+    /// type.
     art: u64,
     is_marked: bool,
 }
@@ -80,7 +81,8 @@ struct Matcher<'a> {
     found: EntityHashMap<Entity>,
 }
 
-/// Where each saved entity or link is in the world, if it is. A scene's `nodes` are left to their root.
+/// Where each saved entity or link is in the world, if it is. A scene's `nodes` are left to their
+/// root.
 pub(super) fn find<T>(
     world: &World,
     saved: &Saved,
@@ -203,7 +205,8 @@ impl<'a> Matcher<'a> {
         self.pair_ancestors(parents);
     }
 
-    /// A marked entity that is not found is replaced. An unmarked one would be doubled, so weaker keys are tried.
+    /// A marked entity that is not found is replaced. An unmarked one would be doubled, so weaker
+    /// keys are tried.
     fn pair_unmarked(&mut self) {
         self.saved.retain(|card| !card.kind.is_marked);
         self.present.retain(|card| !card.kind.is_marked || card.name.is_some());
@@ -239,8 +242,8 @@ impl<'a> Matcher<'a> {
         });
     }
 
-    /// Pairs the cards that have the same `key`, and returns the parents of each pair. `key` sees a saved card with the
-    /// parent that it has in the world, or with one that nothing there has.
+    /// Pairs the cards that have the same `key`, and returns the parents of each pair. `key` sees a
+    /// saved card with the parent that it has in the world, or with one that nothing there has.
     fn pair<K: Hash + Eq>(
         &mut self,
         pairing: Pairing,

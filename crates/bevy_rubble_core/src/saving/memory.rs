@@ -43,7 +43,8 @@ impl SaveMemory {
         self.assets.get(&key)?.upgrade().map(UntypedHandle::Strong)
     }
 
-    /// Notes where the entities of the save with this `token` are now. `map` is from their ids in the save.
+    /// Notes where the entities of the save with this `token` are now. `map` is from their ids in
+    /// the save.
     pub fn note_origins(&mut self, token: u64, map: &EntityHashMap<Entity>) {
         for (&id, &entity) in map {
             if token != self.token || id != entity {

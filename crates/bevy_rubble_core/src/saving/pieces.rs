@@ -28,7 +28,8 @@ mod with_sprites {
         },
     };
 
-    /// A piece that the game has kept by removing its `Rock` or `Chunk`. No look will make it again.
+    /// A piece that the game has kept by removing its `Rock` or `Chunk`. No look will make it
+    /// again.
     #[derive(Component, Clone, Default, Reflect)]
     #[reflect(Component, Clone, Default, no_auto_register)]
     #[type_path = "rubble"]

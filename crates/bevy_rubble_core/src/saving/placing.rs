@@ -1,4 +1,5 @@
-//! Gives each saved entity and link its entity in the world, and despawns what the save has no place for.
+//! Gives each saved entity and link its entity in the world, and despawns what the save has no
+//! place for.
 
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
@@ -62,7 +63,8 @@ pub(super) fn place(world: &mut World, saved: &Saved, types: &Types) -> Places {
     places
 }
 
-/// The entries that must be in the world: those that are saved, with their ancestors and the roots of their scenes.
+/// The entries that must be in the world: those that are saved, with their ancestors and the roots
+/// of their scenes.
 fn needed(saved: &Saved) -> Vec<&Entry> {
     let entries = saved.entries_by_id();
     let mut next: Vec<_> = saved.entities.iter().filter(|entry| entry.link.is_none()).collect();
@@ -119,7 +121,8 @@ impl Places {
         }
     }
 
-    /// Gives the scene of `entry` the nodes that it had, and finds those that are `wanted` by their paths.
+    /// Gives the scene of `entry` the nodes that it had, and finds those that are `wanted` by their
+    /// paths.
     fn find_nodes(
         &mut self,
         world: &mut World,

@@ -40,7 +40,8 @@ impl Putter<'_> {
         if let Some(old) = reflect.reflect(entity.as_readonly()) {
             let keeps_art = saved.has_lost_art
                 && kind.is_some_and(|kind| kind.role == StateRole::Art && !kind.is_resource);
-            // The plugins' own types are replaced whole, as in a rollback, so that none of their caches is left.
+            // The plugins' own types are replaced whole, as in a rollback, so that none of their
+            // caches is left.
             let is_plugins = kind.is_some_and(|kind| kind.reason == Reason::Plugin);
             if keeps_art
                 || !is_plugins && old.reflect_partial_eq(value.as_partial_reflect()) == Some(true)

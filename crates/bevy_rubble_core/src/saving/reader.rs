@@ -90,7 +90,8 @@ impl Reader<'_> {
         Ok(file)
     }
 
-    /// An asset that was made in code. If the world still has it, the game's handles to it stay good.
+    /// An asset that was made in code. If the world still has it, the game's handles to it stay
+    /// good.
     fn made(
         &mut self,
         key: u64,

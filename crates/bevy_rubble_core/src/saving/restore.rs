@@ -49,7 +49,8 @@ pub(super) fn restore(world: &mut World, selection: &Selection, types: &Types, m
             }
         }
     };
-    // An id that the save says nothing of still means the same in its own world. In another it must be of no entity.
+    // An id that the save says nothing of still means the same in its own world. In another it must
+    // be of no entity.
     match is_own {
         true => renumber(&mut map),
         false => SceneEntityMapper::world_scope(&mut map, world, |_, mapper| renumber(mapper)),
@@ -112,7 +113,8 @@ impl Restorer<'_> {
             if entity.get().is_some_and(|child_of: &ChildOf| {
                 entry.parent().is_some_and(|parent| parent != child_of.parent())
             }) {
-                // First, or two entities that have changed places would be each other's parent for a moment.
+                // First, or two entities that have changed places would be each other's parent for
+                // a moment.
                 going.extend(entity.world().component_id::<ChildOf>());
             }
             if !going.is_empty() {
@@ -172,7 +174,8 @@ impl Restorer<'_> {
         entry: &Entry,
         counts: impl Fn(&SavedType) -> bool,
     ) -> Vec<ComponentId> {
-        // Art that was loaded may require a `Transform`, and a scene that was made in code is never saved.
+        // Art that was loaded may require a `Transform`, and a scene that was made in code is never
+        // saved.
         let stays = |id| id == TypeId::of::<Transform>() || id == TypeId::of::<WorldAssetRoot>();
         let is_extra = |own: &&&SavedType| {
             own.is_in(entity.archetype()) && counts(own) && !entry.has(own.id) && !stays(own.id)
@@ -180,8 +183,8 @@ impl Restorer<'_> {
         self.covered.iter().filter(is_extra).filter_map(|own| own.component).collect()
     }
 
-    /// The game's observers have taken a loaded entity for a new one. This takes back what they did to the saved
-    /// types, and leaves whatever else they added.
+    /// The game's observers have taken a loaded entity for a new one. This takes back what they did
+    /// to the saved types, and leaves whatever else they added.
     fn undo_observers(
         &self,
         world: &mut World,
@@ -211,7 +214,8 @@ impl Restorer<'_> {
         for value in changed {
             self.putter.component(world, entry.id, value);
         }
-        // An observer that spawns children has doubled those that were loaded, so despawn the new ones.
+        // An observer that spawns children has doubled those that were loaded, so despawn the new
+        // ones.
         if children.iter().any(|child| loaded.contains_key(child)) {
             children.retain(|child| !loaded.contains_key(child) && !old_children.contains(child));
             for child in children {
@@ -221,7 +225,8 @@ impl Restorer<'_> {
     }
 }
 
-/// Puts the children that have a place in the `order` in that order, and leaves the others where they are.
+/// Puts the children that have a place in the `order` in that order, and leaves the others where
+/// they are.
 fn sort_children(mut children: Mut<Children>, order: &EntityHashMap<u32>) {
     let mut sorted: Vec<_> =
         children.iter().filter_map(|child| Some((*order.get(&child)?, child))).collect();

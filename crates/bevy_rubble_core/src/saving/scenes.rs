@@ -1,7 +1,7 @@
 //! The nodes of scenes from files. A node is known by its path of `Name`s from its root.
 //!
-//! A loaded scene spawns some frames later. Until then each node that the save names has a *placeholder*, which then
-//! hands over to the node.
+//! A loaded scene spawns some frames later. Until then each node that the save names has a
+//! *placeholder*, which then hands over to the node.
 
 use bevy::{
     ecs::{
@@ -19,7 +19,8 @@ use bevy::{
 use super::selection::is_relationship_target;
 use crate::step::entities::{entities_with, is_disabled, not_for_clones};
 
-/// The nodes of this root's scene, with their paths, from the top down. Those that are gone stay in the list.
+/// The nodes of this root's scene, with their paths, from the top down. Those that are gone stay in
+/// the list.
 #[derive(Component)]
 #[component(clone_behavior = Custom(not_for_clones))]
 pub(super) struct Nodes {
@@ -34,8 +35,9 @@ pub(super) struct SceneNode {
     pub entity: Entity,
 }
 
-/// The nodes of the scenes that have just spawned, by their roots. The game's commands for them may still be waiting,
-/// so a load leaves them alone. It is a resource, so that it is filled before any of those commands can be a load.
+/// The nodes of the scenes that have just spawned, by their roots. The game's commands for them may
+/// still be waiting, so a load leaves them alone. It is a resource, so that it is filled before any
+/// of those commands can be a load.
 #[derive(Resource, Default)]
 pub(super) struct Arrived(pub EntityHashMap<Nodes>);
 
@@ -121,7 +123,8 @@ fn paths(world: &World, tops: Vec<Entity>, is_node: impl Fn(Entity) -> bool) -> 
     list
 }
 
-/// Spawns the nodes of a `root` that are not there, and were not `gone` at the save, as their scene has them.
+/// Spawns the nodes of a `root` that are not there, and were not `gone` at the save, as their scene
+/// has them.
 pub(super) fn regrow(world: &mut World, root: Entity, nodes: &mut Nodes, gone: &HashSet<&str>) {
     let is_missing = |world: &World, node: &SceneNode| {
         world.get_entity(node.entity).is_err() && !gone.contains(node.path.as_str())

@@ -157,7 +157,8 @@ impl Selection {
     }
 }
 
-/// The engine's components that are saved, by their rank, and the game's that can be, which have none.
+/// The engine's components that are saved, by their rank, and the game's that can be, which have
+/// none.
 fn unlisted(registry: &TypeRegistry) -> Vec<(Option<usize>, &'static str, TypeId)> {
     let is_component = |it: &&TypeRegistration| {
         it.contains::<ReflectComponent>()

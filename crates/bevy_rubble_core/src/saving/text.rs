@@ -39,7 +39,8 @@ impl Saved {
         self.covers.iter().any(|path| path == saved.path)
     }
 
-    /// Whether the save has every value of this type, so that a load removes the type wherever the save has none.
+    /// Whether the save has every value of this type, so that a load removes the type wherever the
+    /// save has none.
     pub fn has_all_of(&self, saved: &SavedType) -> bool {
         let is_art = saved.role == StateRole::Art && !saved.is_resource && self.token.is_some();
         (is_art || self.lists(saved)) && !self.unsaved.iter().any(|path| path == saved.path)

@@ -58,7 +58,8 @@ pub(super) fn is_reshaped(registration: &TypeRegistration) -> bool {
     RESHAPED.contains(&registration.type_info().type_path())
 }
 
-/// Reads a struct from a tuple of its first fields, or from named fields, of which it skips those that it lacks.
+/// Reads a struct from a tuple of its first fields, or from named fields, of which it skips those
+/// that it lacks.
 pub(super) struct OldStruct<'a, P> {
     pub registration: &'a TypeRegistration,
     pub registry: &'a TypeRegistry,

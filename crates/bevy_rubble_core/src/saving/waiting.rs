@@ -1,4 +1,5 @@
-//! What a load leaves for later frames: files that are still loading, and scenes that have yet to spawn.
+//! What a load leaves for later frames: files that are still loading, and scenes that have yet to
+//! spawn.
 
 use bevy::{
     asset::{RecursiveDependencyLoadState, UntypedAssetId},
@@ -61,7 +62,8 @@ impl Awaited {
     }
 }
 
-/// Ends the wait for art once it has all come. This runs last in a frame, so that looks have seen what has come.
+/// Ends the wait for art once it has all come. This runs last in a frame, so that looks have seen
+/// what has come.
 pub(super) fn watch_files(mut commands: Commands, loads: Res<Loads>, awaited: Res<Awaited>) {
     if loads.await_art || !awaited.files.is_empty() {
         commands.queue(|world: &mut World| {
@@ -73,7 +75,8 @@ pub(super) fn watch_files(mut commands: Commands, loads: Res<Loads>, awaited: Re
     }
 }
 
-/// Takes placeholders out from under a root whose scene is about to spawn, or the game's observers would take them for nodes.
+/// Takes placeholders out from under a root whose scene is about to spawn, or the game's observers
+/// would take them for nodes.
 pub(super) fn make_way(
     mut commands: Commands,
     scenes: If<Res<Assets<WorldAsset>>>,
@@ -90,7 +93,8 @@ pub(super) fn make_way(
     }
 }
 
-/// Hands over to the scenes that have spawned. This is a system, so that the game's observers of them run first.
+/// Hands over to the scenes that have spawned. This is a system, so that the game's observers of
+/// them run first.
 pub(super) fn watch_scenes(mut commands: Commands, arrived: Res<Arrived>) {
     if !arrived.0.is_empty() {
         commands.queue(|world: &mut World| _ = hand_over(world));
@@ -139,8 +143,8 @@ fn hand_over(world: &mut World) -> Option<()> {
     Some(())
 }
 
-/// Copies each placeholder's components to its heir. Where one of the `holders` or a resource refers to a
-/// placeholder, it is made to refer to the heir.
+/// Copies each placeholder's components to its heir. Where one of the `holders` or a resource
+/// refers to a placeholder, it is made to refer to the heir.
 fn pass_on_values(
     world: &mut World,
     types: &Types,
@@ -170,7 +174,8 @@ fn pass_on_values(
             }
         }
         if let Some(heir) = heir {
-            // The game's observers may have given the new node a `Blastable` that it had lost before the save.
+            // The game's observers may have given the new node a `Blastable` that it had lost
+            // before the save.
             let lacking = markers_lacking(entity, types);
             if let Ok(mut node) = world.get_entity_mut(heir) {
                 node.remove_by_ids(&lacking);

@@ -83,7 +83,8 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    /// The line of a shared value. Those that it shares in turn get their places now, and so before it.
+    /// The line of a shared value. Those that it shares in turn get their places now, and so before
+    /// it.
     fn line(&self, value: &dyn Reflect) -> Result<String, SaveError> {
         let mut text = String::from("{");
         self.entry(&mut text, value)?;

@@ -46,8 +46,8 @@ pub struct Movable {
 }
 
 impl MovableItem<'_, '_> {
-    /// The `Transform`, to write to. It is marked as changed, unless motion `is_direct` and the entity has no parent or
-    /// children. Then follow with [`write_global_transforms`].
+    /// The `Transform`, to write to. It is marked as changed, unless motion `is_direct` and the
+    /// entity has no parent or children. Then follow with [`write_global_transforms`].
     #[inline]
     pub fn edit(&mut self, is_direct: bool) -> &mut Transform {
         if is_direct && self.child_of.is_none() && !self.is_parent {
@@ -60,8 +60,8 @@ impl MovableItem<'_, '_> {
 
 /// A command that does what Bevy's propagation would for each `C` with no parent or children.
 ///
-/// If a stage's own system wrote `GlobalTransform`, it would be ambiguous with every system of the game that reads one,
-/// even without [`DirectMotionPlugin`].
+/// If a stage's own system wrote `GlobalTransform`, it would be ambiguous with every system of the
+/// game that reads one, even without [`DirectMotionPlugin`].
 pub fn write_global_transforms<C: Component>(world: &mut World) {
     type Alone<C> = (With<C>, Without<ChildOf>, Without<Children>, Allow<Disabled>);
 

@@ -51,7 +51,8 @@ pub fn is_disabled(world: &World, entity: EntityRef) -> bool {
     world.resource::<DefaultQueryFilters>().disabling_ids().any(|id| entity.contains_id(id))
 }
 
-/// Despawns `entities`, which have a `C`, from last to first, so that fewer table rows have to move into gaps.
+/// Despawns `entities`, which have a `C`, from last to first, so that fewer table rows have to move
+/// into gaps.
 pub fn despawn_all<C: Component>(world: &mut World, entities: &[Entity]) {
     prepare_despawns::<C>(world, entities.iter().copied().rev());
     for &entity in entities.iter().rev() {
@@ -59,7 +60,8 @@ pub fn despawn_all<C: Component>(world: &mut World, entities: &[Entity]) {
     }
 }
 
-/// Makes it cheap to despawn `entities`, which have a `C`, in this order even if they share a parent.
+/// Makes it cheap to despawn `entities`, which have a `C`, in this order even if they share a
+/// parent.
 ///
 /// Bevy searches `Children` from the back for each child that goes, which is quadratic for a crowd.
 /// This moves the crowd to the back. The other children keep their order.
@@ -90,5 +92,6 @@ pub fn prepare_despawns<C: Component>(world: &mut World, entities: impl Iterator
     }
 }
 
-/// A clone behaviour that leaves a component out. Bevy's own `Ignore` would leave it out of a loaded world too.
+/// A clone behaviour that leaves a component out. Bevy's own `Ignore` would leave it out of a
+/// loaded world too.
 pub fn not_for_clones(_: &SourceComponent, _: &mut ComponentCloneCtx) {}

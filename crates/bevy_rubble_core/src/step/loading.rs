@@ -1,4 +1,5 @@
-//! What the plugins know of a save or a load, which may come from any observer's commands in the middle of a step.
+//! What the plugins know of a save or a load, which may come from any observer's commands in the
+//! middle of a step.
 
 use std::collections::VecDeque;
 
@@ -32,7 +33,8 @@ pub fn step_goes_on(loads: Res<Loads>) -> bool {
     !loads.has_interrupted
 }
 
-/// Applies the commands of the game's observers. `None` if one has loaded another game, so that the step must end.
+/// Applies the commands of the game's observers. `None` if one has loaded another game, so that the
+/// step must end.
 #[must_use]
 pub fn flush_step(world: &mut World) -> Option<()> {
     world.flush();

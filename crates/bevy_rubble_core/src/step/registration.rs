@@ -85,8 +85,8 @@ impl StateVisitor for Register<'_> {
     }
 }
 
-/// Makes Bevy's loading replace the value that is there. By itself it writes the saved value over that field
-/// by field, and never shortens a list.
+/// Makes Bevy's loading replace the value that is there. By itself it writes the saved value over
+/// that field by field, and never shortens a list.
 fn replaced_on_load<T: StateType>() -> ReflectComponent {
     ReflectComponent::new(ReflectComponentFns {
         apply_or_insert_mapped: |entity, saved, registry, mut mapper, hooks| {

@@ -10,8 +10,8 @@ use bevy::{
 /// With fewer rows than this, waking other threads costs more than it saves.
 const MIN_ROWS_FOR_THREADS: usize = 65_536;
 
-/// Has `step` visit every row of `query`, on several threads if there are many. It may add to a list of outcomes,
-/// which come back in no useful order, and each thread has its own scratch space.
+/// Has `step` visit every row of `query`, on several threads if there are many. It may add to a
+/// list of outcomes, which come back in no useful order, and each thread has its own scratch space.
 #[inline]
 pub fn step_rows<'s, D: IterQueryData, F: QueryFilter, T: Send, Scratch: Default>(
     mut query: Query<'_, 's, D, F>,
@@ -38,7 +38,8 @@ pub fn step_rows<'s, D: IterQueryData, F: QueryFilter, T: Send, Scratch: Default
     outcomes
 }
 
-/// Remembers what was last looked up for an entity. Rows that are neighbours mostly share their field or their parent.
+/// Remembers what was last looked up for an entity. Rows that are neighbours mostly share their
+/// field or their parent.
 pub struct LastLookup<T>(Option<(Entity, T)>);
 
 impl<T> Default for LastLookup<T> {

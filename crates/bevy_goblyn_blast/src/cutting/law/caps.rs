@@ -75,8 +75,8 @@ pub fn with_caps(
     facets
 }
 
-/// Where a triangle meets a plane: from one edge to another. An edge is the bits of its vertex behind the plane, and then
-/// those of its vertex ahead.
+/// Where a triangle meets a plane: from one edge to another. An edge is the bits of its vertex
+/// behind the plane, and then those of its vertex ahead.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Segment {
     start: u64,
@@ -130,7 +130,8 @@ fn slice<'a>(
     loops
 }
 
-/// The place of the first of some sorted `segments` that starts at `edge` or later. It is most often `near` another.
+/// The place of the first of some sorted `segments` that starts at `edge` or later. It is most
+/// often `near` another.
 fn first_from(segments: &[Segment], edge: u64, near: usize) -> usize {
     const REACH: usize = 12;
 
@@ -169,7 +170,8 @@ fn fill(mut loops: Vec<Loop>, plane: Plane, simplifies_heaps: bool) -> Vec<[DVec
     triangles.into_iter().map(placed).collect()
 }
 
-/// Fills the outlines of one shell. If even those are tangled, each is filled by itself, and roughly at the last.
+/// Fills the outlines of one shell. If even those are tangled, each is filled by itself, and
+/// roughly at the last.
 fn add_shell(outlines: &[Outline], triangles: &mut Vec<[DVec2; 3]>) {
     match outlines {
         [outline] if is_convex(outline) => add_fan(outline, triangles),

@@ -1,5 +1,5 @@
-//! Which of a model's surfaces have an inside. Saved games have these choices, and those from before a choice existed
-//! take its default.
+//! Which of a model's surfaces have an inside. Saved games have these choices, and those from
+//! before a choice existed take its default.
 
 use bevy::prelude::*;
 
@@ -17,7 +17,8 @@ pub enum Fill {
     Empty,
 }
 
-/// What becomes of a shell that faces inward, and is no cavity. It is a mistake, or else a toon outline.
+/// What becomes of a shell that faces inward, and is no cavity. It is a mistake, or else a toon
+/// outline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Clone, Default, no_auto_register)]
 #[type_path = "bevy_goblyn_blast"]

@@ -13,7 +13,8 @@ use super::{
 
 /// The wall's thickness, as a share of the solid's least side.
 const THICKNESS: f64 = 1. / 20.;
-/// The most of the way through a thin place that the inner surface goes, so that it never comes out on the far side.
+/// The most of the way through a thin place that the inner surface goes, so that it never comes out
+/// on the far side.
 const MOST_THROUGH: f64 = 0.45;
 
 /// Adds the inner surface to a `solid` and its model.

@@ -1,4 +1,5 @@
-//! Makes pieces of cells. A cell may hold separate lumps, as of a mug and its handle, or only a crumb.
+//! Makes pieces of cells. A cell may hold separate lumps, as of a mug and its handle, or only a
+//! crumb.
 
 use bevy::{math::DVec3, platform::collections::HashMap};
 
@@ -70,7 +71,8 @@ impl Lump {
     }
 }
 
-/// At most `count` pieces, each with its facets in the model's order. None has less than a `crumb` of the mean area.
+/// At most `count` pieces, each with its facets in the model's order. None has less than a `crumb`
+/// of the mean area.
 pub fn into_pieces(cells: Vec<Vec<Facet>>, count: usize, crumb: f64) -> Vec<Vec<Facet>> {
     let mut lumps: Vec<_> = cells.into_iter().flat_map(lumps_of).collect();
     let crumb = crumb * lumps.iter().map(|it| it.area).sum::<f64>() / count as f64;

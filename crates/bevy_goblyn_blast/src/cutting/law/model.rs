@@ -106,7 +106,8 @@ pub struct SolidCut {
     pub surface: Vec<SurfacePoint>,
 }
 
-/// The solid pieces of a `shape`, which has been scaled by `squash`. `surface_of` gives the number of a vertex's surface.
+/// The solid pieces of a `shape`, which has been scaled by `squash`. `surface_of` gives the number
+/// of a vertex's surface.
 #[cfg(feature = "pbr")]
 pub fn cut_solid(
     mut shape: Shape,

@@ -14,7 +14,8 @@ pub struct Outline {
     pub faces: Vec<(Vec3, f32)>,
 }
 
-/// A face of a hull that is growing: a triangle, or in a plane an edge whose last corner is repeated.
+/// A face of a hull that is growing: a triangle, or in a plane an edge whose last corner is
+/// repeated.
 #[derive(Clone, Copy)]
 struct Face {
     corners: [usize; 3],
@@ -24,7 +25,8 @@ struct Face {
 }
 
 impl Outline {
-    /// The outline of some `points`. If it is to be flat they are in the xy plane, and its faces are its edges.
+    /// The outline of some `points`. If it is to be flat they are in the xy plane, and its faces
+    /// are its edges.
     pub fn new(points: &[Vec3], is_flat: bool) -> Self {
         let (min, max) = points
             .iter()
@@ -122,7 +124,8 @@ impl Cloud {
     }
 }
 
-/// Grows a hull from two faces, back to back. With the normal of a `plane`, it is a polygon in that.
+/// Grows a hull from two faces, back to back. With the normal of a `plane`, it is a polygon in
+/// that.
 fn grow(points: &[Vec3A], start: [[usize; 3]; 2], plane: Option<Vec3A>) -> Vec<Face> {
     let cloud = Cloud::new(points);
     let face = |corners: [usize; 3]| {
@@ -165,10 +168,11 @@ fn grow(points: &[Vec3A], start: [[usize; 3]; 2], plane: Option<Vec3A>) -> Vec<F
     faces
 }
 
-/// The distance to the nearest of some `faces`, which is always a stable one, and the normals to lie on.
+/// The distance to the nearest of some `faces`, which is always a stable one, and the normals to
+/// lie on.
 pub fn nearest_faces(faces: &[(Vec3, f32)]) -> (f32, [Vec3; 2]) {
-    let (normal, distance) =
-        faces.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((Vec3::NEG_Y, 0.));
+    let nearest = faces.iter().copied().min_by(|(_, a), (_, b)| a.total_cmp(b));
+    let (normal, distance) = nearest.unwrap_or((Vec3::NEG_Y, 0.));
     let as_near =
         faces.iter().filter(|it| it.1 <= 1.002 * distance + f32::MIN_POSITIVE).map(|it| it.0);
     (

@@ -7,7 +7,8 @@ use super::sites::{choose_sites, nearest};
 
 /// How much a longest side is shortened while splinters are cut.
 const SQUASH: f64 = 0.2;
-/// The shares of the way to the furthest point at which an impact's first and last rings of sites are.
+/// The shares of the way to the furthest point at which an impact's first and last rings of sites
+/// are.
 const RINGS: [f64; 2] = [0.05, 0.62];
 
 /// How one part is cut. Its points are in the frame of that part's art.
@@ -57,7 +58,8 @@ impl Pattern {
         }
     }
 
-    /// What art with these `sides` is scaled by while it is cut. Cells that are round then come out long.
+    /// What art with these `sides` is scaled by while it is cut. Cells that are round then come out
+    /// long.
     pub fn squash(&self, sides: DVec3) -> DVec3 {
         let mut squash = DVec3::ONE;
         if matches!(self, Self::Splinters) {
@@ -67,7 +69,8 @@ impl Pattern {
         squash
     }
 
-    /// Up to `count` distinct sites, for a body that has these `samples`, which are in random order.
+    /// Up to `count` distinct sites, for a body that has these `samples`, which are in random
+    /// order.
     pub fn sites(
         &self,
         samples: &[DVec3],
@@ -90,8 +93,8 @@ impl Pattern {
     }
 }
 
-/// Sites on spokes from a `hit`, in rings that get further apart. Those of a ring are equally far from it, so the cracks
-/// between them run through it.
+/// Sites on spokes from a `hit`, in rings that get further apart. Those of a ring are equally far
+/// from it, so the cracks between them run through it.
 fn web(samples: &[DVec3], count: usize, hit: DVec3, rng: &mut impl Rng) -> Vec<DVec3> {
     let min = samples.iter().copied().fold(DVec3::MAX, DVec3::min);
     let max = samples.iter().copied().fold(DVec3::MIN, DVec3::max);

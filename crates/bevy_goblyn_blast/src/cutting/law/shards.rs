@@ -16,7 +16,8 @@ const BLOCK: u32 = 32;
 /// How far a grid's site may be from its cell's middle, in cells.
 const WANDER: f32 = 0.42;
 
-/// The shard that each pixel of a picture of this `size` is in, with one for each of a grid's `cells`.
+/// The shard that each pixel of a picture of this `size` is in, with one for each of a grid's
+/// `cells`.
 pub fn share_by_grid(size: UVec2, cells: UVec2) -> Vec<u32> {
     let site = |index: u32| {
         let bits = scramble(index.into());
@@ -63,7 +64,8 @@ fn nearest_sites(sites: &[Vec2], size: UVec2, pixel_size: Vec2) -> Vec<u32> {
     owners
 }
 
-/// The number of the site that is nearest `to` a point, and how far along +x from there it surely stays so.
+/// The number of the site that is nearest `to` a point, and how far along +x from there it surely
+/// stays so.
 fn nearest_and_way(sites: &[(u32, Vec2)], to: Vec2) -> Option<(u32, f32)> {
     let &(owner, own) = sites.iter().min_by_key(|(_, site)| site.distance_squared(to).to_bits())?;
     let distance = own.distance_squared(to);

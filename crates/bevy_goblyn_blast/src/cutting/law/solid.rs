@@ -1,4 +1,5 @@
-//! Closes a model, which may be open, overlapping, unwelded or inside out, so that it has an inside.
+//! Closes a model, which may be open, overlapping, unwelded or inside out, so that it has an
+//! inside.
 
 use core::ops::RangeInclusive;
 use std::collections::BTreeMap;
@@ -103,7 +104,8 @@ impl Shell {
             return Treatment::LeftAlone;
         }
 
-        // The far side of a bowl that is drawn on both sides shows through its mouth, unless something stops that up.
+        // The far side of a bowl that is drawn on both sides shows through its mouth, unless
+        // something stops that up.
         let mouth = self.hole_moment / self.holes;
         let is_stopped =
             bodies.iter().any(|&body| body.number != self.number && body.holds(mouth, mouth));
@@ -120,7 +122,8 @@ impl Shell {
     }
 }
 
-/// Adds what closes `triangles`, and turns round those that face inward by mistake. `fill_at` gives a vertex's fill.
+/// Adds what closes `triangles`, and turns round those that face inward by mistake. `fill_at` gives
+/// a vertex's fill.
 pub fn close(
     points: &mut Vec<DVec3>,
     triangles: &mut Vec<Triangle>,
@@ -130,8 +133,8 @@ pub fn close(
     let fills: Vec<_> = triangles.iter().map(|triangle| fill_at(triangle.vertices[0])).collect();
     let closed: Vec<_> =
         (0..triangles.len()).filter(|&index| fills[index] != Fill::Empty).collect();
-    let (welded, boundary) =
-        weld(points, closed.iter().map(|&index| triangles[index].vertices).collect());
+    let corners = closed.iter().map(|&index| triangles[index].vertices).collect();
+    let (welded, boundary) = weld(points, corners);
     let fans = fans(points, &boundary);
     let mut sets = Sets::new(points.len());
     for &[a, b, c] in &welded {
@@ -290,7 +293,8 @@ fn across([a, b, c]: [DVec2; 3], y: i32) -> RangeInclusive<i32> {
     (least - 1e-6).ceil() as i32..=(most + 1e-6).floor() as i32
 }
 
-/// About `count` random points in a solid, found by counting where a grid of lines along z crosses it.
+/// About `count` random points in a solid, found by counting where a grid of lines along z crosses
+/// it.
 pub fn points_within(
     points: &[DVec3],
     solid: &[[u32; 3]],

@@ -1,4 +1,5 @@
-//! Tells whether outlines cross so often that working out their union would take far longer than the rest of a cut.
+//! Tells whether outlines cross so often that working out their union would take far longer than
+//! the rest of a cut.
 
 use bevy::math::DVec2;
 

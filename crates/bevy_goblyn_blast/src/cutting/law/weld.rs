@@ -5,7 +5,8 @@ use bevy::math::DVec3;
 /// Points are sorted along this direction, which models' faces are unlikely to have.
 const ALONG: DVec3 = DVec3::new(0.7219, 0.5313, 0.4433);
 
-/// For each of the `points`, the one that takes its place. Of the `loose` ones, each joins an earlier one within `reach`.
+/// For each of the `points`, the one that takes its place. Of the `loose` ones, each joins an
+/// earlier one within `reach`.
 pub fn welds(points: &[DVec3], loose: &[u32], reach: f64) -> Vec<u32> {
     let mut sorted: Vec<_> =
         loose.iter().map(|&it| (points[it as usize].dot(ALONG), it as usize)).collect();

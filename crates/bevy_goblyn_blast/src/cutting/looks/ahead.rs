@@ -1,5 +1,5 @@
-//! Has victims' art cut before a blast needs it. Art loads, animates and is reloaded, so each victim is looked at in
-//! turn, again and again.
+//! Has victims' art cut before a blast needs it. Art loads, animates and is reloaded, so each
+//! victim is looked at in turn, again and again.
 
 use std::collections::VecDeque;
 
@@ -81,7 +81,8 @@ pub(super) fn cut_ahead(
     }
 }
 
-/// Visits victims until enough has been started for one frame. The last may have more parts, and so stays due.
+/// Visits victims until enough has been started for one frame. The last may have more parts, and so
+/// stays due.
 fn visit_due(world: &mut World) {
     world.resource::<Cuts>().parts.begin_frame();
     while let Some(&visit) = world.resource::<Round>().due.front() {

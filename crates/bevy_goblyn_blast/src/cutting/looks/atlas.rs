@@ -37,7 +37,8 @@ pub(crate) enum Seams {
     Cropped,
     /// Each has room for filtering to soften its edge, but not at the picture's own border.
     Soft,
-    /// As well, one of two neighbours reaches a pixel into the other, so that filtering leaves no crack between them.
+    /// As well, one of two neighbours reaches a pixel into the other, so that filtering leaves no
+    /// crack between them.
     Overlapping,
 }
 

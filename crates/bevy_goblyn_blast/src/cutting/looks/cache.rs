@@ -17,16 +17,16 @@ use bevy::{
     tasks::AsyncComputeTaskPool,
 };
 
-/// A result. Whoever needs it first works it out, or waits for the thread that has begun to. So it never depends
-/// on timing.
+/// A result. Whoever needs it first works it out, or waits for the thread that has begun to. So it
+/// never depends on timing.
 pub(crate) type Job<V> = Arc<LazyLock<V, Box<dyn FnOnce() -> V + Send>>>;
 
 /// The most bytes of results that a cache keeps for later breaks. Pieces keep theirs alive.
 const MAX_CACHED: usize = 1 << 28;
 /// What each result counts for beyond its own bytes, which limits their number.
 const OVERHEAD: usize = 1 << 16;
-/// The bytes of results that are started ahead in a frame, or else one result. The main thread copies their art, and in a
-/// browser it does all the work.
+/// The bytes of results that are started ahead in a frame, or else one result. The main thread
+/// copies their art, and in a browser it does all the work.
 const AHEAD_A_FRAME: usize = 1 << 20;
 
 /// When a result is wanted.
@@ -42,7 +42,8 @@ pub(crate) struct Origin<D> {
     pub assets: Vec<UntypedAssetId>,
     /// When any asset of their type last changed.
     pub changed: Tick,
-    /// Hashes what they hold. An asset's event comes a frame after it is changed, which is too late for a break.
+    /// Hashes what they hold. An asset's event comes a frame after it is changed, which is too late
+    /// for a break.
     pub digest: D,
 }
 
@@ -69,13 +70,14 @@ impl<V> Entries<V> {
     }
 }
 
-/// Results. They go when their art changes or goes, or when one that is needed now wants their room.
+/// Results. They go when their art changes or goes, or when one that is needed now wants their
+/// room.
 #[derive(Default)]
 pub(crate) struct ArtCache<V>(Mutex<Entries<V>>);
 
 impl<V: Send + Sync + 'static> ArtCache<V> {
-    /// The job for some art in a `style`, whose result takes about some `bytes`. If there is none, `prepare` copies
-    /// what it needs and returns the work.
+    /// The job for some art in a `style`, whose result takes about some `bytes`. If there is none,
+    /// `prepare` copies what it needs and returns the work.
     pub fn job<F: FnOnce() -> V + Send + 'static>(
         &self,
         origin: Origin<impl Fn() -> u64>,
@@ -106,7 +108,8 @@ impl<V: Send + Sync + 'static> ArtCache<V> {
             Need::Ahead if is_full || entries.started_ahead >= AHEAD_A_FRAME => return None,
             Need::Ahead => entries.started_ahead += bytes,
             Need::Now if is_full => {
-                // In hash order. Dropping the least recent would miss every time on a round of slightly too many.
+                // In hash order. Dropping the least recent would miss every time on a round of
+                // slightly too many.
                 let mut total = bytes;
                 entries.retain(|_, bytes| {
                     total += bytes;

@@ -11,7 +11,8 @@ use super::{
 /// The fewest and the most pixels along a collage's longer side.
 const SIDES: [f32; 2] = [256., 1024.];
 
-/// One part with some pictures and glyphs. It is turned as the largest is, and is at the z of the hindmost.
+/// One part with some pictures and glyphs. It is turned as the largest is, and is at the z of the
+/// hindmost.
 pub(super) fn collage(mut members: Vec<Part>) -> Option<Part> {
     members.sort_by(|a, b| a.pose.translation.z.total_cmp(&b.pose.translation.z));
     let largest = members.iter().max_by(|a, b| a.size().total_cmp(&b.size()))?;
@@ -65,7 +66,8 @@ fn pixels_of(
     })
 }
 
-/// The picture of a collage's `members`, which is shown at a `size`. `None` while any of their images is loading.
+/// The picture of a collage's `members`, which is shown at a `size`. `None` while any of their
+/// images is loading.
 pub(super) fn compose(
     members: &[Part],
     size: Vec2,

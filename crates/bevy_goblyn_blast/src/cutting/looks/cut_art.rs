@@ -19,7 +19,8 @@ pub(crate) struct CutArt {
     /// The numbers of the pieces that fly, in order, unless all do.
     #[reflect(ignore)]
     pub(super) launched: OnceLock<Vec<u32>>,
-    /// Each part's pieces, once their art is in the world. A part whose art was lost in saving has none.
+    /// Each part's pieces, once their art is in the world. A part whose art was lost in saving has
+    /// none.
     #[reflect(ignore)]
     pub(super) drawings: OnceLock<Vec<Vec<Drawing>>>,
 }

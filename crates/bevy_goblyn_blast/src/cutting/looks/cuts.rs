@@ -59,7 +59,8 @@ pub(super) struct Blend {
     pub weights: Vec3,
 }
 
-/// A mesh of a piece: the number of its surface unless it is the inside, and what each vertex is made of.
+/// A mesh of a piece: the number of its surface unless it is the inside, and what each vertex is
+/// made of.
 pub(super) struct BlendedMesh {
     pub surface: Option<usize>,
     pub mesh: Mesh,

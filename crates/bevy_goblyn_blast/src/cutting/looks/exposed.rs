@@ -14,7 +14,8 @@ use crate::{looks::settings::ChunkLooks, model::Blastable};
 /// A triangle's corners, each with its normal.
 type Face = [(Vec3, Vec3); 3];
 
-/// Gives a part's entity a child for each material of the inside faces that are in the open, on the pieces that are `left`.
+/// Gives a part's entity a child for each material of the inside faces that are in the open, on the
+/// pieces that are `left`.
 pub(super) fn spawn_insides(
     world: &mut World,
     victim: Entity,

@@ -52,7 +52,8 @@ pub(super) fn material_of<'a>(
     world.get_resource::<Assets<StandardMaterial>>()?.get(surface.paint.standard()?)
 }
 
-/// The side of a surface's triangles that is not drawn. glTF's loader makes mirrored nodes cull their fronts.
+/// The side of a surface's triangles that is not drawn. glTF's loader makes mirrored nodes cull
+/// their fronts.
 pub(super) fn culled_face(world: &World, surface: &MeshSurface) -> Option<Face> {
     material_of(world, surface).map_or(Some(Face::Back), |material| material.cull_mode)
 }

@@ -37,7 +37,8 @@ pub(super) enum Wanted {
     Drawn,
 }
 
-/// The parts under `root`, parents first, for a victim at `origin`. Art that is still loading is left out.
+/// The parts under `root`, parents first, for a victim at `origin`. Art that is still loading is
+/// left out.
 pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3, wanted: Wanted) -> Vec<Part> {
     let mut parts = parts_seen(world, root, origin, wanted, true);
     if parts.is_empty() {
@@ -49,7 +50,8 @@ pub(super) fn parts_of(world: &World, root: Entity, origin: Vec3, wanted: Wanted
     parts
 }
 
-/// Whether an entity is the level of detail that the nearest camera sees, or else one that is seen from close by.
+/// Whether an entity is the level of detail that the nearest camera sees, or else one that is seen
+/// from close by.
 fn is_in_range(world: &World, entity: EntityRef, pose: Affine3A, is_from_camera: bool) -> bool {
     let Some(range) = entity.get::<VisibilityRange>() else { return true };
     let middle =

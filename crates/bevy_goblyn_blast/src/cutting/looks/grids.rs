@@ -65,7 +65,8 @@ impl Cell<'_> {
     }
 }
 
-/// The painting of a picture's shards. `None` while the image is loading. `changed` is when any image last changed.
+/// The painting of a picture's shards. `None` while the image is loading. `changed` is when any
+/// image last changed.
 pub(super) fn shards(
     cuts: &Cuts,
     whole: &Picture,

@@ -1,7 +1,8 @@
 //! Shows what is left of a chipped victim in place of its art.
 //!
-//! A mesh gets another with only the pieces that are left, and children for the inside faces. A sprite gets a clear image,
-//! so that the game can go on animating it, and a child that shows each frame with its holes.
+//! A mesh gets another with only the pieces that are left, and children for the inside faces. A
+//! sprite gets a clear image, so that the game can go on animating it, and a child that shows each
+//! frame with its holes.
 
 use bevy::{
     camera::visibility::RenderLayers,

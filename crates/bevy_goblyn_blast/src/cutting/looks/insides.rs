@@ -113,11 +113,8 @@ pub(super) fn spots_near(
 
 /// Whether a material or a texture that insides take their colours from is still loading.
 pub(super) fn awaits_colors(world: &World, surfaces: &[MeshSurface]) -> bool {
-    let (Some(server), Some(materials)) =
-        (world.get_resource::<AssetServer>(), world.get_resource::<Assets<StandardMaterial>>())
-    else {
-        return false;
-    };
+    let Some(server) = world.get_resource::<AssetServer>() else { return false };
+    let Some(materials) = world.get_resource::<Assets<StandardMaterial>>() else { return false };
     surfaces.iter().filter_map(|surface| surface.paint.standard()).any(|material| {
         let texture =
             materials.get(material).and_then(|material| material.base_color_texture.as_ref());

@@ -1,4 +1,5 @@
-//! Makes one model of several, in the pose that they have, so that a slice gives two chunks across them all.
+//! Makes one model of several, in the pose that they have, so that a slice gives two chunks across
+//! them all.
 
 use bevy::{mesh::VertexAttributeValues as Values, prelude::*};
 

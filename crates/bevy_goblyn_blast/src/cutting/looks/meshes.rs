@@ -245,7 +245,8 @@ fn cut(sources: &[Source], style: &Style, pattern: &Pattern) -> Cut {
     let middle = min.midpoint(max);
     let size = ((max - min) * scale).max_element().max(1e-60);
     let fit = Fit { middle, scale: scale / size };
-    // A material may read a vertex's own position, so that stays, unless it is too far off to be cut exactly.
+    // A material may read a vertex's own position, so that stays, unless it is too far off to be
+    // cut exactly.
     let origin = if middle.length() > 16. * min.distance(max) && !style.is_skinned {
         middle.as_vec3()
     } else {

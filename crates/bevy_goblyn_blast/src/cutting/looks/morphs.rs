@@ -1,4 +1,5 @@
-//! Morph targets. A mesh is cut in the shape that they give it, since they may turn its inside out of any other.
+//! Morph targets. A mesh is cut in the shape that they give it, since they may turn its inside out
+//! of any other.
 
 use bevy::prelude::*;
 
@@ -29,7 +30,8 @@ pub(super) fn has_morph_weights(_entity: EntityRef) -> bool {
     false
 }
 
-/// A copy of `mesh` in the shape that some `weights` give it, with no morph targets. It must be in the main world.
+/// A copy of `mesh` in the shape that some `weights` give it, with no morph targets. It must be in
+/// the main world.
 pub(super) fn morphed(mesh: &Mesh, _weights: &[f32]) -> Mesh {
     let mut copy = Mesh::new(mesh.primitive_topology(), default());
     for (&attribute, values) in mesh.attributes() {

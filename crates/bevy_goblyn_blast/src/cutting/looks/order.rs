@@ -1,4 +1,5 @@
-//! Says how each of a victim's parts is to be cut: by its settings, by the hit, and by how it was cut before.
+//! Says how each of a victim's parts is to be cut: by its settings, by the hit, and by how it was
+//! cut before.
 
 use bevy::{ecs::entity::EntityHashMap, math::Affine3A, prelude::*};
 
@@ -80,7 +81,8 @@ impl<'a> Order<'a> {
         parts
     }
 
-    /// What a `plane` slices: one part for all its solids, one for its flat meshes and one for its pictures.
+    /// What a `plane` slices: one part for all its solids, one for its flat meshes and one for its
+    /// pictures.
     pub fn sliced_parts(&self, world: &World, origin: Vec3, plane: Ray3d) -> Vec<Part> {
         let mut sorts: [Vec<Part>; 3] = default();
         for part in parts_of(world, self.shown, origin, Wanted::Drawn) {
@@ -120,7 +122,8 @@ fn to_victim(part: &Part) -> Affine3A {
     Affine3A { matrix3: Mat3A::from_quat(rotation) * axes, translation: part.pose.translation }
 }
 
-/// Has `parts` cut as they were when a `remainder` began, and in that order. One that has come since is one piece.
+/// Has `parts` cut as they were when a `remainder` began, and in that order. One that has come
+/// since is one piece.
 fn pinned(mut parts: Vec<Part>, remainder: &Remainder) -> Vec<Part> {
     let known =
         remainder.parts.iter().filter_map(|known| Some((known.entity, known.cut.get::<Part>()?)));

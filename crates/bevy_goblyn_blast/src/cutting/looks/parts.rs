@@ -12,7 +12,8 @@ use crate::cutting::law::{filling::Filling, pattern::Pattern};
 #[type_path = "bevy_goblyn_blast"]
 pub(super) struct Part {
     pub art: PartArt,
-    /// From the art to the world, less the victim's position. A picture is the unit square around the origin.
+    /// From the art to the world, less the victim's position. A picture is the unit square around
+    /// the origin.
     pub pose: Affine3A,
     pub tint: LinearRgba,
     pub layers: Option<RenderLayers>,
@@ -42,11 +43,13 @@ pub(super) struct Pin {
 #[reflect(Clone, Default, no_auto_register, no_field_bounds)]
 #[type_path = "bevy_goblyn_blast"]
 pub(super) enum PartArt {
-    /// With the slices that it is stretched in, if any: where each is from and where it goes, from 0 to 1.
+    /// With the slices that it is stretched in, if any: where each is from and where it goes, from
+    /// 0 to 1.
     Picture(Picture, Vec<[Rect; 2]>),
     Glyph(Glyph),
     Model(Model),
-    /// Pictures and glyphs that are cut as one, from back to front. Their poses are in this part's frame.
+    /// Pictures and glyphs that are cut as one, from back to front. Their poses are in this part's
+    /// frame.
     Collage(Vec<Part>),
 }
 
@@ -194,7 +197,8 @@ impl Part {
         }
     }
 
-    /// The power of 2 that is nearest to each axis's scale over the largest. A model is cut in those proportions.
+    /// The power of 2 that is nearest to each axis's scale over the largest. A model is cut in
+    /// those proportions.
     pub fn stretch(&self) -> [i8; 3] {
         if let Some(pin) = &self.pin {
             return pin.stretch.map(|power| power.clamp(-12, 0));
@@ -221,8 +225,8 @@ impl Part {
         self.poses()[0].matrix3.determinant() < 0.
     }
 
-    /// A picture's turn about z, its width and height after that, and how far its top is to the right of its bottom, in
-    /// 256ths of its width. A mirrored one has a negative height.
+    /// A picture's turn about z, its width and height after that, and how far its top is to the
+    /// right of its bottom, in 256ths of its width. A mirrored one has a negative height.
     pub fn upright(&self) -> (Quat, Vec2, i16) {
         let right = self.pose.x_axis.xy();
         let up = self.pose.y_axis.xy();

@@ -23,8 +23,8 @@ use crate::cutting::law::{
 /// The most pixels that are cut. A larger picture is first made smaller.
 const MAX_PIXELS: f32 = 1.2e6;
 
-/// The fewest pixels across at which shards are outlined, at which they are painted, and at which a picture is both if
-/// it leans or is sliced. Painting is most of the work, and all of the memory.
+/// The fewest pixels across at which shards are outlined, at which they are painted, and at which a
+/// picture is both if it leans or is sliced. Painting is most of the work, and all of the memory.
 const OUTLINED: f32 = 96.;
 const PAINTED: f32 = 64.;
 const WARPED: f32 = 256.;
@@ -105,7 +105,8 @@ pub(super) fn job(world: &World, part: &Part, need: Need) -> Option<Job<Cut>> {
     }
 }
 
-/// How much a smooth glyph is magnified, so that filtering shows neither its cracks nor that its shadow is painted in.
+/// How much a smooth glyph is magnified, so that filtering shows neither its cracks nor that its
+/// shadow is painted in.
 fn zoom_of(glyph: UVec2, shadow: Option<GlyphShadow>) -> u32 {
     let size = glyph + shadow.map_or(UVec2::ZERO, |shadow| shadow.offset.abs().as_uvec2());
     128u32.div_ceil(size.max_element()).min(9) | 1
@@ -156,8 +157,8 @@ fn cut(
         return cut;
     }
 
-    // Pixel art and glyphs break along their own pixels. Other small pictures would have blurred edges, or too few
-    // pixels to share.
+    // Pixel art and glyphs break along their own pixels. Other small pictures would have blurred
+    // edges, or too few pixels to share.
     let has_too_few = size.element_product() < 4. * count as f32 || size.min_element() < 2.;
     if is_warped || count > 1 && (is_smooth || has_too_few) {
         size *= zoom_for(if is_warped { WARPED } else { OUTLINED }).as_vec2();
@@ -174,7 +175,8 @@ fn cut(
     (0..8).find_map(attempt).unwrap_or_default()
 }
 
-/// Cuts a `picture` at its own size, with outlines that are `zoom` times as fine. `None` if it would not fit an atlas.
+/// Cuts a `picture` at its own size, with outlines that are `zoom` times as fine. `None` if it
+/// would not fit an atlas.
 fn cut_finely(picture: &Pixels, zoom: UVec2, recipe: ShardRecipe, seams: Seams) -> Option<Cut> {
     let size = picture.size * zoom;
     let alphas = match zoom {

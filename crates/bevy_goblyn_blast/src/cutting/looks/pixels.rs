@@ -27,7 +27,8 @@ pub(crate) struct Pixels {
     pub sampler: ImageSampler,
     /// How many mipmap levels its image has.
     pub levels: u32,
-    /// Whether filtering mixes its border with clear black, as in a font's atlas. Otherwise the border goes on outward.
+    /// Whether filtering mixes its border with clear black, as in a font's atlas. Otherwise the
+    /// border goes on outward.
     pub is_glyph: bool,
 }
 
@@ -111,7 +112,8 @@ pub(super) fn origin<'a>(
     Origin { assets: vec![whole.image.id().untyped()], changed, digest }
 }
 
-/// The steps of light from black to white that have an sRGB byte ready. Each is under half of the darkest byte.
+/// The steps of light from black to white that have an sRGB byte ready. Each is under half of the
+/// darkest byte.
 const LIGHT_STEPS: u16 = 8191;
 
 /// Tables between sRGB bytes and light, in place of a power for each.

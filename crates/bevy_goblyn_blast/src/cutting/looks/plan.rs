@@ -136,7 +136,8 @@ pub(super) fn finish(world: &World, part: &Part) -> Option<Job<Cut>> {
     Some(cut)
 }
 
-/// Fills `pieces` with those that a `remainder` has not lost, and returns what the looks need to draw them.
+/// Fills `pieces` with those that a `remainder` has not lost, and returns what the looks need to
+/// draw them.
 fn cut(
     world: &World,
     parts: Vec<Part>,
@@ -166,7 +167,8 @@ fn cut(
         art.parts.push(part);
         art.cuts.push(cut);
     }
-    // A mesh that cannot be cut flies whole among the other pieces. By itself, that would not look broken.
+    // A mesh that cannot be cut flies whole among the other pieces. By itself, that would not look
+    // broken.
     if art.cuts.iter().all(|cut| matches!(cut.art, PieceArt::Whole)) || pieces.is_empty() {
         let is_explained = art.cuts.iter().any(|cut| cut.problem.is_some())
             || remainder.is_some()

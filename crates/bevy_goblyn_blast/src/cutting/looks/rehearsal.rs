@@ -1,5 +1,5 @@
-//! Has Bevy prepare to draw a model's pieces before it breaks. They have no joints or morph targets, and so need other
-//! pipelines than the model, which take some frames to compile.
+//! Has Bevy prepare to draw a model's pieces before it breaks. They have no joints or morph
+//! targets, and so need other pipelines than the model, which take some frames to compile.
 
 use core::hash::BuildHasher;
 

@@ -4,7 +4,8 @@ use bevy::{mesh::Indices, prelude::*};
 
 use super::{cuts::MeshPiece, morphs::morphed};
 
-/// What the pieces that are `left` have of one `surface`, whose mesh is `original`. They were cut around `origin`.
+/// What the pieces that are `left` have of one `surface`, whose mesh is `original`. They were cut
+/// around `origin`.
 pub(super) fn outside_left(
     left: &[&MeshPiece],
     surface: usize,

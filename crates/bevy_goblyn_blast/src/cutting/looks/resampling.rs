@@ -65,7 +65,8 @@ pub(super) fn sliced_size(source: &Pixels, slices: &[[Rect; 2]]) -> Vec2 {
 
 /// The alphas of a smooth picture, magnified by an odd `zoom` on each axis.
 pub(super) fn magnified_alphas(source: &Pixels, zoom: UVec2) -> Vec<u8> {
-    /// For each new pixel along an axis: the old ones before and after it, and the share that it has of the second.
+    /// For each new pixel along an axis: the old ones before and after it, and the share that it
+    /// has of the second.
     fn taps(length: u32, zoom: u32) -> impl Iterator<Item = (usize, usize, f32)> {
         (0..length * zoom).map(move |pixel| {
             let from_first = pixel.saturating_sub(zoom / 2);

@@ -1,5 +1,5 @@
-//! Skinned models. They are cut once, in the bind pose. At the break the model's own vertices are posed, and each
-//! new one is blended from those, since blending their weights would open cracks.
+//! Skinned models. They are cut once, in the bind pose. At the break the model's own vertices are
+//! posed, and each new one is blended from those, since blending their weights would open cracks.
 
 use bevy::{
     math::Affine3A,

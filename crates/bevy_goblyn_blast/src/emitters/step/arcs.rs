@@ -1,4 +1,5 @@
-//! Follows an emitting chunk along the arcs that the mover has traced, in slices so short that they are straight.
+//! Follows an emitting chunk along the arcs that the mover has traced, in slices so short that they
+//! are straight.
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::Frame;

@@ -1,5 +1,5 @@
-//! Has chunks take turns to leave trails, when those are far more than the budget. Otherwise nested trails spend 30 times
-//! as long on chunks that are removed in the next step.
+//! Has chunks take turns to leave trails, when those are far more than the budget. Otherwise nested
+//! trails spend 30 times as long on chunks that are removed in the next step.
 
 use bevy::prelude::*;
 

@@ -1,4 +1,5 @@
-//! Turns an emitter's way through a step into throws. A tiny period may make billions, so they are counted in runs.
+//! Turns an emitter's way through a step into throws. A tiny period may make billions, so they are
+//! counted in runs.
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{Shared, scramble};
@@ -47,7 +48,8 @@ impl Moment {
 /// What an emitter's throws take from its entity.
 #[derive(Clone, Default)]
 pub(super) struct Thrower {
-    /// A chunk that was born within the step has none yet, and one that has expired is gone by the throw.
+    /// A chunk that was born within the step has none yet, and one that has expired is gone by the
+    /// throw.
     pub entity: Option<Entity>,
     /// How a chunk's victim looked.
     pub appearance: Shared,
@@ -56,7 +58,8 @@ pub(super) struct Thrower {
     pub clearance: f32,
 }
 
-/// How far a chunk's centre is from what it lands on. One that started low in the floor lands as low.
+/// How far a chunk's centre is from what it lands on. One that started low in the floor lands as
+/// low.
 pub(super) fn clearance(chunk: &Chunk, flight: &Flight, state: &BlastState) -> f32 {
     if state.has_floor() { flight.ground() } else { chunk.radius }
 }
@@ -106,7 +109,8 @@ fn longest_life(throws: &Blastable, settings: &BlastSettings) -> f64 {
     throws.emissions().map(life).fold(0., f64::max)
 }
 
-/// Has `follow` follow what an entity has `inherited`, and then its `own` emitter if that is running.
+/// Has `follow` follow what an entity has `inherited`, and then its `own` emitter if that is
+/// running.
 pub(super) fn follow_emitters(
     inherited: Option<&mut Emitting>,
     own: Option<&mut ChunkEmitter>,

@@ -1,4 +1,5 @@
-//! Finds what emitters have done in a step: on flying chunks, on tracked entities, and on chunks that expire.
+//! Finds what emitters have done in a step: on flying chunks, on tracked entities, and on chunks
+//! that expire.
 
 use bevy::{ecs::query::QueryData, prelude::*};
 use bevy_rubble_core::internal::{Poses, Warnings, spun};
@@ -108,7 +109,8 @@ pub(crate) fn follow_trackers(
     }
 }
 
-/// Takes `follower` along its entity's way from when the step `began`, until the step ends or the `deadline` comes.
+/// Takes `follower` along its entity's way from when the step `began`, until the step ends or the
+/// `deadline` comes.
 pub(super) fn lead_along_track(
     follower: &mut Follower,
     tracker: &Tracker,
@@ -148,7 +150,8 @@ pub(crate) fn follow_expiry(
 ) {
     for &entity in &expiring.0 {
         let Ok(mut row) = emitters.get_mut(entity) else { continue };
-        let (Some(chunk), Some(pose)) = (row.chunk, poses.get(entity)) else { continue };
+        let Some(chunk) = row.chunk else { continue };
+        let Some(pose) = poses.get(entity) else { continue };
         let Flight { position, velocity, spin, .. } = row.flight.cloned().unwrap_or_default();
         let height = if state.settings.space == BlastSpace::TopDown { position.z } else { 0. };
 

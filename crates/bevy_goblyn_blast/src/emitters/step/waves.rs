@@ -1,4 +1,5 @@
-//! Throws a step's runs. Their chunks fly the rest of the step, in which they may emit in turn: that is the next wave.
+//! Throws a step's runs. Their chunks fly the rest of the step, in which they may emit in turn:
+//! that is the next wave.
 
 use bevy::prelude::*;
 use bevy_rubble_core::internal::{flush_step, scramble};
@@ -43,7 +44,8 @@ fn throw_waves(world: &mut World, mut runs: Vec<Run>) {
     }
 }
 
-/// Notes the thrower's own layers, which come before those of its victim, and the surface that it has landed on.
+/// Notes the thrower's own layers, which come before those of its victim, and the surface that it
+/// has landed on.
 fn take_appearance(world: &World, run: &mut Run) {
     let Some(art) = world.get_resource::<ArtReader>() else { return };
     if let Some(entity) = run.thrower.entity.and_then(|entity| world.get_entity(entity).ok())
@@ -80,8 +82,8 @@ fn watch(newborn: &mut Newborn, trace: &Trace, state: &BlastState, runs: &mut Ve
     });
 }
 
-/// How many throws of each run fit a `budget`, in which only the chunks of some emissions `count`. A run with
-/// no such chunks has no limit.
+/// How many throws of each run fit a `budget`, in which only the chunks of some emissions `count`.
+/// A run with no such chunks has no limit.
 fn throws_within(
     runs: &[Run],
     budget: u32,

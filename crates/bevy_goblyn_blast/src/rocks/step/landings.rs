@@ -103,7 +103,8 @@ fn first_touch(
     TerrainHit::first(other, on_floor)
 }
 
-/// The surface takes the rock's speed into it, and its chunks keep the rest. `Shatter` leaves alone a rock that is no victim.
+/// The surface takes the rock's speed into it, and its chunks keep the rest. `Shatter` leaves alone
+/// a rock that is no victim.
 fn shatter_at(world: &mut World, reader: RockReader, rock: MovingRock, normal: Vec3) {
     let MovingRock { entity, position, .. } = rock;
     let Some(body) = world.get_entity(entity).ok().and_then(|rock| reader.rock(world, rock)) else {

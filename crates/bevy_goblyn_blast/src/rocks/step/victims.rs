@@ -17,8 +17,8 @@ pub(crate) fn is_field(world: &World, entity: EntityRef) -> bool {
     is_field
 }
 
-/// The rock that `entity` is, if its field has [`BlastableRocks`]; and the field's settings, unless the rock has
-/// been shattered.
+/// The rock that `entity` is, if its field has [`BlastableRocks`]; and the field's settings, unless
+/// the rock has been shattered.
 pub(crate) fn breakable_rock<'a>(
     world: &'a World,
     entity: EntityRef,

@@ -100,7 +100,8 @@ impl Course<'_> {
         4. * (self.forces.gravity.abs() * CHORD * CHORD + self.gap(point))
     }
 
-    /// What a `hit`, whose normal is in the ground frame, does to a chunk with this `velocity` towards the surface.
+    /// What a `hit`, whose normal is in the ground frame, does to a chunk with this `velocity`
+    /// towards the surface.
     pub(super) fn rebound(&self, velocity: Vec3, hit: &TerrainHit) -> Rebound {
         let gravity = self.forces.gravity;
         let normal = hit.normal;

@@ -17,7 +17,8 @@ pub(crate) struct Level<'a> {
     /// The tiles and the hills, or the game's own terrain.
     pub terrains: [Option<&'a dyn Terrain>; 2],
     pub solids: &'a Solids,
-    /// The share of the step at which solids are frozen. With `None`, sweeps leave out those that move.
+    /// The share of the step at which solids are frozen. With `None`, sweeps leave out those that
+    /// move.
     pub frozen: Option<f32>,
     /// Whether each chunk's floor is one of the surfaces.
     pub has_floor: bool,
@@ -63,8 +64,8 @@ impl<'a> Level<'a> {
         self.frozen.unwrap_or(if solid.moves() { 0. } else { 1. })
     }
 
-    /// A ball's first touch on its way along a `line`, on anything but the ground. It `may_overlap` a one-way platform
-    /// if it was put down there.
+    /// A ball's first touch on its way along a `line`, on anything but the ground. It `may_overlap`
+    /// a one-way platform if it was put down there.
     pub fn sweep(&self, line: [Vec3; 2], radius: f32, may_overlap: bool) -> Option<TerrainHit> {
         let mut on_solid = None;
         self.solids.along(line, radius, |solid| {
@@ -79,7 +80,8 @@ impl<'a> Level<'a> {
         on_terrains.chain([on_solid.map(|first| first.hit)]).fold(None, TerrainHit::first)
     }
 
-    /// The first moving solid to meet a ball that goes along a `line` between two `shares` of the step.
+    /// The first moving solid to meet a ball that goes along a `line` between two `shares` of the
+    /// step.
     pub fn sweep_movers(
         &self,
         line: [Vec3; 2],
@@ -93,7 +95,8 @@ impl<'a> Level<'a> {
         first
     }
 
-    /// If a ball overlaps anything, a centre nearby at which it does not. No solid pushes it under the y of `floor`.
+    /// If a ball overlaps anything, a centre nearby at which it does not. No solid pushes it under
+    /// the y of `floor`.
     pub fn push_out(&self, center: Vec3, radius: f32, floor: Option<f32>) -> Option<Vec3> {
         let mut moved = None;
         for terrain in self.terrains() {
@@ -152,8 +155,8 @@ impl<'a> Level<'a> {
             [source, center].map(|end| self.push_out(end, clearance, None).unwrap_or(end));
         let Some(hit) = self.sweep([from, to], 0., false) else { return false };
 
-        // A victim may itself be a part of the terrain, as a breakable wall is. A terrain with no `push_out` shows that
-        // by having nothing to hit on the way out.
+        // A victim may itself be a part of the terrain, as a breakable wall is. A terrain with no
+        // `push_out` shows that by having nothing to hit on the way out.
         let depth = to.distance(center);
         let is_inside = depth > 1.5 * clearance
             || self.sweep([to, from], 0., false).is_none_or(|back| back.fraction <= 0.);

@@ -1,6 +1,7 @@
 //! Meeting solids that move: bouncing off them, being pushed by them, and riding them.
 //!
-//! A path knows only what holds still, since it looks ahead. Near something that moves, a chunk takes its step in
+//! A path knows only what holds still, since it looks ahead. Near something that moves, a chunk
+//! takes its step in
 //! *slices* of about a chord's time, and each is swept as the solid sees it.
 
 use bevy::{math::bounding::Aabb3d, prelude::*};
@@ -50,8 +51,8 @@ impl<'a> Course<'a> {
         self.space.to_ground(solid.velocity(self.to_level(point), share))
     }
 
-    /// Where a chunk at `point` gets to when it is forced `to` a point of the level. It slides along what holds
-    /// still, but never goes through it.
+    /// Where a chunk at `point` gets to when it is forced `to` a point of the level. It slides
+    /// along what holds still, but never goes through it.
     fn forced(&self, mut point: Vec3, to: Vec3) -> Vec3 {
         let mut way = self.space.to_ground(to - self.to_level(point));
         let push = way.normalize_or_zero();
@@ -68,8 +69,8 @@ impl<'a> Course<'a> {
         point
     }
 
-    /// Where a chunk that went along a `line` between two `shares` of the step must be, so that no solid has passed
-    /// through it. The body has the velocity of the solid that pushed it there.
+    /// Where a chunk that went along a `line` between two `shares` of the step must be, so that no
+    /// solid has passed through it. The body has the velocity of the solid that pushed it there.
     fn shoved(
         &self,
         line @ [from, to]: [Vec3; 2],
@@ -90,8 +91,8 @@ impl<'a> Course<'a> {
         Some(Body::new(pushed, normal * self.velocity_of(solid, pushed, end).dot(normal)))
     }
 
-    /// One step of a chunk that rests at `point`, if a solid carries or pushes it. `seat` is its last place on its
-    /// carrier, which keeps rounding from adding up.
+    /// One step of a chunk that rests at `point`, if a solid carries or pushes it. `seat` is its
+    /// last place on its carrier, which keeps rounding from adding up.
     pub fn ride(&self, point: Vec3, seat: Option<Vec3>) -> Option<Ride> {
         let support = self.frozen_at(0.).support(point);
         let carrier = support.and_then(|hit| self.level.solids.get(hit.entity?));
@@ -119,7 +120,8 @@ impl<'a> Course<'a> {
             seat.filter(|seat| place.to_world(seat.as_dvec3()).distance(at) <= 8. * self.gap(point))
         };
         let seat = seat_if_at(carrier.from);
-        // The game may have made the chunk a child of its carrier, which has taken it there already.
+        // The game may have made the chunk a child of its carrier, which has taken it there
+        // already.
         if carrier.motion == Motion::Still || (seat.is_none() && seat_if_at(carrier.to).is_some()) {
             return None;
         }
@@ -141,7 +143,8 @@ impl<'a> Course<'a> {
 }
 
 impl Path {
-    /// Flies `body` through the whole level for some `seconds`, which end `after` that many before the step does.
+    /// Flies `body` through the whole level for some `seconds`, which end `after` that many before
+    /// the step does.
     pub fn advance(
         &mut self,
         body: &mut Body,
@@ -230,7 +233,8 @@ impl Path {
     }
 }
 
-/// A chunk that was moved after it came to rest flies on, if that has left it with nothing to lie on.
+/// A chunk that was moved after it came to rest flies on, if that has left it with nothing to lie
+/// on.
 fn rest_if_held(body: &Body, course: &Course, impacts: &mut [Impact]) -> Ending {
     let rests = course.frozen_at(1.).holds_up(body.position);
     if let Some(last) = impacts.last_mut() {

@@ -1,8 +1,8 @@
 //! Flying among what holds still.
 //!
-//! A chunk's arc is swept in *chords*: straight pieces that each take the same time, counted from its last bounce. A
-//! step only decides how far along them the chunk is shown, so its path is the same at any frame rate. Flat ground is
-//! met on the arc itself.
+//! A chunk's arc is swept in *chords*: straight pieces that each take the same time, counted from
+//! its last bounce. A step only decides how far along them the chunk is shown, so its path is the
+//! same at any frame rate. Flat ground is met on the arc itself.
 
 use bevy::prelude::*;
 
@@ -12,8 +12,8 @@ use super::{
 };
 use crate::law::{Body, Forces, Impact};
 
-/// The most sweeps and bounces in a step, and in a chord's time. A step of over a minute among a terrain, or a chunk
-/// that bounces thousands of times a second, leaves the rest of its time out.
+/// The most sweeps and bounces in a step, and in a chord's time. A step of over a minute among a
+/// terrain, or a chunk that bounces thousands of times a second, leaves the rest of its time out.
 const MAX_SWEEPS: f32 = 4096.;
 const MAX_SWEEPS_A_CHORD: f32 = 64.;
 /// After this many touches in one place a chunk stops, and after twice as many it is wedged.
@@ -30,7 +30,8 @@ const MAX_SECONDS_BELOW: f32 = 1.5;
 #[reflect(Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
 pub(crate) struct Path {
-    /// The position and velocity at the start of this arc: at the last bounce, or a second after the last start.
+    /// The position and velocity at the start of this arc: at the last bounce, or a second after
+    /// the last start.
     start: Vec3,
     velocity: Vec3,
     /// Seconds since then.
@@ -100,7 +101,8 @@ impl Path {
         self.last = PathEnd { position, was_carried: true, ..self.last };
     }
 
-    /// Forgets how far the way ahead is clear. If the level has not changed, that makes no difference.
+    /// Forgets how far the way ahead is clear. If the level has not changed, that makes no
+    /// difference.
     pub fn look_again(&mut self) {
         self.clear_chords = self.clear_chords.min((self.elapsed / CHORD) as u8);
     }
@@ -178,7 +180,8 @@ impl Path {
         let is_below = !is_new && course.falls_below(body);
         self.steered_below = if is_below { self.steered_below + self.elapsed } else { 0. };
 
-        // A steered chunk stays where the terrain has let it go, as under the hills from beyond their edge.
+        // A steered chunk stays where the terrain has let it go, as under the hills from beyond
+        // their edge.
         let was_let_in = || course.sweep(self.last.position, body.position, false).is_none();
         let is_taken = |way: &Vec3| is_new || way.length() <= course.radius || !was_let_in();
         let way = course.way_out(body.position).filter(is_taken).unwrap_or_default();
@@ -262,7 +265,8 @@ impl Path {
         Next::Touch(body, hit.unwrap_or(TerrainHit::on_ground(0.)))
     }
 
-    /// Starts a new arc from `body`, which touches a surface. Returns how the step ends, if it does here.
+    /// Starts a new arc from `body`, which touches a surface. Returns how the step ends, if it does
+    /// here.
     fn bounce(
         &mut self,
         body: Body,
@@ -271,7 +275,8 @@ impl Path {
         after: f32,
         impacts: &mut Vec<Impact>,
     ) -> Option<Ending> {
-        // A ball that is too large for a gap is pushed from one side to the other, and gets nowhere.
+        // A ball that is too large for a gap is pushed from one side to the other, and gets
+        // nowhere.
         let is_squeezed = hit.depth > course.headway(body.position) && self.touches > 0;
         let position = match course.ground {
             Some(ground) if hit.is_ground => body.position.with_z(ground),

@@ -58,7 +58,8 @@ impl Shape for Block {
             let lands = step.y < 0. && above >= -slack * radius && fraction <= 1. && is_over;
             return lands.then_some((fraction, DVec3::Y));
         }
-        // The distance to a box is convex, so Newton's method closes in on the touch and never passes it.
+        // The distance to a box is convex, so Newton's method closes in on the touch and never
+        // passes it.
         let mut normal = self.offset(from).try_normalize()?;
         let mut fraction = 0.;
         for _ in 0..32 {
@@ -133,7 +134,8 @@ pub(crate) struct Solid {
     pub from: Placement,
     pub to: Placement,
     pub motion: Motion,
-    /// What `to` and the shape were made from: the entity's pose, and a number that tells its shapes apart.
+    /// What `to` and the shape were made from: the entity's pose, and a number that tells its
+    /// shapes apart.
     pub pose: Pose,
     pub form: u64,
 }
@@ -177,7 +179,8 @@ impl Solid {
         Aabb3d { min: from.min.min(to.min) - bulge, max: from.max.max(to.max) + bulge }
     }
 
-    /// The first touch of a ball that goes between two points while this goes between two shares of the step.
+    /// The first touch of a ball that goes between two points while this goes between two shares of
+    /// the step.
     pub fn sweep(
         &self,
         [from, to]: [Vec3; 2],

@@ -11,8 +11,9 @@ use super::solid::{Motion, Solid};
 
 /// Each step notes every solid between [`begin`](Self::begin) and [`finish`](Self::finish).
 ///
-/// Most solids are *settled*, in a tree that is seldom built. Those that have changed of late are *loose*, in a tree
-/// that is built in every step. With one tree, a lift would have all 10,000 boxes of a level indexed again in each.
+/// Most solids are *settled*, in a tree that is seldom built. Those that have changed of late are
+/// *loose*, in a tree that is built in every step. With one tree, a lift would have all 10,000
+/// boxes of a level indexed again in each.
 #[derive(Resource, Default)]
 pub(crate) struct Solids {
     listed: EntityHashMap<Listed>,
@@ -22,7 +23,8 @@ pub(crate) struct Solids {
     pub step: u32,
     pub seconds: f32,
     pub is_flat: bool,
-    /// Whether a load or a rollback has come since the last step. The list then says nothing of what has come or gone.
+    /// Whether a load or a rollback has come since the last step. The list then says nothing of
+    /// what has come or gone.
     is_restored: bool,
     /// How many solids say that they were there in the last step.
     known: u32,
@@ -68,7 +70,8 @@ impl Solids {
         self.edits.clear();
     }
 
-    /// Notes a solid that has not moved, if it is listed as such and `is_same`. Returns whether it was.
+    /// Notes a solid that has not moved, if it is listed as such and `is_same`. Returns whether it
+    /// was.
     pub fn keep(&mut self, entity: Entity, is_same: impl FnOnce(&Solid) -> bool) -> bool {
         let Some(listed) = self.listed.get_mut(&entity) else { return false };
         listed.is_noted = listed.solid.motion == Motion::Still && is_same(&listed.solid);
@@ -90,8 +93,8 @@ impl Solids {
         self.listed.insert(listed.solid.entity, listed);
     }
 
-    /// Drops the solids that were not noted, and indexes the rest. It takes how many the last step had, and returns how
-    /// many this one has.
+    /// Drops the solids that were not noted, and indexes the rest. It takes how many the last step
+    /// had, and returns how many this one has.
     pub fn finish(&mut self, last_count: u32) -> u32 {
         if self.is_restored && self.known != last_count {
             self.edits.push(Self::EVERYWHERE);

@@ -15,7 +15,8 @@ pub enum TerrainTile {
     Empty,
     /// A full block.
     Solid,
-    /// A platform along the cell's top. Chunks land on it from above, and pass through it otherwise.
+    /// A platform along the cell's top. Chunks land on it from above, and pass through it
+    /// otherwise.
     OneWay,
     /// Ground with a straight top. `left: 0., right: 1.` rises to the right at 45 degrees, and 0.5
     /// for both is a half block.
@@ -63,8 +64,8 @@ impl Outline {
         ]
     }
 
-    /// Where a ball that moves by `step` first touches it. A platform stops a ball that was wholly above it, and
-    /// one that `may_overlap` if its centre was.
+    /// Where a ball that moves by `step` first touches it. A platform stops a ball that was wholly
+    /// above it, and one that `may_overlap` if its centre was.
     pub fn sweep(
         self,
         from: Vec2,
@@ -82,7 +83,8 @@ impl Outline {
             let approach = -step.dot(normal);
             if approach > 0. && height >= least && height - radius <= approach {
                 let fraction = (height - radius).max(0.) / approach;
-                // The shape is convex, so nothing comes before a side that is met within its length.
+                // The shape is convex, so nothing comes before a side that is met within its
+                // length.
                 if (0.0..=length).contains(&(from + step * fraction - start).dot(along)) {
                     let depth = (radius - height).max(0.);
                     return Some(TerrainHit {
@@ -99,7 +101,8 @@ impl Outline {
         corners.fold(None, TerrainHit::first)
     }
 
-    /// The shortest move that frees a ball which overlaps it. A centre inside goes out through the top.
+    /// The shortest move that frees a ball which overlaps it. A centre inside goes out through the
+    /// top.
     pub fn way_out(self, center: Vec2, radius: f32) -> Option<Vec2> {
         let sides = self.sides();
         let height = |side: Side| (center - side.start).dot(side.along.perp());

@@ -4,11 +4,12 @@ use bevy::prelude::*;
 
 use crate::model::Tracker;
 
-/// Makes its entity a solid box for chunks, in any space. It follows the entity's pose and scale, and adds to the tiles,
-/// the hills, the game's own terrain or the floor.
+/// Makes its entity a solid box for chunks, in any space. It follows the entity's pose and scale,
+/// and adds to the tiles, the hills, the game's own terrain or the floor.
 ///
-/// Move the entity, and chunks bounce off the box by its speed, ride it and are pushed by it. To teleport it, insert a new
-/// `TerrainBox` as well: it then takes its riders along, and passes on no speed.
+/// Move the entity, and chunks bounce off the box by its speed, ride it and are pushed by it. To
+/// teleport it, insert a new `TerrainBox` as well: it then takes its riders along, and passes on no
+/// speed.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -24,7 +25,8 @@ use crate::model::Tracker;
 #[type_path = "bevy_goblyn_blast"]
 #[non_exhaustive]
 pub struct TerrainBox {
-    /// Its full size on each of the entity's axes, before scaling, around the entity's origin. 2D ignores z.
+    /// Its full size on each of the entity's axes, before scaling, around the entity's origin. 2D
+    /// ignores z.
     pub size: Vec3,
     /// Whether only its top (+y) is solid, and only from above. Default: `false`.
     pub one_way: bool,

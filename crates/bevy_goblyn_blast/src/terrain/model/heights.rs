@@ -42,9 +42,9 @@ pub struct HeightTerrain {
 }
 
 impl HeightTerrain {
-    /// Takes the world y from `height` at evenly spaced points of `area`, whose x and y are the world's
-    /// x and z. `samples` counts them on each axis, both ends included: at least 2, and at most
-    /// 4,097 by 4,097 in all. Between them the ground is interpolated.
+    /// Takes the world y from `height` at evenly spaced points of `area`, whose x and y are the
+    /// world's x and z. `samples` counts them on each axis, both ends included: at least 2, and at
+    /// most 4,097 by 4,097 in all. Between them the ground is interpolated.
     pub fn from_fn(area: Rect, samples: UVec2, mut height: impl FnMut(Vec2) -> f32) -> Self {
         let spacing = area.size() / (samples.as_vec2() - 1.);
         let mut terrain =

@@ -14,8 +14,8 @@ const MAX_CELL: i32 = 1 << 20;
 /// A grid of tiles that chunks bounce off and lie on. Insert it, and it is in use.
 ///
 /// In a top-down view its tiles are walls that stand on the ground. Change it at any time: chunks
-/// that lose their support fall. It follows [`ShiftOrigin`](crate::ShiftOrigin), and is saved like any
-/// reflected resource.
+/// that lose their support fall. It follows [`ShiftOrigin`](crate::ShiftOrigin), and is saved like
+/// any reflected resource.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -33,7 +33,8 @@ const MAX_CELL: i32 = 1 << 20;
 pub struct TileTerrain {
     origin: Vec2,
     pub(crate) tile_size: f32,
-    /// A bit for each cell that is not empty, in pages of 8 by 8. So a map costs what is in it, however wide.
+    /// A bit for each cell that is not empty, in pages of 8 by 8. So a map costs what is in it,
+    /// however wide.
     pub(crate) pages: HashMap<IVec2, u64>,
     /// The tiles that are neither empty nor solid.
     shapes: HashMap<IVec2, TerrainTile>,
@@ -46,8 +47,8 @@ pub struct TileTerrain {
     is_seen: Seen,
 }
 
-/// Hashes of the tiles. They tell a terrain that a load or a rollback has put back from one that the game has put in its
-/// place.
+/// Hashes of the tiles. They tell a terrain that a load or a rollback has put back from one that
+/// the game has put in its place.
 #[derive(Clone, Debug, Default, Reflect)]
 #[reflect(Clone, Default)]
 #[type_path = "bevy_goblyn_blast"]
@@ -74,8 +75,8 @@ impl Default for TileTerrain {
 }
 
 impl TileTerrain {
-    /// An empty grid. `origin` is the low corner of cell (0, 0), and x and y grow as the world's do.
-    /// `tile_size` is in world units.
+    /// An empty grid. `origin` is the low corner of cell (0, 0), and x and y grow as the world's
+    /// do. `tile_size` is in world units.
     pub fn new(origin: Vec2, tile_size: f32) -> Self {
         Self {
             origin,

@@ -1,4 +1,5 @@
-//! avian's colliders as solids. The two dimensions differ only in their types, so one macro writes both.
+//! avian's colliders as solids. The two dimensions differ only in their types, so one macro writes
+//! both.
 
 macro_rules! terrain_plugin {
     ($avian:ident, $plugin:ident, $to_own:expr, $to_world:expr, $spin:expr) => {
@@ -29,8 +30,9 @@ macro_rules! terrain_plugin {
                 step::{solids::Surveyor, survey::Colliders},
             };
 
-            /// Makes avian's colliders the terrain, in place of the floor: those of static, kinematic and dynamic bodies,
-            /// but not what avian's bodies pass through, nor chunks' own colliders. Chunks push nothing back. Add it in any order.
+            /// Makes avian's colliders the terrain, in place of the floor: those of static,
+            /// kinematic and dynamic bodies, but not what avian's bodies pass through, nor chunks'
+            /// own colliders. Chunks push nothing back. Add it in any order.
             #[derive(Clone, Debug)]
             pub struct $plugin {
                 layers: LayerMask,
@@ -160,8 +162,8 @@ macro_rules! terrain_plugin {
                 is_asleep: Has<Sleeping>,
             }
 
-            /// The motion of a collider at `position` on `body`, if that moves. avian's clock runs at `pace` times the
-            /// chunks'.
+            /// The motion of a collider at `position` on `body`, if that moves. avian's clock runs
+            /// at `pace` times the chunks'.
             fn motion_on(
                 body: BodyRowItem,
                 position: Option<&Position>,

@@ -56,7 +56,8 @@ struct Shift {
     falls: bool,
 }
 
-/// The part of the level that matters to a chunk. Most of the extra is for the room that is left under it.
+/// The part of the level that matters to a chunk. Most of the extra is for the room that is left
+/// under it.
 fn surroundings(position: Vec3, radius: f32) -> Aabb3d {
     let reach = 1.1 * radius + 1e-4 * position.abs().max_element() + 1e-3;
     Aabb3d { min: (position - reach).into(), max: (position + reach).into() }
@@ -124,7 +125,8 @@ impl Disturbed<'_, '_> {
     }
 }
 
-/// What becomes of a chunk that lies at `position` near something that moves or `has_changed`, if anything.
+/// What becomes of a chunk that lies at `position` near something that moves or `has_changed`, if
+/// anything.
 fn shift_of(
     row: &LyingItem,
     position: Vec3,
@@ -141,7 +143,8 @@ fn shift_of(
     }
 
     let course = course.frozen_at(1.);
-    // A chunk squeezed between a moving solid and the ground has no way out, so only a change digs a chunk out.
+    // A chunk squeezed between a moving solid and the ground has no way out, so only a change digs
+    // a chunk out.
     let stays = if has_changed {
         course.lets_rest(flight.position)
     } else {
@@ -187,8 +190,9 @@ impl Shift {
     }
 }
 
-/// The terrain has gone, but perhaps for boxes. Every chunk falls to the floor, or stays at its level if it is under that.
-/// `had_floor` is whether only boxes have gone, so that each chunk knows its floor.
+/// The terrain has gone, but perhaps for boxes. Every chunk falls to the floor, or stays at its
+/// level if it is under that. `had_floor` is whether only boxes have gone, so that each chunk knows
+/// its floor.
 pub(super) fn return_to_floor(world: &mut World, had_floor: bool) {
     let settings = world.resource::<BlastState>().settings.clone();
     let mut chunks = entities_with::<Chunk>(world);

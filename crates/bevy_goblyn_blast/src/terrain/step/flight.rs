@@ -19,7 +19,8 @@ use crate::{
     },
 };
 
-/// Makes the system parameter `T` the [`Terrain`], in place of tiles and hills. Add one, in any order.
+/// Makes the system parameter `T` the [`Terrain`], in place of tiles and hills. Add one, in any
+/// order.
 ///
 /// `T` may read anything but chunks' `Flight` and `TerrainPath`. While it cannot be had, as when it
 /// needs a missing resource, chunks hold still, with one error.
@@ -99,8 +100,8 @@ fn fly_in<T: ReadOnlySystemParam>(
     *was_missing = terrain.is_err();
 }
 
-/// It flies them in a command, so that the terrain can read what it likes and be ambiguous with none of the game's
-/// systems.
+/// It flies them in a command, so that the terrain can read what it likes and be ambiguous with
+/// none of the game's systems.
 pub(crate) fn fly_in_games_own(mut commands: Commands, terrain: Option<Res<GameTerrain>>) {
     if let Some(&terrain) = terrain.as_deref() {
         commands.queue(move |world: &mut World| terrain.fly(world));

@@ -28,8 +28,8 @@ pub(crate) struct Surveyor<'w> {
 }
 
 impl Surveyor<'_> {
-    /// Notes a solid. `form` tells its shapes apart, and `shape` makes that from its scale. A physics engine may know
-    /// its `motion` better than the tracker does.
+    /// Notes a solid. `form` tells its shapes apart, and `shape` makes that from its scale. A
+    /// physics engine may know its `motion` better than the tracker does.
     pub fn note(
         &mut self,
         entity: Entity,

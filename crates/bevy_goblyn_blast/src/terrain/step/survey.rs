@@ -14,7 +14,8 @@ use crate::{
     },
 };
 
-/// Present with a physics engine's terrain plugin. It is triggered in each step, to have the colliders noted as solids.
+/// Present with a physics engine's terrain plugin. It is triggered in each step, to have the
+/// colliders noted as solids.
 #[derive(Resource, Event)]
 pub(crate) struct Colliders;
 

@@ -28,7 +28,8 @@ impl TileTerrain {
         MOST_RADIUS.min(LEAST_RADIUS.max(radius / self.tile_size))
     }
 
-    /// The corners of the cells that a box (in tiles) overlaps, unless none of them was ever filled.
+    /// The corners of the cells that a box (in tiles) overlaps, unless none of them was ever
+    /// filled.
     fn cells_under(&self, min: Vec2, max: Vec2) -> Option<IRect> {
         let filled = self.filled?;
         let cells = IRect {
@@ -38,7 +39,8 @@ impl TileTerrain {
         cells.min.cmple(cells.max).all().then_some(cells)
     }
 
-    /// Visits the first cell of each page that has some of these `cells`, with the bits of those that are filled.
+    /// Visits the first cell of each page that has some of these `cells`, with the bits of those
+    /// that are filled.
     fn for_each_page(&self, cells: IRect, mut visit: impl FnMut(IVec2, u64)) {
         for y in cells.min.y >> 3..(cells.max.y >> 3) + 1 {
             for x in cells.min.x >> 3..(cells.max.x >> 3) + 1 {
@@ -118,8 +120,9 @@ impl TileTerrain {
         })
     }
 
-    /// A point that is `radius` past the solid tiles at `center`, if it is in one. A ball that new tiles have buried
-    /// leaves through new tiles if it can, and so stays on its side of the old walls and floors.
+    /// A point that is `radius` past the solid tiles at `center`, if it is in one. A ball that new
+    /// tiles have buried leaves through new tiles if it can, and so stays on its side of the old
+    /// walls and floors.
     fn leave_solids(&self, center: Vec2, radius: f32) -> Option<Vec2> {
         let cell =
             Some(center.floor().as_ivec2()).filter(|&cell| self.get(cell) == TerrainTile::Solid)?;

@@ -57,8 +57,8 @@ pub(crate) fn blow(field: &Rockfield, state: &mut RockfieldState) {
     }
 }
 
-/// Moves a persistent field to where its clock and its first view put it, and sets the step that takes its
-/// rocks there. That step includes any time for which the field had no view.
+/// Moves a persistent field to where its clock and its first view put it, and sets the step that
+/// takes its rocks there. That step includes any time for which the field had no view.
 pub(crate) fn slide_layers(
     field: &Rockfield,
     state: &mut RockfieldState,

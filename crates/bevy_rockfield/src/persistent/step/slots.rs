@@ -18,7 +18,8 @@ use crate::{
     },
 };
 
-/// For each field with `no_overlap`, its cells and the settings and seed that they were made for. It is only a cache.
+/// For each field with `no_overlap`, its cells and the settings and seed that they were made for.
+/// It is only a cache.
 #[derive(Default)]
 pub(crate) struct SlotCache(EntityHashMap<((u64, u64), SpacedCells)>);
 
@@ -58,8 +59,8 @@ pub(crate) fn admit(
     Some(spawn(rocks.collect(), presences))
 }
 
-/// The rocks in the regions that are neither entities, destroyed nor absent. It notes them as alive.
-/// Each has the generator that it takes the rest of its numbers from.
+/// The rocks in the regions that are neither entities, destroyed nor absent. It notes them as
+/// alive. Each has the generator that it takes the rest of its numbers from.
 fn fill_slots(
     field: &Rockfield,
     state: &mut RockfieldState,
@@ -71,7 +72,8 @@ fn fill_slots(
     let Some(mut memory) = state.memory.take() else { return new };
     let tolerance = memory.tolerance(Vec3::ZERO);
     let offset = memory.offset;
-    // A range, or zones that have changed, may let a rock in anywhere, so then every cell is visited.
+    // A range, or zones that have changed, may let a rock in anywhere, so then every cell is
+    // visited.
     let zones = (field.zones.as_slice(), field.elsewhere);
     let is_ranged = state.ranged_regions().is_some();
     let are_same = (memory.zones.0.as_slice(), memory.zones.1) == zones;

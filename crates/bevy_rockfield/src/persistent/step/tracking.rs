@@ -1,7 +1,8 @@
-//! Notices what the game has done to a persistent field's rocks, and keeps the rest on their exact tracks.
+//! Notices what the game has done to a persistent field's rocks, and keeps the rest on their exact
+//! tracks.
 //!
-//! It compares the world with the field's memory. A hook would be simpler, but would take the despawns of a
-//! rollback or a load for the game's.
+//! It compares the world with the field's memory. A hook would be simpler, but would take the
+//! despawns of a rollback or a load for the game's.
 
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashSet, prelude::*};
 use bevy_rubble_core::internal::{LastLookup, Warnings, pose_in, query_all};

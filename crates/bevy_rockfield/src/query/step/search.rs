@@ -41,8 +41,9 @@ struct Index {
 
 /// Finds rocks by their edges, allowing for their [`RockPresence`]. Rocks of a 2D field have any z.
 ///
-/// It reads rocks' `Transform`s, so a query beside it that writes others' needs `Without<Rock>`. It indexes them at its first
-/// search in each run of the system, and costs nothing in a run without one.
+/// It reads rocks' `Transform`s, so a query beside it that writes others' needs `Without<Rock>`. It
+/// indexes them at its first search in each run of the system, and costs nothing in a run without
+/// one.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -80,8 +81,9 @@ pub struct FieldRockQuery<'a, 'w, 's> {
 }
 
 impl<'w, 's> RockQuery<'w, 's> {
-    /// The first rock that a ball of `radius` touches as it goes `from` one point `to` another, while the rocks make their
-    /// last step. So no speed lets it through one. If it starts touching, the fraction is 0.
+    /// The first rock that a ball of `radius` touches as it goes `from` one point `to` another,
+    /// while the rocks make their last step. So no speed lets it through one. If it starts
+    /// touching, the fraction is 0.
     pub fn cast(&self, from: Vec3, to: Vec3, radius: f32) -> Option<RockHit> {
         FieldRockQuery { all: self, field: None }.cast(from, to, radius)
     }

@@ -31,7 +31,8 @@ pub struct Zone {
     /// The share of the field's density inside it, from 0 to 1. Default: 1.
     #[cfg_attr(feature = "presets", serde(default = "whole_share"))]
     pub share: f32,
-    /// How far outside its shape its share blends into what is around it, in world units. Default: 0.
+    /// How far outside its shape its share blends into what is around it, in world units.
+    /// Default: 0.
     #[cfg_attr(feature = "presets", serde(default))]
     pub edge: f32,
 }

@@ -1,7 +1,7 @@
 //! Rocks that come and go in sight.
 //!
-//! Each rock has a random *rank* from 0 to 1, and is there while that is below the *share* where it is.
-//! That leaves exactly the density times the share, at every moment, however the rocks drift.
+//! Each rock has a random *rank* from 0 to 1, and is there while that is below the *share* where it
+//! is. That leaves exactly the density times the share, at every moment, however the rocks drift.
 
 use bevy::{math::bounding::Aabb3d, prelude::*};
 use bevy_rubble_core::internal::{Tree, scramble};
@@ -107,8 +107,8 @@ impl Outlook<'_> {
         })
     }
 
-    /// The most presence that the rock may have, so as to have shrunk to nothing when a zone or a fall in
-    /// density takes it.
+    /// The most presence that the rock may have, so as to have shrunk to nothing when a zone or a
+    /// fall in density takes it.
     #[inline]
     pub fn most_presence(&self, rank: f32) -> f32 {
         let Shares { fade, rank_growth, .. } = *self.shares;
@@ -117,7 +117,8 @@ impl Outlook<'_> {
             return 1.;
         }
 
-        // Look at four parts of the fade, since the rock may cross a narrow gap. Then close in on the time.
+        // Look at four parts of the fade, since the rock may cross a narrow gap. Then close in on
+        // the time.
         let is_gone_by = |part: f32| rank_by(part) >= self.share_in(part * fade);
         let Some(mut gone) = [0.25, 0.5, 0.75, 1.].into_iter().find(|&part| is_gone_by(part))
         else {
@@ -136,8 +137,8 @@ impl Outlook<'_> {
     }
 }
 
-/// A rock's presence after `dt` seconds, on its way to `wanted`. It shrinks up to twice as fast as it
-/// grows, to catch up when it learns late that it must go.
+/// A rock's presence after `dt` seconds, on its way to `wanted`. It shrinks up to twice as fast as
+/// it grows, to catch up when it learns late that it must go.
 #[inline]
 pub(crate) fn next_presence(presence: f32, wanted: f32, fade: f32, dt: f32) -> f32 {
     if fade == 0. {

@@ -10,7 +10,8 @@ use crate::{
     zones::law::{Zone, rank_of},
 };
 
-/// Moves the rocks that are absent for now, and forgets those that have left or can never come back.
+/// Moves the rocks that are absent for now, and forgets those that have left or can never come
+/// back.
 pub(crate) fn drift_absent(time: Res<Time>, mut fields: Query<(&Rockfield, &mut RockfieldState)>) {
     for (field, mut state) in
         fields.iter_mut().filter(|(_, state)| state.running && !state.absent.is_empty())
@@ -27,7 +28,8 @@ pub(crate) fn drift_absent(time: Res<Time>, mut fields: Query<(&Rockfield, &mut 
     }
 }
 
-/// A command for a field that has just begun to be thinned: gives the rocks that it has their ranks.
+/// A command for a field that has just begun to be thinned: gives the rocks that it has their
+/// ranks.
 fn rank_rocks(field: Entity, is_persistent: bool) -> impl FnOnce(&mut World) {
     move |world| {
         let mut rocks = query_all::<(Entity, &mut Rock, Has<RockPresence>)>(world);
@@ -92,7 +94,8 @@ pub(crate) fn clip(field: &Rockfield, regions: &mut [Region]) {
     }
 }
 
-/// Adds the rocks that `draw` gives to those that are absent, and takes out those that are there now.
+/// Adds the rocks that `draw` gives to those that are absent, and takes out those that are there
+/// now.
 pub(crate) fn with_absent(
     field: &Rockfield,
     state: &mut RockfieldState,
@@ -109,8 +112,8 @@ pub(crate) fn with_absent(
     present
 }
 
-/// A rock that appears in sight grows from nothing. Any other is as whole as it may be. A field that is
-/// not thinned gives none.
+/// A rock that appears in sight grows from nothing. Any other is as whole as it may be. A field
+/// that is not thinned gives none.
 pub(crate) fn first_presences(
     field: &Rockfield,
     state: &RockfieldState,

@@ -15,7 +15,8 @@ pub(crate) struct Thinning<'a> {
     pub shares: Shares<'a>,
     pub(super) state: &'a RockfieldState,
     field: &'a Rockfield,
-    /// What this step's change of density multiplies ranks by, so that they stay shares of the whole.
+    /// What this step's change of density multiplies ranks by, so that they stay shares of the
+    /// whole.
     rescale: f32,
     /// The velocity with which parallax and wind carry rocks.
     carried: Vec3,
@@ -43,8 +44,8 @@ impl<'a> Thinning<'a> {
         Self { shares, state, field, rescale, carried: state.carry * per_second, dt }
     }
 
-    /// A rank after this step. One that has reached 1 stays there: if the density rises again, new rocks
-    /// fill that band.
+    /// A rank after this step. One that has reached 1 stays there: if the density rises again, new
+    /// rocks fill that band.
     pub(super) fn rescaled(&self, rank: f32) -> f32 {
         if rank < 1. { (rank * self.rescale).min(1.) } else { rank }
     }

@@ -1,5 +1,5 @@
-//! Flat art in 3D. Each camera sorts the pieces from far to near, and cuts them into runs where the image, the
-//! blending or one of the game's transparent meshes comes between.
+//! Flat art in 3D. Each camera sorts the pieces from far to near, and cuts them into runs where the
+//! image, the blending or one of the game's transparent meshes comes between.
 
 use bevy::{
     camera::visibility::RenderLayers,
@@ -56,11 +56,8 @@ fn queue_billboards(
     let order = &mirrors.order;
     let draw_function = functions.read().id::<DrawBillboards>();
     for (view, layers) in &views {
-        let (Some(phase), Some(&key)) =
-            (phases.get_mut(&view.retained_view_entity), view_keys.get(&view.retained_view_entity))
-        else {
-            continue;
-        };
+        let Some(phase) = phases.get_mut(&view.retained_view_entity) else { continue };
+        let Some(&key) = view_keys.get(&view.retained_view_entity) else { continue };
         let for_meshes =
             |layout: &_| meshes.specialize(key | MeshPipelineKey::BLEND_ALPHA, layout).ok();
         let Some(both) = pipelines.for_view(ViewKey::Deep(key), for_meshes, &cache) else {

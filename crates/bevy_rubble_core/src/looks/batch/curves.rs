@@ -18,7 +18,8 @@ const WIDTH: usize = 1024;
 /// The most rows: what every device can hold.
 const MAX_ROWS: usize = 2048;
 
-/// Each look's curves take a texel for the numbers of colours and of sizes, and then one for each of those.
+/// Each look's curves take a texel for the numbers of colours and of sizes, and then one for each
+/// of those.
 #[derive(Default)]
 pub(crate) struct CurveTable {
     texels: Vec<[f32; 4]>,

@@ -84,7 +84,8 @@ struct Mirror {
     filings: Vec<Filing>,
     /// Empty unless its pieces cast shadows.
     shadows: Vec<Filing>,
-    /// In whole lines. With this, a line in which one piece has changed is uploaded without reading the others.
+    /// In whole lines. With this, a line in which one piece has changed is uploaded without reading
+    /// the others.
     styles: Vec<Style>,
 
     /// Whether its list has been seen in this frame.
@@ -259,7 +260,8 @@ impl Mirrors {
                         style.layers,
                         group,
                     );
-                    // Light adds up the same in any order, so pieces that swap places need no sorting.
+                    // Light adds up the same in any order, so pieces that swap places need no
+                    // sorting.
                     new = Filing {
                         tie: if style.is_additive || is_3d { 0 } else { style.tie },
                         group,

@@ -1,4 +1,5 @@
-//! The order that pieces are drawn in. It is kept from frame to frame, since few pieces change their z.
+//! The order that pieces are drawn in. It is kept from frame to frame, since few pieces change
+//! their z.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +20,8 @@ pub(super) struct Entry {
     pub slot: u32,
 }
 
-/// Sorts from back to front. When all pieces move in z, a comparison sort would make a frame a third longer.
+/// Sorts from back to front. When all pieces move in z, a comparison sort would make a frame a
+/// third longer.
 pub(super) fn sort(entries: &mut [Entry]) {
     radsort::sort_by_key(entries, |entry| entry.z);
     for level in entries.chunk_by_mut(|a, b| a.z == b.z) {
@@ -27,11 +29,12 @@ pub(super) fn sort(entries: &mut [Entry]) {
     }
 }
 
-/// The most draw calls that mixed images and blendings get. Past it, pieces are drawn in slabs of depth, a group at a
-/// time within each.
+/// The most draw calls that mixed images and blendings get. Past it, pieces are drawn in slabs of
+/// depth, a group at a time within each.
 const MAX_RUNS: usize = 512;
 
-/// Visits each run of sorted `entries` whose ties, which are their groups, are the same, with the z to draw it at.
+/// Visits each run of sorted `entries` whose ties, which are their groups, are the same, with the z
+/// to draw it at.
 pub(super) fn for_each_run(
     mut entries: &mut [Entry],
     cuts: &[u32],
@@ -196,7 +199,8 @@ impl Order {
         }
     }
 
-    /// Moves `slot` from where `filed` has it to `new`, at `z`, unless they are the same. At most once for a slot in a frame.
+    /// Moves `slot` from where `filed` has it to `new`, at `z`, unless they are the same. At most
+    /// once for a slot in a frame.
     #[inline]
     pub fn refile(&mut self, slot: usize, filed: &mut Filing, new: Filing, z: u32) {
         if *filed == new {

@@ -65,10 +65,12 @@ pub(super) enum ViewKey {
 }
 
 impl BatchPipeline {
-    /// The pipelines that blend and that add light: both at once, so that the first explosion does not wait for its own.
+    /// The pipelines that blend and that add light: both at once, so that the first explosion does
+    /// not wait for its own.
     ///
-    /// Each is `meshes`, Bevy's pipeline for blended meshes in such a view, with our shader and inputs in place of its
-    /// last group. So its target format, multisampling and tone mapping are Bevy's own.
+    /// Each is `meshes`, Bevy's pipeline for blended meshes in such a view, with our shader and
+    /// inputs in place of its last group. So its target format, multisampling and tone mapping are
+    /// Bevy's own.
     pub fn for_view(
         &mut self,
         key: ViewKey,
@@ -126,9 +128,11 @@ impl BatchPipeline {
 #[derive(Resource)]
 pub(super) struct Draws {
     runs: Vec<Run>,
-    /// The runs of each phase item. An item has no entity of its own, so that entity's index is its place here.
+    /// The runs of each phase item. An item has no entity of its own, so that entity's index is its
+    /// place here.
     items: Vec<Range<usize>>,
-    /// Particles, and pieces in 3D, in the order that a camera draws them in, for each camera in turn.
+    /// Particles, and pieces in 3D, in the order that a camera draws them in, for each camera in
+    /// turn.
     pub sorted: RawBufferVec<u32>,
     /// A lattice's cells are known by their numbers, but the pipeline wants a buffer as long.
     blank: Option<Buffer>,
@@ -149,8 +153,8 @@ impl Default for Draws {
 }
 
 impl Draws {
-    /// The key of a phase item that draws `runs`. Bevy hashes only its second half, which must differ from item to
-    /// item, and be no entity that has a mesh.
+    /// The key of a phase item that draws `runs`. Bevy hashes only its second half, which must
+    /// differ from item to item, and be no entity that has a mesh.
     pub fn add_item(
         &mut self,
         runs: impl IntoIterator<Item = Run>,
@@ -206,9 +210,11 @@ pub(super) fn forget_draws(mut draws: ResMut<Draws>) {
 }
 
 impl Draws {
-    /// Uploads the instances, and binds the textures of the pieces and of the `particles` with each image that they show.
+    /// Uploads the instances, and binds the textures of the pieces and of the `particles` with each
+    /// image that they show.
     ///
-    /// Bind groups are made anew in each frame, since an image's texture is replaced whenever it is uploaded again.
+    /// Bind groups are made anew in each frame, since an image's texture is replaced whenever it is
+    /// uploaded again.
     pub fn prepare(
         &mut self,
         mirrors: &Mirrors,

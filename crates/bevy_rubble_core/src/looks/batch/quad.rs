@@ -18,7 +18,8 @@ pub const POSITION: usize = 4;
 /// What the shader needs for all pieces alike.
 #[derive(Default, ShaderType)]
 pub(super) struct Globals {
-    /// Shadows' darkness; what a piece's z is multiplied by to give its shadow's; and what is then added.
+    /// Shadows' darkness; what a piece's z is multiplied by to give its shadow's; and what is then
+    /// added.
     shadow: Vec3,
     now: u32,
     first_shadow: u32,

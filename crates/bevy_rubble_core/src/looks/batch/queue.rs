@@ -1,4 +1,5 @@
-//! Cuts each group's sorted pieces into runs, so that whatever lies between them in z is drawn between.
+//! Cuts each group's sorted pieces into runs, so that whatever lies between them in z is drawn
+//! between.
 
 use bevy::{
     camera::visibility::RenderLayers,
@@ -44,11 +45,8 @@ pub(super) fn queue_batches(
 ) {
     let draw_function = functions.read().id::<DrawBatch>();
     for (camera, view, layers) in &views {
-        let (Some(phase), Some(&key)) =
-            (phases.get_mut(&view.retained_view_entity), view_keys.get(camera))
-        else {
-            continue;
-        };
+        let Some(phase) = phases.get_mut(&view.retained_view_entity) else { continue };
+        let Some(&key) = view_keys.get(camera) else { continue };
         let for_meshes = |layout: &_| {
             let pipeline = meshes.specialize(key | Mesh2dPipelineKey::BLEND_ALPHA, layout).ok()?;
             Some(with_view_of(&sprites, pipeline))
@@ -119,7 +117,8 @@ pub(super) fn queue_batches(
     }
 }
 
-/// `pipeline`, with the sprites' bindings of the view. Those then stay bound among thousands of interleaved sprites.
+/// `pipeline`, with the sprites' bindings of the view. Those then stay bound among thousands of
+/// interleaved sprites.
 fn with_view_of(
     sprites: &SpritePipeline,
     mut pipeline: RenderPipelineDescriptor,

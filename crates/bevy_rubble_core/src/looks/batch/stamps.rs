@@ -15,7 +15,8 @@ use super::{
 };
 use crate::model::piece::{Piece, shown_at};
 
-/// The most stamps on a page. Only an image's newest and oldest pages change, so this bounds a frame's work.
+/// The most stamps on a page. Only an image's newest and oldest pages change, so this bounds a
+/// frame's work.
 const PAGE: usize = 8192;
 
 /// Insert it, and resting chunks that expire or lose their place in the budget stay on the

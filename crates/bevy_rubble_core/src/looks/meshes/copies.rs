@@ -1,4 +1,5 @@
-//! Materials that are known only by reflection: a game's own, and `ColorMaterial`, which needs a renderer to name.
+//! Materials that are known only by reflection: a game's own, and `ColorMaterial`, which needs a
+//! renderer to name.
 
 use std::sync::{Arc, Weak};
 

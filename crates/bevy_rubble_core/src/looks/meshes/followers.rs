@@ -13,7 +13,8 @@ use crate::{
     },
 };
 
-/// The rock or chunk whose mesh this entity holds. A click or a ray hits this entity, and the game finds the rock by it.
+/// The rock or chunk whose mesh this entity holds. A click or a ray hits this entity, and the game
+/// finds the rock by it.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -40,8 +41,8 @@ pub(super) struct DrawnBy {
     /// The colour of their materials, unless one is still loading.
     color: Option<LinearRgba>,
     has_layers: bool,
-    /// While it fades: followers that only lights see, and the share of the size that they have. A blended mesh's own
-    /// shadow would stay whole to the last.
+    /// While it fades: followers that only lights see, and the share of the size that they have. A
+    /// blended mesh's own shadow would stay whole to the last.
     casters: Vec<Entity>,
     caster_share: f32,
 }

@@ -1,5 +1,6 @@
-//! The materials that meshes share. A `StandardMaterial` has no colour for each instance, so tints and fades
-//! are rounded, and each takes one copy of the material. Bevy then still draws many meshes in each call.
+//! The materials that meshes share. A `StandardMaterial` has no colour for each instance, so tints
+//! and fades are rounded, and each takes one copy of the material. Bevy then still draws many
+//! meshes in each call.
 
 use core::ops::DerefMut;
 use std::sync::Arc;
@@ -45,9 +46,11 @@ pub(crate) struct Materials {
     made: HashMap<Key, (Material, u32)>,
     /// Whether copies are out of date, since the game has changed a material.
     pub has_changed: bool,
-    /// What Bevy's pipelines depend on, for each sort of material that has been faded, with its mesh.
+    /// What Bevy's pipelines depend on, for each sort of material that has been faded, with its
+    /// mesh.
     rehearsed: HashSet<(StandardMaterialKey, AssetId<Mesh>)>,
-    /// For each material that is not blended and is fading, the texture that it fades with, unless its own will do.
+    /// For each material that is not blended and is fading, the texture that it fades with, unless
+    /// its own will do.
     hard_textures: HashMap<AssetId<StandardMaterial>, Option<Handle<Image>>>,
 }
 
@@ -154,7 +157,8 @@ impl Materials {
     }
 }
 
-/// A texture that shows what `base` does when it is blended. An opaque material ignores alpha, and a mask rounds it.
+/// A texture that shows what `base` does when it is blended. An opaque material ignores alpha, and
+/// a mask rounds it.
 fn hard_texture(
     base: &StandardMaterial,
     images: &mut ResMut<Assets<Image>>,
@@ -194,7 +198,8 @@ fn copy_in(
     copy
 }
 
-/// The rough material of a cut piece's inside faces. A `texel`, which is a texture and a place in it, multiplies `color`.
+/// The rough material of a cut piece's inside faces. A `texel`, which is a texture and a place in
+/// it, multiplies `color`.
 pub fn inside_material(
     world: &mut World,
     color: LinearRgba,

@@ -14,8 +14,8 @@ use bevy::{
 use super::{copies::paint_copy, materials::Materials, traits::SurfaceTraits};
 use crate::looks::markers::MeshSurface;
 
-/// A mesh of no size, which has Bevy prepare to draw such a mesh before the first is seen. It lasts for this
-/// many frames.
+/// A mesh of no size, which has Bevy prepare to draw such a mesh before the first is seen. It lasts
+/// for this many frames.
 #[derive(Component)]
 pub(super) struct Rehearsal(u8);
 

@@ -14,7 +14,8 @@ pub(super) fn rounded(color: LinearRgba, given: LinearRgba) -> LinearRgba {
     if color.to_vec3() == given.to_vec3() {
         return color.with_alpha(alpha);
     }
-    // Equal steps of the square root look about equal. Brightness is rounded apart from hue, so that grey stays grey.
+    // Equal steps of the square root look about equal. Brightness is rounded apart from hue, so
+    // that grey stays grey.
     let roots = color.to_vec3().map(|part| part.max(0.).sqrt());
     let brightest = roots.max_element().max(f32::MIN_POSITIVE);
     let hue = (roots / brightest * HUE_STEPS).round() / HUE_STEPS;

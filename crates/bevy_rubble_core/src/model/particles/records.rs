@@ -7,7 +7,8 @@ use crate::law::random::tint_number;
 /// Four words of a texture.
 pub(crate) type Texel = [u32; 4];
 
-/// The texels in a line, which is the least that is uploaded or freed. `particle.wgsl` has this number.
+/// The texels in a line, which is the least that is uploaded or freed. `particle.wgsl` has this
+/// number.
 pub(crate) const LINE: usize = 2048;
 /// The most lines that every device can hold.
 const MAX_LINES: usize = 1 << 15;
@@ -15,7 +16,8 @@ const MAX_LINES: usize = 1 << 15;
 const HEAD_TEXELS: usize = 4;
 const ARC_TEXELS: usize = 3;
 
-/// A part of a flight. Its vectors are in the world. In 2D their z is a height, which shows as more y.
+/// A part of a flight. Its vectors are in the world. In 2D their z is a height, which shows as more
+/// y.
 #[derive(Clone, Copy, Default)]
 pub struct ParticleArc {
     /// When it starts, in seconds from the birth.
@@ -74,7 +76,8 @@ pub(crate) fn split_time(seconds: f64) -> (u32, f32) {
     (whole as u32, (seconds - whole as f64) as f32)
 }
 
-/// Records are written in turn into a line, which is used again once all have gone. One's *address* is its first texel.
+/// Records are written in turn into a line, which is used again once all have gone. One's *address*
+/// is its first texel.
 #[derive(Default)]
 pub(crate) struct Records {
     pub texels: Vec<Texel>,

@@ -143,7 +143,8 @@ impl ParticleCopy {
         records.is_stale.fill(false);
     }
 
-    /// Uploads the table, once every camera has added to it. Returns the textures of the records, the table and the curves.
+    /// Uploads the table, once every camera has added to it. Returns the textures of the records,
+    /// the table and the curves.
     pub fn finish(
         &mut self,
         device: &RenderDevice,

@@ -20,7 +20,8 @@ impl ParticleCopy {
         self.groups.is_empty() && self.fields.is_empty()
     }
 
-    /// A camera's draw calls. The addresses of its chunks are added to `sorted`, in the order that it draws them.
+    /// A camera's draw calls. The addresses of its chunks are added to `sorted`, in the order that
+    /// it draws them.
     pub fn strokes(&mut self, mut viewer: Viewer, sorted: &mut Vec<u32>) -> Vec<Stroke> {
         let mut strokes = Vec::new();
         for (field, row) in &self.fields {
@@ -48,7 +49,8 @@ impl ParticleCopy {
         strokes
     }
 
-    /// Each group that a camera sees, once for each of its inks, from back to front. A tie is an index of the inks.
+    /// Each group that a camera sees, once for each of its inks, from back to front. A tie is an
+    /// index of the inks.
     fn entries(&self, viewer: &Viewer) -> (Vec<Entry>, Vec<Ink>) {
         let mut inks = Vec::new();
         let mut ties = HashMap::new();

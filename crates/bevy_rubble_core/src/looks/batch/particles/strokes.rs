@@ -4,7 +4,8 @@ use bevy::{camera::visibility::RenderLayers, prelude::*, render::view::Extracted
 
 use crate::{law::order::sort_key, looks::batch::pipeline::Run};
 
-/// What `particle.wgsl` finds in a vertex's number, above the two bits of its corner. A piece has 0.
+/// What `particle.wgsl` finds in a vertex's number, above the two bits of its corner. A piece
+/// has 0.
 pub(super) fn code_of_chunks(image: u32, is_shadow: bool) -> u32 {
     image << 2 | u32::from(is_shadow) << 1 | 1
 }

@@ -14,7 +14,8 @@ use crate::{
     },
 };
 
-/// Its first texel has the time. Then each brush has one, by its number, with the address of its row.
+/// Its first texel has the time. Then each brush has one, by its number, with the address of its
+/// row.
 #[derive(Default)]
 pub(crate) struct Table {
     pub texels: Vec<Texel>,
@@ -24,7 +25,8 @@ pub(crate) struct Table {
 /// What the queue needs to know of a paint that is in the table.
 pub(crate) struct Row {
     pub address: u32,
-    /// Its particles are drawn once with each of these, and show with the one that they have chosen.
+    /// Its particles are drawn once with each of these, and show with the one that they have
+    /// chosen.
     pub images: Vec<AssetId<Image>>,
     pub layers: RenderLayers,
     pub is_additive: bool,
@@ -47,7 +49,8 @@ impl Table {
         self.texels.len() as u32
     }
 
-    /// Adds a row: a head, the `frame` that the particles are in if they have one, the tints, and a style for each piece.
+    /// Adds a row: a head, the `frame` that the particles are in if they have one, the tints, and a
+    /// style for each piece.
     pub fn add_paint(&mut self, paint: &Palette, frame: Option<Affine3A>) -> Row {
         let address = self.next_address();
         let rate = match paint.flipbook {

@@ -19,7 +19,8 @@ use crate::{
     },
 };
 
-/// The most cells in one draw call. A camera that sees far more than its field's view has the densest sheets left out.
+/// The most cells in one draw call. A camera that sees far more than its field's view has the
+/// densest sheets left out.
 const MAX_CELLS: f64 = 16e6;
 
 /// Adds the draw calls for what a camera sees of a field, whose paint is in a `row` of the table.
@@ -30,7 +31,8 @@ pub(super) fn add_strokes(
     table: &mut Table,
     strokes: &mut Vec<Stroke>,
 ) {
-    // In 3D, places are measured from the camera, so that they keep their digits far from the origin.
+    // In 3D, places are measured from the camera, so that they keep their digits far from the
+    // origin.
     let eye = if field.is_flat { Vec3::ZERO } else { viewer.view.world_from_view.translation() };
     let in_range = field.range.map(|range| seen_within(viewer.view, range));
     for sheet in &field.sheets {
@@ -131,7 +133,8 @@ fn seen_of_plane(view: &ExtractedView, z: f32) -> Aabb3d {
     around(rays(view, 2).map(|(start, way)| (start + way * ((z - start.z) / way.z)).with_z(z)))
 }
 
-/// A box around what a camera sees within `range`. It may miss the last hundredths, where rocks have all but gone.
+/// A box around what a camera sees within `range`. It may miss the last hundredths, where rocks
+/// have all but gone.
 fn seen_within(view: &ExtractedView, range: f32) -> Aabb3d {
     let eye = view.world_from_view.translation();
     let ends =
