@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy::camera::Viewport;
 
 use super::{
-    saved_games::{app, load, loaded, saved},
+    saved_games::{load, loaded, saved},
     *,
 };
 
@@ -201,7 +201,7 @@ fn a_shatter_and_a_load_in_one_frame_leave_one_player() {
 #[cfg(feature = "pbr")]
 #[test]
 fn a_3d_camera_and_every_light_come_back() {
-    let mut app = app();
+    let mut app = saved_games::app();
     let lens = Projection::Perspective(PerspectiveProjection { fov: 0.3, ..default() });
     let camera = (Camera3d::default(), lens, DistanceFog::default(), Msaa::Off);
     let lights = (

@@ -121,7 +121,12 @@ impl Settings for Blastable {
         let mut next = vec![self];
         while let Some(throws) = next.pop() {
             all.extend(throws.emissions().filter_map(Self::look));
-            next.extend(throws.emissions().flat_map(|it| &it.emits).map(|it| &it.throws));
+            next.extend(
+                throws
+                    .emissions()
+                    .flat_map(|emission| &emission.emits)
+                    .map(|emitter| &emitter.throws),
+            );
         }
         all.into_iter()
     }

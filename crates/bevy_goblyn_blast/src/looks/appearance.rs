@@ -100,7 +100,8 @@ pub(crate) fn appearance_of(
     // A model's meshes have the layers, and not its root.
     let of_part = || cut_art.get::<CutArt>()?.piece(0)?.layers;
     let mut appearance = Appearance { layers: entity.get().or_else(of_part).cloned(), ..default() };
-    let cutting = (0..).zip(burst.blastable.emissions()).find(|(_, it)| it.cut.is_some());
+    let cutting =
+        (0..).zip(burst.blastable.emissions()).find(|(_, emission)| emission.cut.is_some());
     appearance.pieces = cutting.map(|(number, _)| (number, cut_art));
     #[cfg(feature = "pbr")]
     if let Some((material, colors)) = super::substance::substance_of(world, entity) {

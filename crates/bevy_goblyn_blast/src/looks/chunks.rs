@@ -101,7 +101,7 @@ impl Drawable for Chunk {
         let whole =
             art.zip(victim).and_then(|(art, victim)| victim.cut(art.emission)).filter(|_| is_flat);
         let is_cut = whole.is_some_and(|(whole, _)| whole.picture.image != LOST_IMAGE)
-            || piece.is_some_and(|it| it.is_drawn);
+            || piece.is_some_and(|piece| piece.is_drawn);
         let has_no_grid =
             || !art.zip(victim).is_some_and(|(art, victim)| victim.has_grid(art.emission));
         if own.is_some_and(|look| cut_style(look).0) && has_no_grid() && pieces.is_none() {
@@ -121,13 +121,11 @@ impl Drawable for Chunk {
             order: chunk.serial,
             seconds: chunk.age(&styles.state).into(),
             life: Lifespan { born: chunk.launched, deadline: chunk.deadline, fade: chunk.fade },
-            layers: styles
-                .looks
-                .named_layers()
-                .or(piece.map_or(victim.and_then(|victim| victim.layers.as_ref()), |it| it.layers)),
+            layers: styles.looks.named_layers().or(piece
+                .map_or(victim.and_then(|victim| victim.layers.as_ref()), |piece| piece.layers)),
             is_cut,
             is_changing: is_cut && victim.is_some_and(|victim| victim.is_misfit),
-            tint: whole.map(|(whole, _)| whole.tint_with(look)).or(piece.map(|it| it.tint)),
+            tint: whole.map(|(whole, _)| whole.tint_with(look)).or(piece.map(|piece| piece.tint)),
             #[cfg(feature = "pbr")]
             material: substance.and_then(|victim| victim.material.as_ref()),
             ..Description::new(look, is_flat, chunk.radius)

@@ -52,12 +52,12 @@ fn find_surfaces<'a>(
 ) {
     let own = entity
         .get::<MeshMaterial3d<StandardMaterial>>()
-        .map(|own| (&own.0, entity.get::<Mesh3d>().map(|it| &it.0)));
+        .map(|own| (&own.0, entity.get::<Mesh3d>().map(|mesh| &mesh.0)));
     found.extend(
         own.or(entity
             .get::<PieceMesh>()
-            .and_then(|it| it.surfaces.first())
-            .and_then(|it| Some((it.paint.standard()?, Some(&it.mesh))))),
+            .and_then(|own| own.surfaces.first())
+            .and_then(|surface| Some((surface.paint.standard()?, Some(&surface.mesh))))),
     );
     for child in entity
         .get::<Children>()

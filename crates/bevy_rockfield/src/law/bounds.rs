@@ -89,7 +89,9 @@ impl Bounds {
             let mut above = self;
             below.max[axis] = cover.min[axis];
             above.min[axis] = cover.max[axis];
-            for slice in [below, above].into_iter().filter(|it| it.min[axis] < it.max[axis]) {
+            for slice in
+                [below, above].into_iter().filter(|slice| slice.min[axis] < slice.max[axis])
+            {
                 measure += slice.measure_outside(rest);
             }
             self.min[axis] = self.min[axis].max(cover.min[axis]);

@@ -91,8 +91,9 @@ impl Flow<'_> {
             gates.due[edge] = due as f32;
             for _ in 0..gathered as u32 {
                 let Some(arrival) = self.cross(index, edge, crossing, rng) else { continue };
-                let is_new = |it: &Arrival| {
-                    self.has_crossed(it, index, edge) && self.is_new(it, index, Some(index))
+                let is_new = |arrival: &Arrival| {
+                    self.has_crossed(arrival, index, edge)
+                        && self.is_new(arrival, index, Some(index))
                 };
                 if is_new(&arrival) {
                     let elsewhere = || self.cross(index, edge, crossing, rng).filter(is_new);
@@ -115,7 +116,7 @@ impl Flow<'_> {
             let shift = inward * (side(&old, edge) - side(&new, edge));
             let speeds = match self.velocities {
                 Velocities::Between { from, to, .. } => {
-                    [from, to].map(|it| inward * f64::from(it[axis]))
+                    [from, to].map(|velocity| inward * f64::from(velocity[axis]))
                 }
                 // As if all came straight in at full speed. `has_crossed` leaves out those that
                 // were too slow.
@@ -186,7 +187,8 @@ impl Flow<'_> {
         let count = (self.density * bounds.measure() + rng.random::<f64>()) as usize;
         arrivals.reserve(count);
         let mut draw = || {
-            Some(self.draw(bounds, 0, rng.random(), rng)).filter(|it| self.is_new(it, index, None))
+            Some(self.draw(bounds, 0, rng.random(), rng))
+                .filter(|arrival| self.is_new(arrival, index, None))
         };
         arrivals
             .extend((0..count).filter_map(|_| find_room(draw()?, crowd.as_deref_mut(), &mut draw)));

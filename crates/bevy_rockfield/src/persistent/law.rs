@@ -195,7 +195,7 @@ impl DriftLayers {
     fn ids(&self, layer: usize, cell: I64Vec3) -> impl Iterator<Item = u64> + use<> {
         let hash = [layer as i64, cell.z, cell.y, cell.x]
             .into_iter()
-            .fold(self.seed, |hash, it| scramble(hash) ^ it.cast_unsigned());
+            .fold(self.seed, |hash, coordinate| scramble(hash) ^ coordinate.cast_unsigned());
         let hash = scramble(hash);
         (0..self.seats).map(move |slot| scramble(hash.wrapping_add(slot.into())))
     }

@@ -57,7 +57,7 @@ fn draw_arrivals(
         new: &state.regions,
     };
     let stands_still = || {
-        flow.old.iter().map(|it| it.bounds).eq(flow.new.iter().map(|it| it.bounds))
+        flow.old.iter().map(|region| region.bounds).eq(flow.new.iter().map(|region| region.bounds))
             && flow.velocities.fastest() == 0.
     };
     let mut crowd = (field.no_overlap && (rises || !stands_still())).then(|| {

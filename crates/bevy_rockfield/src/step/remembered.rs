@@ -23,8 +23,10 @@ pub(super) fn forget_furthest(
             continue;
         };
         let at = state.to_field(poses.position(transform, child_of));
-        let distances =
-            state.regions.iter().map(|it| at.distance(at.clamp(it.bounds.min, it.bounds.max)));
+        let distances = state
+            .regions
+            .iter()
+            .map(|region| at.distance(at.clamp(region.bounds.min, region.bounds.max)));
         if let Some(distance) = distances.reduce(f32::min).filter(|&distance| distance > 0.) {
             unseen
                 .entry(rock.field)

@@ -130,8 +130,9 @@ pub fn new_piece(picture: Picture, size: Vec2, tint: LinearRgba) -> Piece {
 #[inline]
 pub fn shown_at(piece: &Piece, clock: f64) -> (LinearRgba, Vec2) {
     let PieceDetail { life, ref curves, presence, .. } = piece.detail;
-    let (shade, growth) =
-        curves.get::<Curves>().map_or((LinearRgba::WHITE, 1.), |it| it.at(life.share(clock)));
+    let (shade, growth) = curves
+        .get::<Curves>()
+        .map_or((LinearRgba::WHITE, 1.), |curves| curves.at(life.share(clock)));
     let color = LinearRgba::from_vec4(piece.tint.to_vec4() * shade.to_vec4());
     (color.with_alpha(color.alpha * life.opacity(clock)), piece.size * (presence * growth))
 }

@@ -147,7 +147,7 @@ fn long_form(text: &str, forms: &[&str], file: &Value) -> String {
                 form.parts[0].0.as_ref().is_some_and(|name| !file.parts_named(name).is_empty());
             let forms_of = |name: &str| {
                 Some(form.parts_named(name))
-                    .filter(|it| !it.is_empty())
+                    .filter(|forms| !forms.is_empty())
                     .unwrap_or_else(|| file.parts_named(name))
             };
             variant.to_owned() + &value.with_long_parts(forms_of, if is_own { file } else { &form })

@@ -124,7 +124,7 @@ impl From<Look> for look::Look {
         Self {
             art,
             tint: file.tint.0,
-            tints: file.tints.into_iter().map(|it| it.0).collect(),
+            tints: file.tints.into_iter().map(|color| color.0).collect(),
             unbatched: !file.batching,
             additive: file.additive,
             flipbook: file.flipbook,
@@ -133,7 +133,7 @@ impl From<Look> for look::Look {
             shards: file.shards,
             facing: file.facing,
             inside_surface: default(),
-            inside: file.inside.map(|it| it.0),
+            inside: file.inside.map(|color| color.0),
             ignores_victim_tint: !file.victim_tint,
         }
     }

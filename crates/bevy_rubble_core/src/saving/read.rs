@@ -177,10 +177,13 @@ impl<'de> DeserializeSeed<'de> for Components<'_, '_> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Vec<Value>, D::Error> {
         let values = Values(self.0).deserialize(deserializer)?;
-        let is_component = |it: &&Value| {
-            self.0.registry.get_type_data::<ReflectComponent>(it.value.as_any().type_id()).is_some()
+        let is_component = |value: &&Value| {
+            self.0
+                .registry
+                .get_type_data::<ReflectComponent>(value.value.as_any().type_id())
+                .is_some()
         };
-        match values.iter().find(|it| !is_component(it)) {
+        match values.iter().find(|value| !is_component(value)) {
             Some(other) => {
                 Err(self.0.fail(SaveError::UnknownType(other.value.reflect_type_path().into())))
             }

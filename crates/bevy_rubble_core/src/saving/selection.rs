@@ -160,10 +160,10 @@ impl Selection {
 /// The engine's components that are saved, by their rank, and the game's that can be, which have
 /// none.
 fn unlisted(registry: &TypeRegistry) -> Vec<(Option<usize>, &'static str, TypeId)> {
-    let is_component = |it: &&TypeRegistration| {
-        it.contains::<ReflectComponent>()
-            && it.contains::<ReflectFromReflect>()
-            && !it.contains::<ReflectResource>()
+    let is_component = |registration: &&TypeRegistration| {
+        registration.contains::<ReflectComponent>()
+            && registration.contains::<ReflectFromReflect>()
+            && !registration.contains::<ReflectResource>()
     };
     let mut found = Vec::new();
     for info in registry.iter().filter(is_component).map(TypeRegistration::type_info) {

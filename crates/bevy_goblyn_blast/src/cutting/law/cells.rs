@@ -122,21 +122,26 @@ impl Cells {
             .flat_map(|axis| [axis, -axis])
             .map(|normal| Plane { normal, offset: 0.51 });
         for (own, &site) in sites.iter().enumerate() {
-            let mut others: Vec<_> = (0..sites.len()).filter(|&it| it != own).collect();
+            let mut others: Vec<_> = (0..sites.len()).filter(|&other| other != own).collect();
             // From the nearest, since those soon leave nothing of most faces.
-            others.sort_by_cached_key(|&it| site.distance_squared(sites[it]).to_bits());
-            let others: Vec<_> =
-                others.into_iter().map(|it| (it, Plane::between(site, sites[it]))).collect();
+            others.sort_by_cached_key(|&other| site.distance_squared(sites[other]).to_bits());
+            let others: Vec<_> = others
+                .into_iter()
+                .map(|other| (other, Plane::between(site, sites[other])))
+                .collect();
             let mut face = Vec::new();
-            for &(neighbour, plane) in others.iter().filter(|it| it.0 > own) {
+            for &(neighbour, plane) in others.iter().filter(|&&(other, _)| other > own) {
                 let (u, v) = plane.normal.any_orthonormal_pair();
                 let middle = plane.normal * plane.offset;
                 face.splice(
                     ..,
                     [u + v, v - u, -u - v, u - v].map(|corner| Corner::from(middle + corner)),
                 );
-                let mut bounds =
-                    others.iter().filter(|it| it.0 != neighbour).map(|it| it.1).chain(cube.clone());
+                let mut bounds = others
+                    .iter()
+                    .filter(|&&(other, _)| other != neighbour)
+                    .map(|&(_, plane)| plane)
+                    .chain(cube.clone());
                 if bounds.all(|bound| !bound.clip(&mut face) || face.len() >= 3) {
                     walls[own].push(Wall { neighbour, plane });
                     walls[neighbour].push(Wall {

@@ -46,9 +46,9 @@ impl Lump {
         let (min, max) = facets
             .iter()
             .flat_map(Facet::points)
-            .fold((DVec3::MAX, DVec3::MIN), |(min, max), it| (min.min(it), max.max(it)));
+            .fold((DVec3::MAX, DVec3::MIN), |(min, max), point| (min.min(point), max.max(point)));
         Self {
-            area: facets.iter().map(|it| area_vector(it.points()).length()).sum(),
+            area: facets.iter().map(|facet| area_vector(facet.points()).length()).sum(),
             facets,
             min,
             max,
@@ -75,14 +75,14 @@ impl Lump {
 /// of the mean area.
 pub fn into_pieces(cells: Vec<Vec<Facet>>, count: usize, crumb: f64) -> Vec<Vec<Facet>> {
     let mut lumps: Vec<_> = cells.into_iter().flat_map(lumps_of).collect();
-    let crumb = crumb * lumps.iter().map(|it| it.area).sum::<f64>() / count as f64;
-    while let Some(smallest) = (0..lumps.len()).min_by_key(|&it| lumps[it].area.to_bits())
+    let crumb = crumb * lumps.iter().map(|lump| lump.area).sum::<f64>() / count as f64;
+    while let Some(smallest) = (0..lumps.len()).min_by_key(|&index| lumps[index].area.to_bits())
         && lumps.len() > 1
         && (lumps.len() > count || lumps[smallest].area < crumb)
     {
         let lump = lumps.swap_remove(smallest);
         let neighbour =
-            lumps.iter_mut().min_by_key(|it| (it.gap(&lump).to_bits(), it.area.to_bits()));
+            lumps.iter_mut().min_by_key(|other| (other.gap(&lump).to_bits(), other.area.to_bits()));
         for (neighbour, lump) in neighbour.into_iter().zip([lump]) {
             neighbour.take_in(lump);
         }
@@ -107,14 +107,14 @@ fn lumps_of(mut facets: Vec<Facet>) -> Vec<Lump> {
         islands[sets.find(number) as usize].push(facet);
     }
     let mut islands: Vec<_> =
-        islands.into_iter().filter(|it| !it.is_empty()).map(Lump::new).collect();
+        islands.into_iter().filter(|island| !island.is_empty()).map(Lump::new).collect();
     islands.sort_by(|a, b| b.area.total_cmp(&a.area));
 
     // A cap shares no vertices with the surface that it closes, so what touches is one lump.
     let mut lumps = Vec::<Lump>::new();
     for mut island in islands {
         while let Some(nearest) =
-            (0..lumps.len()).min_by_key(|&it| lumps[it].gap(&island).to_bits())
+            (0..lumps.len()).min_by_key(|&index| lumps[index].gap(&island).to_bits())
             && (lumps.len() == MAX_LUMPS || lumps[nearest].gap(&island) == 0.)
         {
             island.take_in(lumps.swap_remove(nearest));

@@ -30,24 +30,26 @@ impl Outline {
     pub fn new(points: &[Vec3], is_flat: bool) -> Self {
         let (min, max) = points
             .iter()
-            .fold((Vec3::MAX, Vec3::MIN), |(min, max), &it| (min.min(it), max.max(it)));
+            .fold((Vec3::MAX, Vec3::MIN), |(min, max), &point| (min.min(point), max.max(point)));
         let origin = min.midpoint(max);
         let size = (max - min).max_element();
         if !size.is_normal() {
             return default();
         }
-        let points: Vec<_> = points.iter().map(|&it| Vec3A::from((it - origin) / size)).collect();
+        let points: Vec<_> =
+            points.iter().map(|&point| Vec3A::from((point - origin) / size)).collect();
         let furthest = |by: &dyn Fn(Vec3A) -> f32| furthest(&points, by);
         let a = furthest(&Vec3A::length_squared).0;
-        let b = furthest(&|it| it.distance_squared(points[a])).0;
-        let c = furthest(&|it| (it - points[a]).cross(points[b] - points[a]).length_squared()).0;
+        let b = furthest(&|point| point.distance_squared(points[a])).0;
+        let c =
+            furthest(&|point| (point - points[a]).cross(points[b] - points[a]).length_squared()).0;
         let across = (points[b] - points[a]).cross(points[c] - points[a]).try_normalize();
         let across = if is_flat {
             Vec3A::Z
         } else {
             across.unwrap_or((points[b] - points[a]).normalize().any_orthonormal_vector())
         };
-        let is_thin = is_flat || furthest(&|it| (it - points[a]).dot(across).abs()).1 < 1e-4;
+        let is_thin = is_flat || furthest(&|point| (point - points[a]).dot(across).abs()).1 < 1e-4;
         let faces = if is_thin {
             grow(&points, [[a, b, b], [b, a, a]], Some(across))
         } else {
@@ -55,7 +57,7 @@ impl Outline {
         };
 
         let weigh = |face: &Face| {
-            let [a, b, c] = face.corners.map(|it| points[it]);
+            let [a, b, c] = face.corners.map(|corner| points[corner]);
             if is_thin {
                 (a.midpoint(b), a.distance(b))
             } else {
@@ -65,9 +67,11 @@ impl Outline {
         let (sum, total) = faces
             .iter()
             .map(weigh)
-            .fold((Vec3A::ZERO, f32::MIN_POSITIVE), |all, it| (all.0 + it.0 * it.1, all.1 + it.1));
+            .fold((Vec3A::ZERO, f32::MIN_POSITIVE), |(sum, total), (point, weight)| {
+                (sum + point * weight, total + weight)
+            });
         let middle = sum / total;
-        let mut corners = faces.iter().flat_map(|it| it.corners).collect::<Vec<_>>();
+        let mut corners = faces.iter().flat_map(|face| face.corners).collect::<Vec<_>>();
         corners.sort_unstable();
         corners.dedup();
         let reach = |normal: Vec3A, apex: usize| {
@@ -75,15 +79,18 @@ impl Outline {
         };
         Self {
             middle: origin + Vec3::from(middle) * size,
-            points: corners.into_iter().map(|it| Vec3::from(points[it] - middle) * size).collect(),
+            points: corners
+                .into_iter()
+                .map(|corner| Vec3::from(points[corner] - middle) * size)
+                .collect(),
             faces: match is_thin && !is_flat {
                 true => [across, -across]
-                    .map(|normal| reach(normal, furthest(&|it| it.dot(normal)).0))
+                    .map(|normal| reach(normal, furthest(&|point| point.dot(normal)).0))
                     .into(),
                 false => faces
                     .iter()
-                    .filter(|it| it.normal != Vec3A::ZERO)
-                    .map(|it| reach(it.normal, it.apex.0))
+                    .filter(|face| face.normal != Vec3A::ZERO)
+                    .map(|face| reach(face.normal, face.apex.0))
                     .collect(),
             },
         }
@@ -93,7 +100,7 @@ impl Outline {
 fn furthest(points: &[Vec3A], by: impl Fn(Vec3A) -> f32) -> (usize, f32) {
     points
         .iter()
-        .map(|&it| by(it))
+        .map(|&point| by(point))
         .enumerate()
         .fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best })
 }
@@ -129,7 +136,7 @@ impl Cloud {
 fn grow(points: &[Vec3A], start: [[usize; 3]; 2], plane: Option<Vec3A>) -> Vec<Face> {
     let cloud = Cloud::new(points);
     let face = |corners: [usize; 3]| {
-        let [a, b, c] = corners.map(|it| points[it]);
+        let [a, b, c] = corners.map(|corner| points[corner]);
         let normal = (b - a).cross(plane.unwrap_or(c - a)).normalize_or_zero();
         let (apex, reach) = cloud.furthest_along(normal);
         Face { corners, normal, apex: (apex, reach - a.dot(normal)) }
@@ -137,18 +144,19 @@ fn grow(points: &[Vec3A], start: [[usize; 3]; 2], plane: Option<Vec3A>) -> Vec<F
     let mut faces = start.map(face).to_vec();
     for _ in 3..MAX_POINTS {
         let Some((apex, 1e-4..)) =
-            faces.iter().map(|it| it.apex).max_by(|a, b| a.1.total_cmp(&b.1))
+            faces.iter().map(|face| face.apex).max_by(|a, b| a.1.total_cmp(&b.1))
         else {
             break;
         };
-        let lit =
-            faces.extract_if(.., |it| (points[apex] - points[it.corners[0]]).dot(it.normal) > 1e-6);
-        let lit: Vec<_> = lit.map(|it| it.corners).collect();
+        let lit = faces.extract_if(.., |face| {
+            (points[apex] - points[face.corners[0]]).dot(face.normal) > 1e-6
+        });
+        let lit: Vec<_> = lit.map(|face| face.corners).collect();
         if plane.is_some() {
             let ends = lit.iter().flat_map(|&[a, b, _]| {
                 [
-                    lit.iter().all(|it| it[1] != a).then_some([a, apex, apex]),
-                    lit.iter().all(|it| it[0] != b).then_some([apex, b, b]),
+                    lit.iter().all(|edge| edge[1] != a).then_some([a, apex, apex]),
+                    lit.iter().all(|edge| edge[0] != b).then_some([apex, b, b]),
                 ]
             });
             faces.extend(ends.flatten().map(face));
@@ -173,8 +181,8 @@ fn grow(points: &[Vec3A], start: [[usize; 3]; 2], plane: Option<Vec3A>) -> Vec<F
 pub fn nearest_faces(faces: &[(Vec3, f32)]) -> (f32, [Vec3; 2]) {
     let nearest = faces.iter().copied().min_by(|(_, a), (_, b)| a.total_cmp(b));
     let (normal, distance) = nearest.unwrap_or((Vec3::NEG_Y, 0.));
-    let as_near =
-        faces.iter().filter(|it| it.1 <= 1.002 * distance + f32::MIN_POSITIVE).map(|it| it.0);
+    let limit = 1.002 * distance + f32::MIN_POSITIVE;
+    let as_near = faces.iter().filter(|&&(_, own)| own <= limit).map(|&(normal, _)| normal);
     (
         distance,
         [normal, as_near.min_by(|a, b| a.dot(normal).total_cmp(&b.dot(normal))).unwrap_or(normal)],

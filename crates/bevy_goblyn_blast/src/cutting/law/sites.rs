@@ -37,10 +37,10 @@ pub fn nearest(points: &[DVec3], to: DVec3) -> usize {
 
 /// The items that `count` even steps through their total weight come to.
 pub fn by_weight<T: Copy>(items: impl Iterator<Item = (T, f64)> + Clone, count: usize) -> Vec<T> {
-    let step = items.clone().map(|it| it.1).sum::<f64>() / count as f64;
+    let step = items.clone().map(|(_, weight)| weight).sum::<f64>() / count as f64;
     let mut so_far = 0.;
     let mut chosen = Vec::new();
-    for (item, weight) in items.filter(|it| it.1 > 0.) {
+    for (item, weight) in items.filter(|&(_, weight)| weight > 0.) {
         so_far += weight;
         chosen.resize((so_far / step + 0.5) as usize, item);
     }

@@ -249,7 +249,7 @@ fn unmatched_edges(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
     let unmatched = edges.chunk_by(|a, b| a >> 1 == b >> 1).flat_map(|uses| {
         let low = (uses[0] >> 33) as u32;
         let high = (uses[0] >> 1) as u32;
-        let rising = uses.iter().filter(|&it| it & 1 == 1).count();
+        let rising = uses.iter().filter(|&half_edge| half_edge & 1 == 1).count();
         core::iter::repeat_n(
             if 2 * rising > uses.len() { [low, high] } else { [high, low] },
             uses.len().abs_diff(2 * rising),
@@ -304,14 +304,14 @@ pub fn points_within(
     const LINES: f64 = 32.;
     // Off the middle, to miss the edges of a symmetric model.
     const SHIFT: DVec2 = DVec2::new(0.4871, 0.5237);
-    let (min, max) = points.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), it| {
-        (min.min(it.truncate()), max.max(it.truncate()))
+    let (min, max) = points.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), point| {
+        (min.min(point.truncate()), max.max(point.truncate()))
     });
     let spacing = ((max - min) / LINES).max(DVec2::splat(1e-12));
     let mut crossings = Vec::new();
     for triangle in solid {
-        let corners = triangle.map(|it| points[it as usize]);
-        let [a, b, c] = corners.map(|it| (it.truncate() - min) / spacing - SHIFT);
+        let corners = triangle.map(|vertex| points[vertex as usize]);
+        let [a, b, c] = corners.map(|corner| (corner.truncate() - min) / spacing - SHIFT);
         let low = a.min(b).min(c).ceil().as_ivec2();
         let high = a.max(b).max(c).floor().as_ivec2();
         let area = (b - a).perp_dot(c - a);
@@ -323,7 +323,11 @@ pub fn points_within(
                 (a - at).perp_dot(b - at),
             ) / area;
             if weights.cmpge(DVec3::ZERO).all() && weights.is_finite() {
-                crossings.push((line, weights.dot(corners.map(|it| it.z).into()), -area.signum()));
+                crossings.push((
+                    line,
+                    weights.dot(corners.map(|corner| corner.z).into()),
+                    -area.signum(),
+                ));
             }
         }
     }

@@ -9,7 +9,7 @@ const ALONG: DVec3 = DVec3::new(0.7219, 0.5313, 0.4433);
 /// earlier one within `reach`.
 pub fn welds(points: &[DVec3], loose: &[u32], reach: f64) -> Vec<u32> {
     let mut sorted: Vec<_> =
-        loose.iter().map(|&it| (points[it as usize].dot(ALONG), it as usize)).collect();
+        loose.iter().map(|&vertex| (points[vertex as usize].dot(ALONG), vertex as usize)).collect();
     sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     let mut same: Vec<_> = (0..points.len() as u32).collect();
     let mut staying = Vec::<(f64, usize)>::new();

@@ -172,8 +172,8 @@ impl<A: Asset> LazyAsset<A> {
             self.0
                 .lock()
                 .ok()
-                .and_then(|mut it| it.take())
-                .map(|it| assets.add(it))
+                .and_then(|mut slot| slot.take())
+                .map(|asset| assets.add(asset))
                 .unwrap_or_default()
         };
         self.1.get_or_init(add).clone()

@@ -33,8 +33,8 @@ pub(crate) fn draw_new_pieces(
     let mut last = core::ptr::null();
     for (chunk, art) in &chunks {
         if let Some(shared) =
-            art.victim.get::<Appearance>().and_then(|it| it.pieces_of(art.emission))
-            && let Some(cut) = shared.get::<CutArt>().filter(|it| it.drawings.get().is_none())
+            art.victim.get::<Appearance>().and_then(|appearance| appearance.pieces_of(art.emission))
+            && let Some(cut) = shared.get::<CutArt>().filter(|art| art.drawings.get().is_none())
             && !core::ptr::eq(core::mem::replace(&mut last, cut), cut)
         {
             let shared = shared.clone();
@@ -48,7 +48,7 @@ pub(crate) fn draw_new_pieces(
 
 /// `None` while any of the art is loading.
 fn draw(world: &mut World, shared: &Shared, look: &Look) -> Option<()> {
-    let art = shared.get::<CutArt>().filter(|it| it.drawings.get().is_none())?;
+    let art = shared.get::<CutArt>().filter(|art| art.drawings.get().is_none())?;
     #[cfg(feature = "pbr")]
     for part in &art.parts {
         if let PartArt::Model(model) = &part.art
@@ -60,7 +60,7 @@ fn draw(world: &mut World, shared: &Shared, look: &Look) -> Option<()> {
     let cut_again = |part: &Part| match &part.art {
         PartArt::Picture(picture, _) if picture.image == LOST_IMAGE => Some(None),
         PartArt::Model(model)
-            if model.surfaces.iter().any(|it| it.mesh == Handle::default())
+            if model.surfaces.iter().any(|surface| surface.mesh == Handle::default())
                 || measure(world, model)?.1 != model.vertices =>
         {
             Some(None)
@@ -82,7 +82,7 @@ fn draw(world: &mut World, shared: &Shared, look: &Look) -> Option<()> {
                 })
                 .collect()
         };
-        cut.as_deref().map(|it| &**it).map_or(Vec::new(), drawing)
+        cut.as_deref().map(|cut| &**cut).map_or(Vec::new(), drawing)
     };
     art.drawings.set(art.parts.iter().zip(cuts).map(of_part).collect()).ok()
 }

@@ -81,8 +81,8 @@ fn parts_seen(
 ) -> Vec<Part> {
     let Some(pose) = pose_in(world, root) else { return Vec::new() };
     let mut parts = Vec::new();
-    let mut above = ancestors(world, root).map_while(|it| world.get::<Visibility>(it));
-    let is_shown = above.find(|&it| it != Visibility::Inherited) != Some(&Visibility::Hidden);
+    let mut above = ancestors(world, root).map_while(|ancestor| world.get::<Visibility>(ancestor));
+    let is_shown = above.find(|&own| own != Visibility::Inherited) != Some(&Visibility::Hidden);
     let mut next = vec![(root, Affine3A::from_translation(-origin) * pose.affine(), is_shown)];
     // The parent and the glTF mesh of the last part, if it is a primitive of one.
     let mut last_node = None;
@@ -97,17 +97,17 @@ fn parts_seen(
             .into_iter()
             .flatten()
             .rev()
-            .filter_map(|&it| world.get_entity(it).ok());
-        let children = children.filter(|&it| {
-            it.id() != root
-                && !it.contains::<Blastable>()
-                && !is_disabled(world, it)
-                && (wanted == Wanted::Drawn || !it.contains::<StandIn>())
+            .filter_map(|&child| world.get_entity(child).ok());
+        let children = children.filter(|&child| {
+            child.id() != root
+                && !child.contains::<Blastable>()
+                && !is_disabled(world, child)
+                && (wanted == Wanted::Drawn || !child.contains::<StandIn>())
         });
-        next.extend(children.filter_map(|it| {
+        next.extend(children.filter_map(|child| {
             Some((
-                it.id(),
-                pose * it.get::<Transform>()?.compute_affine(),
+                child.id(),
+                pose * child.get::<Transform>()?.compute_affine(),
                 is_shown || !entity.contains::<Visibility>(),
             ))
         }));
@@ -202,16 +202,16 @@ fn slices(sprite: &Sprite, pixels: Vec2, size: Vec2) -> Vec<[Rect; 2]> {
     };
     let flip = Vec2::select(BVec2::new(sprite.flip_x, sprite.flip_y), Vec2::NEG_ONE, Vec2::ONE);
     let rect = |middle: Vec2, size: Vec2| Rect::from_center_size(0.5 + middle * flip, size.abs());
-    let shares = |it: TextureSlice| {
+    let shares = |slice: TextureSlice| {
         [
-            rect(it.texture_rect.center() / pixels - 0.5, it.texture_rect.size() / pixels),
-            rect(it.offset * Vec2::new(1., -1.) / size, it.draw_size / size),
+            rect(slice.texture_rect.center() / pixels - 0.5, slice.texture_rect.size() / pixels),
+            rect(slice.offset * Vec2::new(1., -1.) / size, slice.draw_size / size),
         ]
     };
     slices
         .into_iter()
         .map(shares)
-        .filter(|it| it.iter().all(|rect| rect.size().min_element() > 0.))
+        .filter(|rects| rects.iter().all(|rect| rect.size().min_element() > 0.))
         .collect()
 }
 
@@ -223,8 +223,8 @@ fn model_part(
     wanted: Wanted,
 ) -> Option<Part> {
     let mut model = Model::default();
-    let flat = entity.get::<Mesh2d>().map(|it| &it.0);
-    let solid = entity.get::<Mesh3d>().map(|it| &it.0);
+    let flat = entity.get::<Mesh2d>().map(|mesh| &mesh.0);
+    let solid = entity.get::<Mesh3d>().map(|mesh| &mesh.0);
     if let Some(mesh) = flat.or(solid).filter(|_| !entity.contains::<SpriteMesh>()) {
         model.is_flat = flat.is_some();
         model.surfaces.push(MeshSurface {

@@ -34,7 +34,8 @@ pub(super) struct GlyphShadow {
 impl Glyph {
     #[cfg(feature = "text")]
     pub fn new(picture: &Pixels, shadow: Option<GlyphShadow>) -> Self {
-        let colors = picture.colors.iter().map(|&it| u32::from_be_bytes(it) ^ CLEAR).collect();
+        let colors =
+            picture.colors.iter().map(|&color| u32::from_be_bytes(color) ^ CLEAR).collect();
         let is_sharp = picture.sampler == ImageSampler::nearest();
         Self { size: picture.size, colors, is_sharp, shadow }
     }
@@ -47,8 +48,9 @@ impl Glyph {
 
     /// A saved one may have been edited.
     pub fn is_whole(&self) -> bool {
-        let is_near =
-            |it: GlyphShadow| it.offset == it.offset.clamp(-GlyphShadow::MOST, GlyphShadow::MOST);
+        let is_near = |shadow: GlyphShadow| {
+            shadow.offset == shadow.offset.clamp(-GlyphShadow::MOST, GlyphShadow::MOST)
+        };
         self.size.as_u64vec2().element_product() == self.colors.len() as u64
             && !self.colors.is_empty()
             && self.shadow.is_none_or(is_near)
@@ -58,7 +60,7 @@ impl Glyph {
     pub fn pixels(&self) -> Pixels {
         Pixels {
             size: self.size,
-            colors: self.colors.iter().map(|it| (it ^ CLEAR).to_be_bytes()).collect(),
+            colors: self.colors.iter().map(|color| (color ^ CLEAR).to_be_bytes()).collect(),
             sampler: if self.is_sharp { ImageSampler::nearest() } else { default() },
             levels: 1,
             is_glyph: self.colors.len() > 1,

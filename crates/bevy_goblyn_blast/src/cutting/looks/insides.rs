@@ -42,7 +42,7 @@ pub(super) fn inside_mesh(
     let mut points = Vec::new();
     let mut normals = Vec::new();
     let mut indices = Vec::new();
-    for facet in facets.iter().filter(|it| it.of.side == Side::Inside) {
+    for facet in facets.iter().filter(|facet| facet.of.side == Side::Inside) {
         let normal = (area_vector(facet.points()) * scale).normalize_or(DVec3::Y).as_vec3();
         for point in wound(facet.points(), is_mirrored).map(&to_mesh) {
             indices.push(

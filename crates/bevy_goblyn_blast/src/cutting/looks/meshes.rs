@@ -70,9 +70,9 @@ fn digest(meshes: &[&Mesh], is_whole: bool) -> u64 {
 
 fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
     points
-        .filter(|it| it.is_finite())
-        .fold(None, |all, it| {
-            Some(all.map_or([it; 2], |[min, max]: [Vec3; 2]| [min.min(it), max.max(it)]))
+        .filter(|point| point.is_finite())
+        .fold(None, |all, point| {
+            Some(all.map_or([point; 2], |[min, max]: [Vec3; 2]| [min.min(point), max.max(point)]))
         })
         .unwrap_or_default()
 }
@@ -118,24 +118,28 @@ struct Style {
 /// `None` while a mesh is loading. A skinned model's pieces are in its bind pose.
 pub(super) fn job(world: &World, part: &Part, model: &Model, need: Need) -> Option<Job<Cut>> {
     let (meshes, changed) = read(world, &model.surfaces)?;
-    let corners: usize =
-        meshes.iter().map(|it| it.try_indices().map_or(positions(it).len(), |it| it.len())).sum();
-    let has_triangles = |it: &&Mesh| {
+    let corners: usize = meshes
+        .iter()
+        .map(|mesh| mesh.try_indices().map_or(positions(mesh).len(), |indices| indices.len()))
+        .sum();
+    let has_triangles = |mesh: &&Mesh| {
         matches!(
-            it.primitive_topology(),
+            mesh.primitive_topology(),
             PrimitiveTopology::TriangleList | PrimitiveTopology::TriangleStrip
         )
     };
     let problems = [
-        (meshes.iter().any(|it| it.try_attributes().is_err()), ON_GPU),
+        (meshes.iter().any(|mesh| mesh.try_attributes().is_err()), ON_GPU),
         (!meshes.iter().all(has_triangles), NO_TRIANGLES),
         (corners > 3 * MAX_TRIANGLES, TOO_LARGE),
     ];
-    if let Some((_, problem)) = problems.into_iter().find(|it| it.0) {
+    if let Some((_, problem)) = problems.into_iter().find(|&(applies, _)| applies) {
         let [min, max] = model.bounds;
         let is_flat = model.is_flat;
         let corners = (0..8)
-            .map(|it| Vec3::select(BVec3::new(it & 1 > 0, it & 2 > 0, it & 4 > 0), min, max))
+            .map(|corner| {
+                Vec3::select(BVec3::new(corner & 1 > 0, corner & 2 > 0, corner & 4 > 0), min, max)
+            })
             .collect();
         // Without its skin, such a mesh could not be drawn.
         let outlines =
@@ -201,8 +205,8 @@ fn culls_back(_world: &World, _surface: &MeshSurface) -> bool {
 }
 
 fn outline(mut points: Vec<Vec3>, is_flat: bool) -> Outline {
-    for it in points.iter_mut().filter(|_| is_flat) {
-        it.z = 0.;
+    for point in points.iter_mut().filter(|_| is_flat) {
+        point.z = 0.;
     }
     Outline::new(&points, is_flat)
 }
@@ -218,7 +222,7 @@ fn points_of<'a>(meshes: impl Iterator<Item = &'a Mesh>) -> Vec<Vec3> {
 /// A piece that is ready to be drawn.
 fn finished(meshes: Vec<BlendedMesh>, is_flat: bool) -> (Outline, MeshPiece) {
     let points = points_of(meshes.iter().map(|own| &own.mesh));
-    let meshes = meshes.into_iter().map(|it| (it.surface, LazyAsset::new(it.mesh))).collect();
+    let meshes = meshes.into_iter().map(|own| (own.surface, LazyAsset::new(own.mesh))).collect();
     (
         outline(points, is_flat),
         MeshPiece {
@@ -235,10 +239,10 @@ fn cut(sources: &[Source], style: &Style, pattern: &Pattern) -> Cut {
     for source in sources.iter().filter(|source| !positions(&source.mesh).is_empty()) {
         triangles.append(&mut source.triangles());
     }
-    triangles.retain(|it| it.iter().all(|&vertex| all[vertex as usize].is_finite()));
-    let [min, max] =
-        bounds(triangles.as_flattened().iter().map(|&it| all[it as usize])).map(Vec3::as_dvec3);
-    let mut scale = DVec3::from(style.stretch.map(|it| ops::exp2(it.into()).into()));
+    triangles.retain(|triangle| triangle.iter().all(|&vertex| all[vertex as usize].is_finite()));
+    let [min, max] = bounds(triangles.as_flattened().iter().map(|&vertex| all[vertex as usize]))
+        .map(Vec3::as_dvec3);
+    let mut scale = DVec3::from(style.stretch.map(|power| ops::exp2(power.into()).into()));
     scale.z *= f64::from(!style.is_flat);
     let squash = pattern.squash((max - min) * scale);
     scale *= squash;
@@ -264,7 +268,7 @@ fn cut(sources: &[Source], style: &Style, pattern: &Pattern) -> Cut {
             let own = source.first..source.first + positions(&source.mesh).len() as u32;
             source.outside(
                 surface,
-                facets.iter().filter(|it| own.contains(&it.of.vertices[0])),
+                facets.iter().filter(|facet| own.contains(&facet.of.vertices[0])),
                 origin,
             )
         };

@@ -205,7 +205,7 @@ fn rectangles(shape: Vec2, count: usize) -> Cut {
     let outline = |Rect { min, max }: &Rect| {
         Outline::new(
             &[*min, *max, min.with_x(max.x), min.with_y(max.y)]
-                .map(|it| Vec3::new(it.x - 0.5, 0.5 - it.y, 0.)),
+                .map(|corner| Vec3::new(corner.x - 0.5, 0.5 - corner.y, 0.)),
             true,
         )
     };

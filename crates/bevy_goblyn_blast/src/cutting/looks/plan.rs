@@ -184,11 +184,12 @@ fn place(part: &Part, cut: &Cut, outline: &Outline, is_flat: bool) -> CutPiece {
     let (rotation, axes) = part.frame();
     let start = part.pose.transform_point3(cut.origin);
     let points: Vec<_> = outline.points.iter().map(|&point| axes * point).collect();
-    let sideways = is_flat && outline.points.iter().any(|it| it.z != 0.);
+    let sideways = is_flat && outline.points.iter().any(|point| point.z != 0.);
     let normals = axes.inverse().transpose();
     let faces: Vec<_> = if sideways {
         // A solid in a flat world turns only about z, and so lies on an edge of its silhouette.
-        let flat = Outline::new(&points.iter().map(|it| it.with_z(0.)).collect::<Vec<_>>(), true);
+        let flat =
+            Outline::new(&points.iter().map(|point| point.with_z(0.)).collect::<Vec<_>>(), true);
         flat.faces
             .iter()
             .map(|&(normal, reach)| (normal, reach + flat.middle.dot(normal)))
@@ -200,7 +201,7 @@ fn place(part: &Part, cut: &Cut, outline: &Outline, is_flat: bool) -> CutPiece {
             .map(|&(normal, reach)| ((normals * normal).normalize_and_length(), reach));
         faces
             .map(|((normal, stretch), reach)| (normal, reach / stretch))
-            .filter(|it| it.1.is_finite())
+            .filter(|(_, reach)| reach.is_finite())
             .collect()
     };
     let (radius, faces) = nearest_faces(&faces);

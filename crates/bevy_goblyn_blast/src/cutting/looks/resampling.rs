@@ -45,7 +45,7 @@ pub(super) fn resample(
             let down = (y as f32 + 0.5) / size.y as f32;
             let shift = lean * (0.5 - down) + (width - 1.) / 2.;
             let [left, right] = [to.min.x, to.max.x]
-                .map(|it| (((it + shift) / width * size.x as f32).round() as u32).min(size.x));
+                .map(|x| (((x + shift) / width * size.x as f32).round() as u32).min(size.x));
             for x in left..right {
                 let shown = Vec2::new((x as f32 + 0.5) / size.x as f32 * width - shift, down);
                 let at =

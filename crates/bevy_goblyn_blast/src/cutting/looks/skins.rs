@@ -33,16 +33,19 @@ pub(super) fn joints(world: &World, skin: &SkinnedMesh, origin: Vec3) -> Option<
     skin.joints
         .iter()
         .zip(bind_poses.iter())
-        .map(|it| joint(it).filter(Affine3A::is_finite))
+        .map(|pair| joint(pair).filter(Affine3A::is_finite))
         .collect()
 }
 
 /// Has each inside vertex move with the nearest outside one.
 pub(super) fn skin(mut pieces: Vec<(Vec<BlendedMesh>, Vec<Spot>)>, sources: &[Source]) -> Skin {
-    let outsides = pieces.iter().flat_map(|it| &it.0).filter(|it| it.surface.is_some());
+    let outsides = pieces.iter().flat_map(|(meshes, _)| meshes).filter(|own| own.surface.is_some());
     let (points, blends): (Vec<_>, Vec<_>) = outsides
-        .flat_map(|it| {
-            positions(&it.mesh).iter().map(|&it| Vec3A::from(it)).zip(it.blends.iter().copied())
+        .flat_map(|own| {
+            positions(&own.mesh)
+                .iter()
+                .map(|&point| Vec3A::from(point))
+                .zip(own.blends.iter().copied())
         })
         .unzip();
     let tree = Tree::new(points.iter().map(|&point| Aabb3d { min: point, max: point }));
@@ -51,9 +54,11 @@ pub(super) fn skin(mut pieces: Vec<(Vec<BlendedMesh>, Vec<Spot>)>, sources: &[So
         let least_in = |branch: &Branch| key(branch.bounds.closest_point(to), branch.first_index);
         tree.least(least_in, |index| key(points[index], index)).map(|(_, index)| blends[index])
     };
-    for inside in pieces.iter_mut().flat_map(|it| &mut it.0).filter(|it| it.surface.is_none()) {
+    for inside in
+        pieces.iter_mut().flat_map(|(meshes, _)| meshes).filter(|own| own.surface.is_none())
+    {
         inside.blends =
-            positions(&inside.mesh).iter().filter_map(|&it| nearest(it.into())).collect();
+            positions(&inside.mesh).iter().filter_map(|&point| nearest(point.into())).collect();
     }
     let vertices = sources.iter().flat_map(|Source { mesh, .. }| {
         let points = positions(mesh).iter().map(|&point| Vec3::from(point));
@@ -64,7 +69,7 @@ pub(super) fn skin(mut pieces: Vec<(Vec<BlendedMesh>, Vec<Spot>)>, sources: &[So
 
 /// The pieces, with these `joints`.
 pub(super) fn posed(skin: &Skin, joints: &[Affine3A]) -> Vec<(Vec<BlendedMesh>, Vec<Spot>)> {
-    let joints: Vec<_> = joints.iter().map(|&it| Mat4::from(it)).collect();
+    let joints: Vec<_> = joints.iter().map(|&joint| Mat4::from(joint)).collect();
     let pose = |&(point, own, weights): &(Vec3, [u16; 4], Vec4)| {
         let matrix = blended_joints(&joints, own, weights);
         (Vec3A::from(point), matrix.transform_point3a(point.into()), Mat3A::from_mat4(matrix))
@@ -72,7 +77,7 @@ pub(super) fn posed(skin: &Skin, joints: &[Affine3A]) -> Vec<(Vec<BlendedMesh>, 
     let vertices: Vec<_> = skin.vertices.iter().map(pose).collect();
     let pose_mesh = |own: &BlendedMesh| {
         let blended = own.blends.iter().map(|blend| {
-            let [a, b, c] = blend.vertices.map(|it| &vertices[it as usize]);
+            let [a, b, c] = blend.vertices.map(|vertex| &vertices[vertex as usize]);
             let weights = Vec3A::from(blend.weights);
             (
                 Mat3A::from_cols(a.0, b.0, c.0) * weights,
@@ -85,18 +90,18 @@ pub(super) fn posed(skin: &Skin, joints: &[Affine3A]) -> Vec<(Vec<BlendedMesh>, 
         for (attribute, values) in mesh.attributes_mut() {
             match values {
                 Values::Float32x3(all) if attribute.id == Mesh::ATTRIBUTE_POSITION.id => {
-                    for (it, (bound, posed, axes)) in all.iter_mut().zip(&blended) {
-                        *it = (posed + *axes * (Vec3A::from(*it) - bound)).into();
+                    for (point, (bound, posed, axes)) in all.iter_mut().zip(&blended) {
+                        *point = (posed + *axes * (Vec3A::from(*point) - bound)).into();
                     }
                 }
                 Values::Float32x3(all) if attribute.id == Mesh::ATTRIBUTE_NORMAL.id => {
-                    for (it, (.., axes)) in all.iter_mut().zip(&blended) {
-                        *it = turn_normal(axes, (*it).into()).into();
+                    for (normal, (.., axes)) in all.iter_mut().zip(&blended) {
+                        *normal = turn_normal(axes, (*normal).into()).into();
                     }
                 }
                 Values::Float32x4(all) if attribute.id == Mesh::ATTRIBUTE_TANGENT.id => {
-                    for (it, (.., axes)) in all.iter_mut().zip(&blended) {
-                        *it = turn_tangent(axes, *it);
+                    for (tangent, (.., axes)) in all.iter_mut().zip(&blended) {
+                        *tangent = turn_tangent(axes, *tangent);
                     }
                 }
                 _ => {}

@@ -39,20 +39,20 @@ pub(super) fn add_glyphs(
         }
     };
     let span = |index: usize| world.get_entity(block.entities().get(index)?.entity).ok();
-    let color_of = |span: EntityRef| span.get::<TextColor>().map_or(Color::WHITE, |it| it.0);
+    let color_of = |span: EntityRef| span.get::<TextColor>().map_or(Color::WHITE, |own| own.0);
     for (run, span) in
         layout.run_geometry.iter().filter_map(|run| Some((run, span(run.section_index)?)))
     {
         let line = |own: Option<Color>| own.unwrap_or(color_of(span));
         let bars = [
             span.get::<TextBackgroundColor>()
-                .map(|it| (run.bounds.center(), -1e-3, run.bounds.size(), it.0)),
+                .map(|own| (run.bounds.center(), -1e-3, run.bounds.size(), own.0)),
             span.get::<Underline>().map(|_| {
                 (
                     run.underline_position(),
                     1e-3,
                     run.underline_size(),
-                    line(span.get::<UnderlineColor>().map(|it| it.0)),
+                    line(span.get::<UnderlineColor>().map(|own| own.0)),
                 )
             }),
             span.get::<Strikethrough>().map(|_| {
@@ -60,7 +60,7 @@ pub(super) fn add_glyphs(
                     run.strikethrough_position(),
                     1e-3,
                     run.strikethrough_size(),
-                    line(span.get::<StrikethroughColor>().map(|it| it.0)),
+                    line(span.get::<StrikethroughColor>().map(|own| own.0)),
                 )
             }),
         ];
@@ -82,7 +82,7 @@ pub(super) fn add_glyphs(
         };
         let offset = (shadow.offset * down * layout.scale_factor).round().as_ivec2();
         let offset = offset.clamp(-GlyphShadow::MOST, GlyphShadow::MOST);
-        let colors = [color, shadow.color].map(|it| it.to_srgba().to_u8_array());
+        let colors = [color, shadow.color].map(|color| color.to_srgba().to_u8_array());
         let art = Glyph::new(&picture, Some(GlyphShadow { offset, colors }));
         let offset = offset.as_vec2();
         // Its shadow must stay behind the neighbour that it falls on.

@@ -64,7 +64,7 @@ impl Source {
 
     /// An attribute of a new vertex.
     pub fn blend<const N: usize>(&self, values: &[[f32; N]], blend: Blend) -> [f32; N] {
-        let [a, b, c] = blend.vertices.map(|it| values[(it - self.first) as usize]);
+        let [a, b, c] = blend.vertices.map(|vertex| values[(vertex - self.first) as usize]);
         core::array::from_fn(|lane| {
             if blend.weights.x == 1. {
                 a[lane]
@@ -85,7 +85,7 @@ impl Source {
         let mut blends = Vec::new();
         let mut indices = Vec::new();
         let mut turned = Vec::new();
-        for facet in facets.filter(|it| it.of.side != Side::Inside) {
+        for facet in facets.filter(|facet| facet.of.side != Side::Inside) {
             for corner in wound(facet.corners, self.is_mirrored) {
                 let own = (0..3)
                     .find(|&at| corner.weights == Vec3::AXES[at])
@@ -114,28 +114,30 @@ impl Source {
         }
         blends.first()?;
         let mut mesh = self.nearest_whole_numbers(&blends);
-        for (&attribute, values) in self.mesh.attributes().filter(|it| !is_skinning(it.0)) {
+        for (&attribute, values) in
+            self.mesh.attributes().filter(|(attribute, _)| !is_skinning(attribute))
+        {
             let all = blends.iter().copied();
             let blended = match values {
                 Values::Float32(values) => Values::Float32(
-                    all.map(|it| self.blend(values.as_chunks::<1>().0, it)[0]).collect(),
+                    all.map(|blend| self.blend(values.as_chunks::<1>().0, blend)[0]).collect(),
                 ),
                 Values::Float32x2(values) => {
-                    Values::Float32x2(all.map(|it| self.blend(values, it)).collect())
+                    Values::Float32x2(all.map(|blend| self.blend(values, blend)).collect())
                 }
                 Values::Float32x3(values) if attribute.id == Mesh::ATTRIBUTE_POSITION.id => {
-                    let moved = |it: Blend| {
-                        Mat3::from_cols_array_2d(&it.vertices.map(|it| {
-                            (Vec3::from(values[(it - self.first) as usize]) - origin).into()
-                        })) * it.weights
+                    let moved = |blend: Blend| {
+                        Mat3::from_cols_array_2d(&blend.vertices.map(|vertex| {
+                            (Vec3::from(values[(vertex - self.first) as usize]) - origin).into()
+                        })) * blend.weights
                     };
-                    Values::Float32x3(all.map(|it| moved(it).into()).collect())
+                    Values::Float32x3(all.map(|blend| moved(blend).into()).collect())
                 }
                 Values::Float32x3(values) => {
-                    Values::Float32x3(all.map(|it| self.blend(values, it)).collect())
+                    Values::Float32x3(all.map(|blend| self.blend(values, blend)).collect())
                 }
                 Values::Float32x4(values) => {
-                    Values::Float32x4(all.map(|it| self.blend(values, it)).collect())
+                    Values::Float32x4(all.map(|blend| self.blend(values, blend)).collect())
                 }
                 _ => continue,
             };
@@ -158,20 +160,24 @@ impl Source {
     /// A mesh with the attributes that cannot be blended. Each vertex takes those of its nearest.
     fn nearest_whole_numbers(&self, blends: &[Blend]) -> Mesh {
         let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, default());
-        let is_blended = |it: &Values| {
+        let is_blended = |values: &Values| {
             matches!(
-                it,
+                values,
                 Values::Float32(_)
                     | Values::Float32x2(_)
                     | Values::Float32x3(_)
                     | Values::Float32x4(_)
             )
         };
-        let others = self.mesh.attributes().filter(|it| !is_skinning(it.0) && !is_blended(it.1));
+        let others = self
+            .mesh
+            .attributes()
+            .filter(|(attribute, values)| !is_skinning(attribute) && !is_blended(values));
         for (&attribute, values) in others {
             mesh.insert_attribute(attribute, values.clone());
         }
-        let nearest = blends.iter().map(|it| it.vertices[it.weights.max_position()] - self.first);
+        let nearest =
+            blends.iter().map(|blend| blend.vertices[blend.weights.max_position()] - self.first);
         mesh.with_inserted_indices(Indices::U32(nearest.collect())).with_duplicated_vertices()
     }
 }

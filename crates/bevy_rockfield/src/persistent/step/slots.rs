@@ -116,7 +116,7 @@ fn fill_slots(
             let known =
                 old.map(|old| Window::new(&old, slide - velocity.as_dvec3() * f64::from(state.dt)));
             let spaced = spaced.as_deref_mut().map(|cells| (sizes, cells));
-            let parts = [known, unsure].map(|it| it.unwrap_or(Window::EMPTY));
+            let parts = [known, unsure].map(|window| window.unwrap_or(Window::EMPTY));
             layers.for_each_slot(layer, window, parts.into(), spaced, |Slot { id, home }| {
                 let position = (home + slide).as_vec3();
                 let rank = rank_of(id);

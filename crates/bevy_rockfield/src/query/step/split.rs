@@ -63,7 +63,7 @@ fn replace(world: &mut World, entity: Entity, parts: u32, speed: Option<f32>) {
     world.despawn(entity);
 
     let radius = rock.radius / if flat { (parts as f32).sqrt() } else { ops::cbrt(parts as f32) };
-    let offset = (rock.radius - radius) * presence.map_or(1., |it| it.0);
+    let offset = (rock.radius - radius) * presence.map_or(1., |presence| presence.0);
     let speed = speed.unwrap_or(rock.radius);
     // From the rock alone, so that every player gets the same parts.
     let rng = &mut seeded(u64::from(rock.variant) << 32 | u64::from(rock.radius.to_bits()));

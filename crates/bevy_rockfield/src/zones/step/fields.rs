@@ -121,7 +121,7 @@ pub(crate) fn first_presences(
     dt: f32,
 ) -> Vec<RockPresence> {
     // Rocks come back from being absent for a step after the last zone has gone.
-    if !state.is_ranked && (field.persistent || arrivals.iter().all(|it| it.rank <= 0.)) {
+    if !state.is_ranked && (field.persistent || arrivals.iter().all(|arrival| arrival.rank <= 0.)) {
         return Vec::new();
     }
     let thinning = Thinning::new(field, state, dt);

@@ -92,8 +92,10 @@ fn queue_billboards(
         }
 
         let is_seen = |own: &RenderLayers| own.intersects(layers);
-        let groups: Vec<_> =
-            order.groups().filter(|(_, it)| it.key.is_3d && is_seen(&it.key.layers)).collect();
+        let groups: Vec<_> = order
+            .groups()
+            .filter(|(_, group)| group.key.is_3d && is_seen(&group.key.layers))
+            .collect();
         if groups.is_empty() {
             continue;
         }

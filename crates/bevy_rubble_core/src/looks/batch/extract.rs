@@ -106,7 +106,7 @@ fn copy_without_tables(mirrors: &mut Mirrors, world: &World, query: &Pieces, sty
     for source in [Source::Table(0), Source::Billboards(0), Source::Casters(0)] {
         let rows = query.iter().filter(|row| {
             let casts = row.5.is_some() && style.is_cast_by(world.entity(row.0));
-            source_of(0, row.6, casts) == source && row.4.is_none_or(|it| it.get())
+            source_of(0, row.6, casts) == source && row.4.is_none_or(|shown| shown.get())
         });
         let rows = rows.map(|(entity, piece, pose, layers, _, drop, _)| {
             let layers = layers.as_deref().cloned().unwrap_or_default();

@@ -8,6 +8,13 @@
 // As in records.rs and texture.rs.
 const WIDTH: u32 = 2048u;
 const HEIGHT: u32 = 128u;
+// A record is its head, and then its arcs.
+const HEAD_TEXELS: u32 = 4u;
+const ARC_TEXELS: u32 = 3u;
+// The parts of the last word of a record's first texel.
+const LAST_ARC: u32 = 7u;
+const FACES_VELOCITY: u32 = 8u;
+const BRUSH_SHIFT: u32 = 4u;
 // As in the rockfield's perspective/law.rs.
 const FRINGE: f32 = 0.3;
 const HALF_TURN: f32 = 3.14159265;
@@ -62,7 +69,7 @@ fn body_at(first: u32, last_arc: u32, age: f32) -> Body {
     var arc = first;
     var velocity_end = floats(record(arc + 1u));
     for (var passed = 0u; passed < last_arc && age > velocity_end.w; passed++) {
-        arc += 3u;
+        arc += ARC_TEXELS;
         velocity_end = floats(record(arc + 1u));
     }
     let position_start = floats(record(arc));
@@ -115,7 +122,7 @@ fn read_chunk(address: u32, code: u32, is_flat: bool, eye: vec3<f32>) -> Quad {
     let shrink = bitcast<f32>(sizes_variant.z);
     let right_z = floats(record(address + 2u));
     let spin_tint = record(address + 3u);
-    let body = body_at(address + 4u, birth.w & 7u, quad.age);
+    let body = body_at(address + HEAD_TEXELS, birth.w & LAST_ARC, quad.age);
     let has_stopped = body.flown < quad.age;
     quad.is_shadow = (code & 2u) != 0u;
     if quad.is_shadow && has_stopped {
@@ -123,7 +130,7 @@ fn read_chunk(address: u32, code: u32, is_flat: bool, eye: vec3<f32>) -> Quad {
     }
 
     var right = turned(right_z.xyz, floats(spin_tint).xyz * body.flown);
-    if (birth.w & 8u) != 0u {
+    if (birth.w & FACES_VELOCITY) != 0u {
         let velocity = shown(body.velocity, is_flat);
         if !has_stopped && length(velocity) > 0.05 * max(radius, 1e-3) {
             right = normalize(velocity);
@@ -135,7 +142,7 @@ fn read_chunk(address: u32, code: u32, is_flat: bool, eye: vec3<f32>) -> Quad {
     var up = select(vec3(0.0, scale, 0.0), vec3(-right.y, right.x, 0.0), is_flat);
     var position = shown(body.position, is_flat);
 
-    let row = table(1u + (birth.w >> 4u)).x;
+    let row = table(1u + (birth.w >> BRUSH_SHIFT)).x;
     var origin = vec3(0.0, 0.0, select(0.0, right_z.w, is_flat)) - eye;
     if table(row).w != 0u {
         let frame = mat3x3(floats(table(row + 1u)).xyz, floats(table(row + 2u)).xyz, floats(table(row + 3u)).xyz);

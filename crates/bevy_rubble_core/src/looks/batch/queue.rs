@@ -110,7 +110,7 @@ pub(super) fn queue_batches(
         // Nothing lies between deep runs within the same cuts, so they can be one item.
         for alike in runs.chunk_by(|a, b| a.1 == b.1 && a.2 == b.2 && a.2.is_some()) {
             let (z, pipeline, ..) = alike[0];
-            if let Some(entity) = draws.add_item(alike.iter().map(|it| it.3.clone())) {
+            if let Some(entity) = draws.add_item(alike.iter().map(|member| member.3.clone())) {
                 phase.add_transient(item(entity, z, pipeline));
             }
         }
@@ -130,8 +130,8 @@ fn with_view_of(
     let numbers =
         sprites.vertex.shader_defs.iter().filter(|def| matches!(def, ShaderDefVal::UInt(..)));
     pipeline.vertex.shader_defs.extend(numbers.clone().cloned());
-    for it in pipeline.fragment.iter_mut() {
-        it.shader_defs.extend(numbers.clone().cloned());
+    for fragment in pipeline.fragment.iter_mut() {
+        fragment.shader_defs.extend(numbers.clone().cloned());
     }
     pipeline
 }
@@ -150,7 +150,7 @@ fn is_deep(entries: &[Entry]) -> bool {
 fn cuts(groups: &[&[Entry]], others: impl Iterator<Item = u32>) -> Vec<u32> {
     let (deep, flat): (Vec<&[Entry]>, Vec<_>) = groups.iter().partition(|entries| is_deep(entries));
     let Some((back, front)) =
-        deep.iter().map(|it| span(it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        deep.iter().map(|entries| span(entries)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
     else {
         return Vec::new();
     };
@@ -166,7 +166,7 @@ fn cuts(groups: &[&[Entry]], others: impl Iterator<Item = u32>) -> Vec<u32> {
         let pieces = mixed
             .iter()
             .enumerate()
-            .flat_map(|(group, entries)| entries.iter().map(move |it| (it.z, group)));
+            .flat_map(|(group, entries)| entries.iter().map(move |entry| (entry.z, group)));
         let mut pieces: Vec<_> = pieces.collect();
         pieces.sort_unstable();
         cuts.extend(pieces.windows(2).filter(|pair| pair[0].1 != pair[1].1).map(|pair| pair[1].0));
@@ -174,7 +174,7 @@ fn cuts(groups: &[&[Entry]], others: impl Iterator<Item = u32>) -> Vec<u32> {
         let slabs = MAX_MIXED / 2 / mixed.len();
         let ends = mixed
             .iter()
-            .map(|it| span(it))
+            .map(|entries| span(entries))
             .fold((u32::MAX, 0), |a, b| (a.0.min(b.0), a.1.max(b.1)));
         let [back, front] = [ends.0, ends.1].map(from_sort_key);
         // A power of two, so that the slabs stay put while pieces come and go.

@@ -80,7 +80,7 @@ impl<const WORDS: usize> BatchTexture<WORDS> {
     /// Replaces whole lines from `slot` on, at once.
     pub fn upload_lines(&self, mut slot: usize, mut lines: &[[u32; WORDS]]) {
         while let Some(part) =
-            lines.split_off(..lines.len().min(LAYER - slot % LAYER)).filter(|it| !it.is_empty())
+            lines.split_off(..lines.len().min(LAYER - slot % LAYER)).filter(|part| !part.is_empty())
         {
             let origin =
                 Origin3d { x: 0, y: (slot % LAYER / LINE) as u32, z: (slot / LAYER) as u32 };

@@ -98,7 +98,7 @@ fn tinted(
         };
         let copies = &mut world.resource_mut::<TintedCopies>().into_inner().0;
         if copies.len() == copies.capacity() {
-            copies.retain(|_, it| it.strong_count() > 0);
+            copies.retain(|_, copy| copy.strong_count() > 0);
             copies.reserve(copies.len());
         }
         copies.insert(key, Arc::downgrade(&copy));

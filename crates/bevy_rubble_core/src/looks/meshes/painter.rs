@@ -72,9 +72,9 @@ pub(super) struct Painter<'w, 's> {
 
 impl Painter<'_, '_> {
     pub fn has_shadows(&self) -> bool {
-        self.lights.0.iter().any(|it| it.shadow_maps_enabled)
-            || self.lights.1.iter().any(|it| it.shadow_maps_enabled)
-            || self.lights.2.iter().any(|it| it.shadow_maps_enabled)
+        self.lights.0.iter().any(|light| light.shadow_maps_enabled)
+            || self.lights.1.iter().any(|light| light.shadow_maps_enabled)
+            || self.lights.2.iter().any(|light| light.shadow_maps_enabled)
     }
 
     /// A surface's material in `color`. `None` while it is loading.
@@ -94,8 +94,9 @@ impl Painter<'_, '_> {
         color: LinearRgba,
     ) -> Option<()> {
         let (mut shown, bounds) = self.shown.get_mut(follower).ok()?;
-        let is_sheet = bounds
-            .is_some_and(|it| it.half_extents.min_element() < 0.02 * it.half_extents.max_element());
+        let is_sheet = bounds.is_some_and(|bounds| {
+            bounds.half_extents.min_element() < 0.02 * bounds.half_extents.max_element()
+        });
         shown.set_if_neq(MeshMaterial3d(self.materials.tinted(
             &surface.paint,
             color,
