@@ -17,7 +17,8 @@ const JUMP_SECONDS: f32 = 0.6;
 const JUMP_HEIGHT: f32 = 110.;
 /// Seconds for which the hero crouches after landing.
 const RECOVERY: f32 = 0.4;
-/// Seconds from a landing to the next jump. The horde closes in sooner, so a stomp is a way out, and no way to stand fast.
+/// Seconds from a landing to the next jump. The horde closes in sooner than that, so a hero who
+/// only stomps is soon caught.
 const BREATH: f32 = 1.8;
 const REACH: f32 = 20.;
 const JUMP_FRAME: usize = 6;

@@ -35,7 +35,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Shake>().add_systems(Update, (shake, spread));
 }
 
-/// Moves the projection, which is centred anew in each frame. That leaves the camera's `Transform` to the game.
+/// Moves the projection, and so leaves the camera's `Transform` to the game. `fit_camera` centres the
+/// projection again in each frame.
 fn shake(time: Res<Time>, mut shake: ResMut<Shake>, mut projection: Single<&mut Projection>) {
     shake.0 = (shake.0 - 2. * time.delta_secs()).clamp(0., 1.);
     if let Projection::Orthographic(projection) = &mut **projection {

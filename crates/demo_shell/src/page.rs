@@ -48,6 +48,7 @@ impl Covered {
     /// The rest of a `window`, as shares of its size, from its bottom left corner.
     pub(crate) fn clear_part_of(window: &Window) -> Rect {
         let Self { left, right, bottom } = *COVERED.lock().unwrap();
+        // However small the window, some of it is left for the game.
         let most = Vec2::splat(0.45);
         let min = (vec2(left, bottom) / window.size()).min(most);
         let max = 1. - (vec2(right, 0.) / window.size()).min(most);

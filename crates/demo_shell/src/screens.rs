@@ -182,7 +182,7 @@ fn write_lines(
     window: Single<&Window>,
     lines: Query<(&Line, &mut Text, &mut Node)>,
 ) {
-    for (line, mut text, mut node) in lines {
+    for (line, mut text, node) in lines {
         let wanted = match (line, phase.get()) {
             (Line::Score, _) => round.score.floor().to_string(),
             (Line::Headline, Phase::Paused) => format!("PAUSED   Best {}", best.0),
@@ -190,7 +190,8 @@ fn write_lines(
             (Line::Headline, _) => String::new(),
             (Line::Hint, &phase) => hint(phase, &window, &words),
         };
-        node.display = if wanted.is_empty() { Display::None } else { Display::Flex };
+        let display = if wanted.is_empty() { Display::None } else { Display::Flex };
+        node.map_unchanged(|node| &mut node.display).set_if_neq(display);
         text.set_if_neq(Text(wanted));
     }
 }
@@ -216,12 +217,15 @@ fn place_notice(
     mut notice: Single<&mut Node, With<Notice>>,
 ) {
     let is_read = *phase == Phase::Playing && round.seconds > READING_TIME;
-    notice.display = if is_read { Display::None } else { Display::Flex };
+    let mut node = notice.clone();
+    node.display = if is_read { Display::None } else { Display::Flex };
     if window.width() < window.height() {
-        notice.grid_row = GridPlacement::start(2);
-        notice.grid_column = GridPlacement::start_span(1, 3);
+        node.grid_row = GridPlacement::start(2);
+        node.grid_column = GridPlacement::start_span(1, 3);
     } else {
-        notice.grid_row = GridPlacement::start(1);
-        notice.grid_column = GridPlacement::start(2);
+        node.grid_row = GridPlacement::start(1);
+        node.grid_column = GridPlacement::start(2);
     }
+    // Any write to a `Node` has Bevy lay it out again.
+    notice.set_if_neq(node);
 }
