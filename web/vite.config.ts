@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { defineConfig } from "vite";
 import { writeManual } from "./build/manual.ts";
-import { ARCHIVE, packSource, repository } from "./build/repository.ts";
+import { packSource, repository } from "./build/repository.ts";
+import { ARCHIVE } from "./site/install.ts";
 
 const address = repository();
 

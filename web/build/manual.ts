@@ -1,8 +1,7 @@
 // Gets the manual's pages ready for mdBook.
 
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { installCommands } from "../site/install.ts";
-import { ARCHIVE } from "./repository.ts";
+import { ARCHIVE, installCommands } from "../site/install.ts";
 
 const FOLDER = "pkg/manual";
 

@@ -5,12 +5,13 @@ import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** The address of a git remote, as a visitor could use it. A folder on this machine has none, and a password is left out. */
+/** The address of a git remote, as a visitor could use it. A local folder has none, and a password is left out. */
 export function publicAddress(remote: string): string | null {
+  // `git@host:path` is short for an address.
   const address = remote.trim().replace(/^(?:[\w.-]+@)?([\w-]+\.[\w.-]+):(?!\/\/)\/?/, "https://$1/");
   if (!/^(https?|ssh|git):\/\//.test(address) || !URL.canParse(address)) return null;
   const { protocol, host, hostname, pathname } = new URL(address);
-  // It goes into shell commands and TOML.
+  // The address goes into shell commands and TOML, so it may have only plain characters.
   if (!/^[\w./~%+-]+$/.test(hostname + pathname)) return null;
   return protocol.startsWith("http") ? `${protocol}//${host}${pathname}` : `https://${hostname}${pathname}`;
 }
@@ -23,9 +24,6 @@ export function repository(): string | null {
   if (!address) throw new Error(`RUBBLE_REPOSITORY must be an address such as https://example.org/rubble.git, and is ${setting}`);
   return address;
 }
-
-/** Some hosts would have the browser unpack a `.tar.gz`, and save it under that name. */
-export const ARCHIVE = "rubble.tar";
 
 /** Packs the source into a file that unpacks to a folder called `rubble`. */
 export function packSource(file: string): void {

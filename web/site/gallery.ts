@@ -2,11 +2,11 @@
 
 import { DEMOS } from "./demos";
 import { byId, controlsOf, make } from "./elements";
-import { installCommands } from "./install";
+import { ARCHIVE, installCommands } from "./install";
 
 byId("install").textContent = installCommands(REPOSITORY);
 if (!REPOSITORY) {
-  const download = make("a", { href: "rubble.tar", download: "" }, "Download the source");
+  const download = make("a", { href: ARCHIVE, download: "" }, "Download the source");
   byId("install").before(make("p", { id: "download" }, download, ", and unpack it beside your game's folder. Then, in your game:"));
 }
 

@@ -1,6 +1,9 @@
 // The lines that add the plugins to a game, from a `repository` or else from the source's download.
 
-export const PLUGINS = ["bevy_rockfield", "bevy_goblyn_blast"];
+/** The source's download. Some hosts would have the browser unpack a `.tar.gz`, and save it under that name. */
+export const ARCHIVE = "rubble.tar";
+
+const PLUGINS = ["bevy_rockfield", "bevy_goblyn_blast"];
 
 const pathOf = (plugin: string): string => `../rubble/crates/${plugin}`;
 

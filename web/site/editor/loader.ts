@@ -33,8 +33,9 @@ export function playable(scene: Scene): Scene {
 export function withText(scene: Scene, text: string): Scene {
   const { file } = scene;
   const others = Object.entries(scene.good).filter(([other]) => other !== file);
-  const own = read(file, text).problem ? [[file, playable(scene)[file]]] : [];
-  return { ...scene, [file]: text, good: Object.fromEntries([...others, ...own]) };
+  const good = Object.fromEntries(others);
+  if (read(file, text).problem) good[file] = playable(scene)[file];
+  return { ...scene, [file]: text, good };
 }
 
 /** Whether a scene's `.blastable`, or one of its extras, breaks the victim's own art. */

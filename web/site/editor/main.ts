@@ -26,14 +26,17 @@ let drops = Promise.resolve();
 
 function drop(files: File[]): void {
   drops = drops.then(async () => {
-    suspect = files.find(({ name }) => /\.glb$/i.test(name)) ?? files[0];
+    const mainFile = files.find(({ name }) => /\.glb$/i.test(name)) ?? files[0];
+    suspect = mainFile;
     try {
       await takeFiles(work, files);
       panel.reload();
     } catch (error) {
       notify("action", (error as Error).message);
     }
-    setTimeout(() => (suspect = files.some((file) => file === suspect) ? undefined : suspect), BLAME_MS);
+    setTimeout(() => {
+      if (suspect === mainFile) suspect = undefined;
+    }, BLAME_MS);
   });
 }
 
@@ -56,11 +59,13 @@ function chooseSpace(): void {
 function chooseVictim(): void {
   const victim = inputById("victim").value;
   const art = ownArt.get(victim);
-  panel.change({ victim, scale: art ? scaleFor(art.size) : work.scene.scale });
+  const scale = art ? scaleFor(art.size) : work.scene.scale;
+  work.put(work.title, { ...work.scene, victim, scale });
+  // The sliders' ends follow the scale, so they are made again.
   panel.open();
 }
 
-/** The visitor's version goes on, under a title of its own. */
+/** Brings back the gallery's effect. The visitor's version is kept, under a title of its own. */
 function reset(): void {
   const { title, scene } = work;
   work.add(`${title}, edited`, scene);
@@ -78,17 +83,18 @@ function download(): void {
 
 /** A bad link stays in the address, to be mended, until something is changed. */
 function openAddress(): void {
+  let problem = "";
   try {
     work.openAddress();
   } catch (error) {
-    panel.open();
-    return notify("action", `This link ${(error as Error).message}.`);
+    problem = `This link ${(error as Error).message}.`;
   }
   panel.open();
+  notify("action", problem);
 }
 
 function listenToControls(): void {
-  byId("takeaway").append(copyButton("Copy the Rust", () => panel.rust), copyButton("Copy a link", () => work.share()));
+  byId("takeaway").append(copyButton("Copy the Rust", () => byId("rust").textContent), copyButton("Copy a link", () => work.share()));
   byId("download").onclick = download;
   byId("reset").onclick = reset;
   byId("replay").onclick = (): void => replay();

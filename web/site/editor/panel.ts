@@ -3,6 +3,7 @@
 import { showScene } from "../../pkg/demos";
 import { coloured } from "../code";
 import { byId, inputById, make } from "../elements";
+import type { Art } from "./art";
 import { slider } from "./controls";
 import { isParticleField, playable, read, throwsParticles, withText } from "./loader";
 import { notify } from "./notices";
@@ -29,32 +30,37 @@ interface Counts {
   rocks: number;
 }
 
-function countTextFor(playing: Scene): (counts: Counts) => string {
-  if (isParticleField(playing)) return () => "Only particles";
-  const more = throwsParticles(playing) ? ", and particles" : "";
-  return ({ chunks, rocks }) => `${playing.plays === "rockfield" ? `${rocks} rocks, ` : ""}${chunks} chunks${more}`;
+/** What a scene has in it, beside chunks. */
+interface Contents {
+  hasRocks: boolean;
+  hasParticles: boolean;
+  hasOnlyParticles: boolean;
+}
+
+function countText({ chunks, rocks }: Counts, contents: Contents): string {
+  if (contents.hasOnlyParticles) return "Only particles";
+  const before = contents.hasRocks ? `${rocks} rocks, ` : "";
+  const after = contents.hasParticles ? ", and particles" : "";
+  return `${before}${chunks} chunks${after}`;
+}
+
+/** The words beside the button that takes files. `art` is the victim, if that is the visitor's. */
+function artText(art: Art | undefined): string {
+  if (!art) return "or drop it here. Nothing is uploaded.";
+  const given = art.files[0].name;
+  const renaming = given === art.name ? "" : ` For Bevy, rename it to ${art.name}.`;
+  return `${given} is the victim.${renaming}`;
 }
 
 export class Panel {
   private readonly text = new PresetText(byId("text"), (typed) => this.change(withText(this.work.scene, typed)));
-  private sliders: Sliders | undefined;
+  private showSliders: Sliders["show"] | undefined;
   /** What the preview was last sent. */
   private sent = "";
   private counts: Counts = { chunks: 0, rocks: 0 };
-  private countText: (counts: Counts) => string = () => "";
+  private contents: Contents = { hasRocks: false, hasParticles: false, hasOnlyParticles: false };
 
   constructor(private readonly work: Work) {}
-
-  /** What the preview plays. */
-  get playing(): Scene {
-    const playing = playable(this.work.scene);
-    return { ...playing, victim: victimOf(playing) };
-  }
-
-  get rust(): string {
-    const { playing } = this;
-    return rustFor(playing, ownArt.get(playing.victim));
-  }
 
   /** Makes a change that the visitor has asked for, to the effect that is open. */
   change(part: Partial<Scene>): void {
@@ -84,29 +90,27 @@ export class Panel {
     byId("reference").replaceChildren(...reference(this.work.scene.file, inputById("search").value));
   }
 
-  count(counts = this.counts): void {
+  count(counts: Counts): void {
     this.counts = counts;
-    byId("counts").textContent = this.countText(counts);
+    byId("counts").textContent = countText(counts, this.contents);
   }
 
   private buildSliders(scene: Scene): void {
     const own = fileSliders(scene, (setting, value) => this.text.set(setting, value));
     const most = Number(Math.max(scene.gravity * 3, scene.scale).toPrecision(1));
     const gravity = slider("gravity, in the Rust", most / 100, most, false, (gravity) => this.change({ gravity }));
-    this.sliders = {
-      elements: [...own.elements, gravity.element],
-      show(scene, playing): void {
-        own.show(scene, playing);
-        gravity.show(scene.gravity, needsFloor("", scene));
-      },
+    this.showSliders = (scene, playing): void => {
+      own.show(scene, playing);
+      gravity.show(scene.gravity, needsFloor("", scene));
     };
-    byId("sliders").replaceChildren(...this.sliders.elements);
+    byId("sliders").replaceChildren(...own.elements, gravity.element);
   }
 
   private refresh(): void {
     const { scene } = this.work;
-    const { playing } = this;
-    // Another tab is the same scene.
+    const good = playable(scene);
+    const playing = { ...good, victim: victimOf(good) };
+    // Opening another of its files does not start the scene again.
     const json = JSON.stringify({ ...playing, file: undefined });
     if (json !== this.sent) showScene(json);
     this.sent = json;
@@ -114,9 +118,13 @@ export class Panel {
     this.showEffects();
     this.showProblem(scene);
     this.showVictim(scene, playing);
-    this.sliders?.show(scene, playing);
-    this.countText = countTextFor(playing);
-    this.count();
+    this.showSliders?.(scene, playing);
+    this.contents = {
+      hasRocks: playing.plays === "rockfield",
+      hasParticles: throwsParticles(playing),
+      hasOnlyParticles: isParticleField(playing),
+    };
+    this.count(this.counts);
     byId("rust").replaceChildren(...coloured(rustFor(playing, ownArt.get(playing.victim))));
     inputById("view").value = is3d(scene) ? "3d" : scene.space === "TopDown" ? "above" : "side";
     inputById("floor").checked = !isWeightless(scene);
@@ -140,7 +148,9 @@ export class Panel {
   }
 
   private showProblem(scene: Scene): void {
-    const readings = [scene.file, ...FILES_OF[scene.plays]].map((file) => ({ file, ...read(file, scene[file]) }));
+    // The open file comes first, so its mistake is the one that is shown.
+    const files = new Set([scene.file, ...FILES_OF[scene.plays]]);
+    const readings = [...files].map((file) => ({ file, ...read(file, scene[file]) }));
     const bad = readings.find(({ problem }) => problem);
     byId("problem").textContent = bad ? `${fileName(bad.file)}, ${bad.problem}` : "";
     byId("problem").hidden = !bad;
@@ -156,10 +166,7 @@ export class Panel {
     select.value = playing.victim;
     select.hidden = scene.plays !== "blastable";
 
-    const art = ownArt.get(playing.victim);
-    const given = art?.files[0].name;
-    const renaming = given === art?.name ? "" : ` For Bevy, rename it to ${art?.name}.`;
-    byId("art").textContent = art ? `${given} is the victim.${renaming}` : "or drop it here. Nothing is uploaded.";
+    byId("art").textContent = artText(ownArt.get(playing.victim));
     notify("victim", victimWarning(scene));
   }
 }

@@ -43,10 +43,14 @@ export function setSetting(text: string, path: string, value: string): Edit {
   const [name, ...rest] = path.split(".");
   const { values, start } = outline(text);
   const place = values.get(name);
-  if (place && rest.length > 0 && text.slice(...place) !== "None") {
-    const from = place[0] + (/^Some\s*\(/.exec(text.slice(...place))?.[0].length ?? 0);
-    const inner = setSetting(text.slice(from, place[1] - Number(from > place[0])), rest.join("."), value);
-    return { from: from + inner.from, to: from + inner.to, insert: inner.insert };
+  const old = place ? text.slice(...place) : "None";
+  if (place && rest.length > 0 && old !== "None") {
+    // The inner settings may be wrapped in `Some(…)`.
+    const opening = /^Some\s*\(/.exec(old)?.[0] ?? "";
+    const innerText = opening ? old.slice(opening.length, -1) : old;
+    const inner = setSetting(innerText, rest.join("."), value);
+    const offset = place[0] + opening.length;
+    return { from: offset + inner.from, to: offset + inner.to, insert: inner.insert };
   }
   const whole = rest.reduceRight((inner, key) => `(${key}: ${inner})`, value);
   if (place) return { from: place[0], to: place[1], insert: whole };

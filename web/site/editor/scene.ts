@@ -61,6 +61,7 @@ export function toLink(scene: Scene): string {
   }
   if (scene.file !== scene.plays) link.set("file", scene.file);
   for (const [file, text] of Object.entries(good)) link.set(`good.${file}`, text);
+  // Scenes are compared by their links.
   link.sort();
   return link.toString();
 }
@@ -89,7 +90,7 @@ export function fromLink(link: string): Scene {
       Object.assign(scene, { [key]: typeof BLANK[key as keyof Scene] === "number" ? Number(text) : text });
     }
   }
-  // A link may give either of these alone.
+  // A link may give only `plays` or only `file`. The other then follows from it.
   if (!given.has("plays") && scene.file !== "blast") scene.plays = scene.file;
   const files: readonly File[] = FILES_OF[scene.plays];
   if (!given.has("file") || !files.includes(scene.file)) scene.file = scene.plays;

@@ -31,6 +31,7 @@ interface ChoiceSetting {
 }
 
 const NUMBER = /-?\d+(\.\d+)?(e-?\d+)?/g;
+/** What a `cut` has if it sets none. */
 const BOUNCE = "(vertical: 0.3, ground: 0.55)";
 const OFF_OR_ON = ["false", "true"];
 

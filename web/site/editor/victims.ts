@@ -15,7 +15,7 @@ export function choicesFor(scene: Scene): string[] {
   return [...propsFor(scene), ...own.map((art) => art.name)];
 }
 
-/** The victim that the preview shows. A prop stands in for one that it cannot, and gives a `cut` something to cut. */
+/** The victim that the preview shows. It is a prop if the scene's own cannot be shown, or if a `cut` has no victim. */
 export function victimOf(playing: Scene): string {
   if (playing.plays !== "blastable") return "";
   if (choicesFor(playing).includes(playing.victim)) return playing.victim;
@@ -36,7 +36,8 @@ export function victimWarning(scene: Scene): string {
 /** An effect that cuts art of about this size takes the new victim. Any other stays as it is, beside a new one. */
 function makeVictim(work: Work, art: Art): void {
   const { scene } = work;
-  const isSimilar = is3d(scene) === art.is3d && Math.abs(Math.log2(scaleFor(art.size) / scene.scale)) < 0.8;
+  const doublings = Math.abs(Math.log2(scaleFor(art.size) / scene.scale));
+  const isSimilar = is3d(scene) === art.is3d && doublings < 0.8;
   if (scene.plays === "blastable" && isSimilar && (scene.victim === art.name || cuts(playable(scene)))) {
     work.put(work.title, { ...scene, victim: art.name });
   } else {
@@ -54,6 +55,7 @@ export async function takeFiles(work: Work, files: File[]): Promise<void> {
     return art;
   };
 
+  // A look names a file as "star.png", or a part of one as "rock.glb#Mesh0/Primitive0".
   const { scene } = work;
   const texts = FILES_OF[scene.plays].map((file) => scene[file]).join();
   const named = files.filter((file) => ['"', "#"].some((end) => texts.includes(`"${assetName(file)}${end}`)));
@@ -62,6 +64,7 @@ export async function takeFiles(work: Work, files: File[]): Promise<void> {
   const unfinished = [...ownArt.values()].filter((art) => files.some(({ name }) => art.missing.includes(name)));
   for (const art of unfinished) await load(art.files[0], [...files, ...art.files]);
 
+  // A picture that has gone into a look or onto a model is not also the victim.
   const model = files.find((file) => assetName(file).endsWith(".glb") && !named.includes(file));
   const victim = model ?? (named.length + unfinished.length === 0 ? files[0] : undefined);
   if (victim) makeVictim(work, await load(victim, files));

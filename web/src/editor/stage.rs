@@ -51,7 +51,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (play, circle, report).run_if(resource_exists::<Scene>));
 }
 
-/// Starts again, and shoots unasked.
+/// Starts the scene again, and has it play by itself.
 pub fn replay(mut commands: Commands, mut take: ResMut<Take>) {
     take.is_aimed = false;
     commands.run_system_cached(restart);
@@ -109,7 +109,7 @@ impl Take {
     fn shoot(&mut self, commands: &mut Commands, settings: &Settings, at: Vec3) {
         let blast = settings.blast.clone().with_source(at);
         match self.victim {
-            // One that has no `chips` is shattered.
+            // `Chip` shatters a victim that has no `chips`.
             Some(victim) => commands.trigger(Chip::new(victim, blast)),
             None => commands.trigger(ThrowChunks::new(at, settings.victim.clone(), blast)),
         }
